@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The build step compiles the kernels in place and only when they change, so installs skip them.
+INSTALL := UNRIDDLE_BUILD=skip $(BIN)/python -m pip install --quiet
+
+.PHONY: demo test build lint clean
+
+demo: .venv/with-base
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	@$(BIN)/unriddle --version
+	@for input in examples/inputs/*.txt; do \
+		echo; echo "$$ unriddle solve $$input"; $(BIN)/unriddle solve $$input || exit; \
+	done
+
+test: build .venv/with-dev
+	$(BIN)/python -m pytest --quiet --numprocesses=auto --maxprocesses=4
+
+build: .venv/with-base
+	UNRIDDLE_BUILD=required $(BIN)/python setup.py --quiet build_ext --inplace
+
+lint: .venv/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+
+clean:
+	rm -rf build dist
+	find src -name '*.so' -delete
+
+.venv/with-base: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(INSTALL) 'setuptools>=77' 'Cython>=3.1' --editable .
+	touch $@
+
+.venv/with-dev .venv/with-bench: .venv/with-%: .venv/with-base
+	$(INSTALL) --editable '.[$*]'
+	touch $@

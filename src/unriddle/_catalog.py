@@ -1,0 +1,83 @@
+"""Find a puzzle by its name, by its day, or by the look of its input."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+
+from unriddle._core import feedback
+from unriddle._core.decoding import Source, require_small_enough
+from unriddle._core.errors import InputError, LimitError, printable
+from unriddle._core.puzzle import Puzzle, import_module
+from unriddle._core.reading import Line, records
+from unriddle.puzzles import NAMES
+
+PUZZLES: tuple[Puzzle, ...] = tuple(
+    import_module(f"unriddle.puzzles.{name}").PUZZLE for name in NAMES
+)
+_BY_NAME = {puzzle.name: puzzle for puzzle in PUZZLES} | {
+    "{}-{}".format(*puzzle.day): puzzle for puzzle in PUZZLES if puzzle.day
+}
+_CHOICES = ", ".join(NAMES)
+_SPELLED = 2_000  # characters of a first record that are enough to tell its puzzle
+
+
+def lookup(name: str) -> Puzzle | None:
+    """Return the puzzle with this name or day, such as "bricks" or "2023-22", or None."""
+    return _BY_NAME.get(name.lower())
+
+
+def named(name: str) -> Puzzle:
+    """Return the puzzle with this name or day, or raise InputError."""
+    puzzle = lookup(name) if isinstance(name, str) else None
+    if puzzle is None:
+        raise InputError(f"there is no puzzle '{printable(str(name), 40)}'; choose from {_CHOICES}")
+    return puzzle
+
+
+def identify(name: str | None, source: Source) -> Puzzle:
+    """Return the named puzzle, or for None the one whose input this is."""
+    if not isinstance(source, str | bytes):
+        raise TypeError(f"the input must be its text, as str or bytes, not {type(source).__name__}")
+    require_small_enough(len(source))
+    if name is not None:
+        return named(name)
+    first, puzzle = _recognise(source)
+    if puzzle is None:
+        raise first.error(f"cannot tell which puzzle this is; name it: {_CHOICES}")
+    feedback.note(f"recognised as {puzzle.name} ({puzzle.origin})")
+    return puzzle
+
+
+def with_hint(error: InputError, puzzle: Puzzle, source: Source) -> InputError:
+    """Return the error, naming the other puzzle if the input looks like another's."""
+    if error.line is None:
+        return error
+    try:
+        other = _recognise(source)[1]
+    except (InputError, LimitError):
+        return error
+    if other in (None, puzzle):
+        return error
+    return InputError(
+        f"{error}\nThis looks like {other.name} input, not {puzzle.name}.", error.line
+    )
+
+
+@contextmanager
+def hinting(puzzle: Puzzle, source: Source) -> Iterator[None]:
+    """Apply `with_hint` to the input errors of a block."""
+    try:
+        yield
+    except InputError as error:
+        raise with_hint(error, puzzle, source) from None
+
+
+def _recognise(source: Source) -> tuple[Line, Puzzle | None]:
+    first, *more = islice(records(source, _spelled_as), 2)
+    puzzle = _spelled_as(first.text)
+    return first, None if puzzle and puzzle.one_line and more else puzzle
+
+
+def _spelled_as(text: str) -> Puzzle | None:
+    return next((each for each in PUZZLES if re.fullmatch(each.spelling, text[:_SPELLED])), None)

@@ -1,0 +1,90 @@
+"""The command line: the only part of the package that prints or exits.
+
+Each command is a module with `parser()` and `run(arguments)`, imported only when it is chosen.
+"""
+
+import os
+import sys
+
+from unriddle import __version__
+from unriddle._cli import status
+from unriddle._cli.terminal import Terminal, complain
+from unriddle._core import feedback, kernels
+from unriddle._core.errors import InputError, LimitError, MissingExtraError, printable
+from unriddle._core.puzzle import import_module
+
+_COMMANDS = {
+    "solve": "answer a puzzle",
+}
+_HELP = """\
+usage: unriddle COMMAND [arguments]
+
+Solve five puzzles exactly: factory, octopus, marbles, bricks and memory.
+
+commands:
+{commands}
+
+options:
+  -h, --help  show this help; after a command, show that command's
+  --version   show the version, and whether the kernels are compiled
+
+examples:
+  unriddle solve input.txt
+  unriddle solve memory 0,3,6 --part 1
+
+exit status: 0 answered, 1 a fault was found, 2 bad input or usage, 3 stopped by a limit"""
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run the command line, and return its exit status."""
+    terminal = Terminal()
+    listening = feedback.listener.set(terminal)
+    try:
+        try:
+            return _run(sys.argv[1:] if argv is None else argv)
+        finally:
+            terminal.clear_progress()
+            sys.stdout.flush()
+    except (InputError, MissingExtraError) as error:
+        complain(str(error))
+        return status.BAD_INPUT
+    except LimitError as error:
+        flag = error.option and "--" + error.option.replace("_", "-")
+        complain(f"{error}; raise it with {flag}" if flag else str(error))
+        return status.LIMIT
+    except MemoryError:
+        complain("stopped: the machine has no more memory to give")
+        return status.LIMIT
+    except KeyboardInterrupt:
+        return status.INTERRUPTED
+    except OSError as error:
+        # Python flushes stdout again as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return status.CLOSED_PIPE
+        complain(f"{printable(str(error.filename or 'output'))}: {error.strerror or error}")
+        return status.BAD_INPUT
+    finally:
+        feedback.listener.reset(listening)
+
+
+def _run(words: list[str]) -> int:
+    first, *rest = words or [""]
+    if first == "--version":
+        why = kernels.why_plain()
+        kind = f"not compiled: {why}" if why else f"compiled, {kernels.instruction_sets()[0]}"
+        print(f"unriddle {__version__} (kernels {kind})")
+        return status.ANSWERED
+    if first in ("", "-h", "--help", "help"):
+        commands = "\n".join(f"  {name:<10}{summary}" for name, summary in _COMMANDS.items())
+        print(_HELP.format(commands=commands), file=sys.stdout if first else sys.stderr)
+        return status.ANSWERED if first else status.BAD_INPUT
+    if first not in _COMMANDS:
+        raise InputError(
+            f"there is no command '{printable(first)}'; choose from {', '.join(_COMMANDS)}"
+        )
+    command = import_module(f"{__name__}.{first}")
+    arguments = command.parser().parse(rest)
+    if sys.stderr.isatty() and (why := kernels.why_plain()):
+        feedback.note(f"running slowly, without compiled kernels: {why}")
+    return int(command.run(arguments))

@@ -1,0 +1,65 @@
+"""The argument parser that every command builds on."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from unriddle._catalog import PUZZLES
+from unriddle._core.errors import InputError, printable
+from unriddle._core.options import Option
+
+
+class Parser(argparse.ArgumentParser):
+    """Takes options before, between or after the operands.
+
+    The result has `operands`, the words that are not options; `rest`, the words after `--`; and
+    `options`, the declared `Option`s that were given, by name and still as text.
+    """
+
+    def __init__(self, command: str, usage: str, description: str, examples: str) -> None:
+        super().__init__(
+            prog=f"unriddle {command}",
+            usage=f"%(prog)s {usage}",
+            description=description,
+            epilog=f"examples:\n{examples}",
+            formatter_class=_formatter,
+            allow_abbrev=False,  # or a new option could break a script's abbreviation
+        )
+        self.add_argument("operands", nargs="*", help=argparse.SUPPRESS)
+        self._declared: dict[str, argparse.Action] = {}
+
+    def add_options(self, *options: Option) -> None:
+        self._add_to(self, options)
+
+    def add_puzzle_options(self) -> None:
+        for puzzle in PUZZLES:
+            self._add_to(self.add_argument_group(f"{puzzle.name} options"), puzzle.options)
+
+    def _add_to(self, group: Any, options: Iterable[Option]) -> None:
+        for option in options:
+            if shared := self._declared.get(option.name):  # by two puzzles
+                shared.help = f"{shared.help}; {option.help}"
+                continue
+            kind: dict[str, Any] = {"action": "store_const", "const": True}
+            if option.metavar:
+                action = "append" if option.repeatable else "store"
+                kind = {"action": action, "metavar": option.metavar}
+            self._declared[option.name] = group.add_argument(
+                option.flag, dest=option.name, help=option.help, **kind
+            )
+
+    def parse(self, words: list[str]) -> argparse.Namespace:
+        split = words.index("--") if "--" in words else len(words)
+        arguments = self.parse_intermixed_args(words[:split])
+        arguments.rest = words[split + 1 :]
+        given = {name: getattr(arguments, name) for name in self._declared}
+        arguments.options = {name: value for name, value in given.items() if value is not None}
+        return arguments
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{printable(message, 300)}; see '{self.prog} --help'")
+
+
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    # Left to measure the terminal, argparse imports shutil: a tenth of a whole run.
+    return argparse.RawDescriptionHelpFormatter(prog, max_help_position=28, width=88)

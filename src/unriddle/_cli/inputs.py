@@ -1,0 +1,90 @@
+"""Turn the operands `[PUZZLE] INPUT` into a puzzle's name and the bytes of its input."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO, NamedTuple
+
+from unriddle import _catalog
+from unriddle._core.decoding import require_small_enough
+from unriddle._core.errors import InputError, LimitError, printable
+
+HELP = """\
+PUZZLE is factory, octopus, marbles, bricks or memory, or its day, as in 2025-10.
+Left out, it is recognised from the input. INPUT is a file, - for stdin, or the
+numbers themselves."""
+
+_CHUNK = 2**20
+
+
+class Input(NamedTuple):
+    label: str  # where it came from, for messages
+    data: bytes
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Name this input in the errors of a block, unless they are about an option."""
+        try:
+            yield
+        except (InputError, LimitError) as error:
+            if not re.match(r"--|\w+ has no option", str(error)):
+                error.args = (f"{self.label}: {error}",)
+            raise
+
+
+def puzzle_and_input(operands: list[str]) -> tuple[str | None, Input]:
+    """Return the puzzle's name, or None if it is to be recognised, and its input."""
+    if not operands:
+        raise InputError("name an input: a file, - for stdin, or the numbers themselves")
+    first, *rest = operands
+    if not rest and _catalog.lookup(first) and not os.path.isfile(first):
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError(f"name an input after '{first}': a file, or - for stdin")
+        return first, read_input("-")
+    if rest and (_catalog.lookup(first) or not (os.path.exists(first) or _is_data(first))):
+        return _catalog.named(first).name, _one_input(rest)
+    return None, _one_input(operands)
+
+
+def _one_input(words: list[str]) -> Input:
+    if len(words) > 1 and not all(map(_is_data, words)):
+        raise InputError(f"expected one input, not {len(words)}: {printable(' '.join(words))}")
+    word = " ".join(words)
+    if not os.path.lexists(word) and _is_data(word):
+        return Input("the command line (no such file)", os.fsencode(word))
+    return read_input(word)
+
+
+def _is_data(word: str) -> bool:
+    """Tell numbers typed on the command line from the name of a missing file."""
+    if re.fullmatch(r"\[[.#]+\]", word):
+        return True
+    return bool(re.match(r"[\s\[({.#-]*\d|\[[.#]", word)) and not re.search(r"/|\.[A-Za-z]", word)
+
+
+def read_input(path: str) -> Input:
+    """Return the contents of a file, or of stdin for `-`."""
+    label = "stdin" if path == "-" else printable(path, 300)
+    if os.path.isdir(path):
+        raise InputError(f"{label}: this is a folder (a directory); name the input file in it")
+    try:
+        with Input(label, b"").blamed(), open(0 if path == "-" else path, "rb") as file:
+            return Input(label, _read_bounded(file))
+    except FileNotFoundError:
+        raise InputError(f"{label}: no such file") from None
+    except OSError as error:
+        raise InputError(f"{label}: cannot be read: {error.strerror}") from None
+
+
+def _read_bounded(file: BinaryIO) -> bytes:
+    """Read a file, or a pipe that may never end, up to the limit on size."""
+    size = os.fstat(file.fileno()).st_size
+    require_small_enough(size)
+    chunks = [file.read(size)]
+    while chunk := file.read(_CHUNK):
+        chunks.append(chunk)
+        size += len(chunk)
+        require_small_enough(size)
+    return b"".join(chunks)

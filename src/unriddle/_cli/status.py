@@ -1,0 +1,8 @@
+"""Exit statuses."""
+
+ANSWERED = 0
+FAULT = 1
+BAD_INPUT = 2
+LIMIT = 3
+INTERRUPTED = 130  # as shells report SIGINT
+CLOSED_PIPE = 141  # as shells report SIGPIPE

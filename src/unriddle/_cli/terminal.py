@@ -1,0 +1,84 @@
+"""Everything that the command line writes: results on stdout, the rest on stderr."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from time import monotonic
+from typing import Any
+
+from unriddle._core import feedback
+from unriddle._core.answer import as_json
+
+_QUIET_SECONDS = 1  # work shorter than this shows no progress
+_JSON_BATCH = 10_000  # records
+
+
+class Terminal(feedback.Listener):
+    """Shows each note once, and on a terminal a progress bar."""
+
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+        self._quiet_until = monotonic() + _QUIET_SECONDS
+        self._task: tuple[str, int | None] | None = None
+        self._bar: Any = None
+
+    def note(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self.clear_progress()
+            complain(text)
+
+    def progress(self, task: str, done: int, total: int | None, unit: str) -> None:
+        if monotonic() < self._quiet_until or not sys.stderr.isatty():
+            return
+        if (task, total) != self._task or done < self._bar.n:
+            from tqdm import tqdm
+
+            self.clear_progress()
+            self._task = (task, total)
+            self._bar = tqdm(
+                desc=task,
+                initial=done,
+                total=total if total and total < 2**63 else None,
+                unit=f" {unit}",
+                unit_scale=total is None or total >= 10_000,
+                miniters=0,
+                leave=False,
+            )
+        self._bar.update(done - self._bar.n)
+
+    def clear_progress(self) -> None:
+        if self._task:
+            self._bar.close()
+            self._task = None
+
+
+def complain(text: str) -> None:
+    print(f"unriddle: {text}", file=sys.stderr)
+
+
+def show(result: object, end: str = "\n") -> None:
+    """Print a result, clear of any progress bar."""
+    listener = feedback.listener.get()
+    if isinstance(listener, Terminal):
+        listener.clear_progress()
+    print(result, end=end)
+
+
+def show_json(fields: Mapping[str, Any]) -> None:
+    """Print one JSON object. Long lists go a batch at a time, so they are never copied whole."""
+    from json import dumps
+
+    for index, (key, value) in enumerate(fields.items()):
+        show(f"{', ' if index else '{'}{dumps(key)}: ", end="")
+        if not isinstance(value, Sequence) or len(value) <= _JSON_BATCH:
+            show(dumps(as_json(value)), end="")
+            continue
+        items = iter(value)
+        for start in range(0, len(value), _JSON_BATCH):
+            batch = dumps(as_json(list(islice(items, _JSON_BATCH))))[1:-1]
+            print(", " if start else "[", batch, sep="", end="")
+            if not sys.stdout.isatty():
+                feedback.progress("writing", start, len(value), key)
+        show("]", end="")
+    show("}")

@@ -1,0 +1,47 @@
+/* Machine instructions and system calls that Cython has no words for. Needs gcc or clang. */
+#ifndef UNRIDDLE_NATIVE_H
+#define UNRIDDLE_NATIVE_H
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "the kernels read text as little-endian words"
+#endif
+
+static inline int cpu_vector_level(void) {
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return 0;
+    return 1 + (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq")
+                && __builtin_cpu_supports("avx512vl"));
+#else
+    return 0;
+#endif
+}
+
+static inline uint64_t load_word(const void *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Zeroed memory for a big table. Huge pages spare most TLB misses and page faults.
+   Under AddressSanitizer it comes from the heap, where overruns are seen. */
+#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
+#include <sys/mman.h>
+static inline void *table_alloc(size_t size) {
+    void *table = mmap(NULL, size + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (table == MAP_FAILED) return NULL;
+    madvise(table, size + 1, MADV_HUGEPAGE);
+    return table;
+}
+static inline void table_free(void *table, size_t size) {
+    if (table) munmap(table, size + 1);
+}
+#else
+static inline void *table_alloc(size_t size) { return calloc(size + !size, 1); }
+static inline void table_free(void *table, size_t size) { free(table); }
+#endif
+
+#endif

@@ -1,0 +1,42 @@
+"""The library's front door."""
+
+from collections.abc import Callable
+from typing import Any
+
+from unriddle import _catalog
+from unriddle._core.answer import Answer
+from unriddle._core.decoding import Source
+from unriddle._core.errors import InputError
+from unriddle._core.limits import Limits
+from unriddle._core.options import MEMORY_LIMIT, PART, TIME_LIMIT, check_options
+
+_DEFAULT_LIMITS = Limits()
+_solvers: dict[str, Callable[..., Answer]] = {}  # an import costs a tenth of a small puzzle
+
+
+def solve(puzzle: str | None, text: Source, **options: Any) -> Answer:
+    """Solve a puzzle from the text of its input, as str or as the bytes of a file.
+
+    `puzzle` is a name ("bricks"), a day ("2023-22"), or None to recognise it from the text.
+    Options are those of `unriddle solve`: `part`, `time_limit` and `memory_limit`, and the
+    puzzle's own, such as `method`, `base` or `turns`.
+
+    Raises InputError for bad input, and LimitError, with what is known in `.partial`, when a
+    limit stops the work.
+
+    >>> print(solve("memory", "0,3,6", turns=[10, 2020]))
+    Turn 10: 0
+    Turn 2020: 436
+    """
+    found = _catalog.identify(puzzle, text)
+    if found.name not in _solvers:
+        _solvers[found.name] = found.module("solve").solve
+    limits = _DEFAULT_LIMITS
+    if options:
+        known = (PART, TIME_LIMIT, MEMORY_LIMIT, *found.options)
+        options = check_options(found.name, known, options)
+        limits = Limits(options.pop("time_limit", None), options.pop("memory_limit", None))
+    try:
+        return _solvers[found.name](text, limits, **options)
+    except InputError as error:
+        raise _catalog.with_hint(error, found, text) from None

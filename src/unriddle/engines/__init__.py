@@ -1,0 +1,1 @@
+"""General algorithms. They know no puzzle, and are meant for your own problems too."""

@@ -1,0 +1,22 @@
+"""Bricks (Advent of Code 2023, day 22): falling bricks, and what holds them up."""
+
+from typing import TYPE_CHECKING
+
+from unriddle._core.puzzle import Puzzle, lazy_exports
+
+__all__ = ["Brick", "Pile", "parse", "settle"]
+
+PUZZLE = Puzzle(
+    name="bricks",
+    day=(2023, 22),
+    origin="Advent of Code 2023, day 22",
+    spelling=r"-?\d[^~]*~.*",
+)
+
+if TYPE_CHECKING:
+    from unriddle.puzzles.bricks._parse import Brick, parse
+    from unriddle.puzzles.bricks._pile import Pile, settle
+else:
+    __getattr__ = lazy_exports(
+        __name__, Brick="_parse", parse="_parse", Pile="_pile", settle="_pile"
+    )

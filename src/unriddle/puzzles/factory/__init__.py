@@ -1,0 +1,19 @@
+"""Factory (Advent of Code 2025, day 10): the fewest button presses that configure each machine."""
+
+from typing import TYPE_CHECKING
+
+from unriddle._core.puzzle import Puzzle, lazy_exports
+
+__all__ = ["Machine", "parse"]
+
+PUZZLE = Puzzle(
+    name="factory",
+    day=(2025, 10),
+    origin="Advent of Code 2025, day 10",
+    spelling=r"\[[.#]+\].*|\([\d, ]*\)\s*[({].*|(?i:buttons|lights):.*",
+)
+
+if TYPE_CHECKING:
+    from unriddle.puzzles.factory._parse import Machine, parse
+else:
+    __getattr__ = lazy_exports(__name__, Machine="_parse", parse="_parse")

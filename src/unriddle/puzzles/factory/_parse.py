@@ -1,0 +1,109 @@
+"""Read machines: `[.##.] (3) (1,3) (2) (2,3) (0,2) (0,1) {3,5,4,7}`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from unriddle._core.decoding import Source
+from unriddle._core.errors import printable
+from unriddle._core.limits import require_at_most
+from unriddle._core.reading import Line, numbers, records
+
+MAX_BUTTONS = 1_000
+MAX_COUNTERS = 1_000
+
+_EXPECTED = "a machine such as [.##.] (3) (1,3) (0,2) {3,5,4,7}"
+_LABEL = r"(?:[A-Za-z][A-Za-z ]{0,40}(?:\d+ *)?[:=])"
+_PIECE = re.compile(rf"""[\s,;|"]*(?:(\[[^][]*\]|\([^()]*\)|\{{[^{{}}]*\}})|{_LABEL}|$)""")
+
+
+class Machine(NamedTuple):
+    line: int  # where it starts in the input
+    lights: tuple[bool, ...] | None  # None if the input gives none
+    buttons: tuple[tuple[int, ...], ...]  # the positions that each acts on
+    targets: tuple[int, ...]  # the wanted counters
+
+
+def parse(text: Source) -> list[Machine]:
+    """Return the machines of an input, or raise InputError.
+
+    The lights may be left out. A machine may run over several lines, with labels between.
+
+    >>> parse("[.#] (0) (0,1) {3,2}")
+    [Machine(line=1, lights=(False, True), buttons=((0,), (0, 1)), targets=(3, 2))]
+    """
+    machines = []
+    pieces: list[tuple[Line, str]] = []
+    for line, piece in _pieces(text):
+        if pieces and piece[0] == "[":
+            break  # the machine before has no counters
+        pieces.append((line, piece))
+        if piece[0] == "{":
+            machines.append(_machine(pieces))
+            pieces = []
+        elif len(pieces) > MAX_BUTTONS + 1:
+            require_at_most(len(pieces) - 1, MAX_BUTTONS, "or more buttons", line.number)
+    if pieces:
+        line = pieces[-1][0]
+        problem = f"the machine has no {{counters}}; was it cut short? Expected {_EXPECTED}"
+        raise line.error(problem, around=len(line.text))
+    return machines
+
+
+def _holds_data(text: str) -> object:
+    return re.search(r"[.#][.#]\]|\[[.#]|\{ *\d|\d *\}|\( *\d+ *,|\d *\) *\( *\d|: *\(\d\)", text)
+
+
+def _pieces(text: Source) -> Iterator[tuple[Line, str]]:
+    """Yield each bracketed piece of the input, with its line."""
+    found = False
+    for line in records(text, _holds_data):
+        position = 0
+        while position < len(line.text):
+            match = _PIECE.match(line.text, position)
+            if not match:
+                raise line.error(_fault(line.text[position:].lstrip(" \t,;")), around=position)
+            if match[1]:
+                found = True
+                yield line, match[1]
+            position = match.end()
+    if not found:
+        raise line.error(f"expected {_EXPECTED}")
+
+
+def _fault(rest: str) -> str:
+    if rest[0] in "[({":
+        return f"'{rest[0]}' is never closed; was the line cut short? Expected {_EXPECTED}"
+    return f"cannot read '{printable(rest, 20)}'; expected {_EXPECTED}"
+
+
+def _machine(pieces: list[tuple[Line, str]]) -> Machine:
+    first, last = pieces[0][0], pieces[-1][0]
+    targets = tuple(numbers(last, "counters such as {3,5,4,7}", pieces.pop()[1]))
+    if not targets:
+        raise last.error(f"the braces hold no counters; expected {_EXPECTED}", len(last.text))
+    require_at_most(len(targets), MAX_COUNTERS, "counters", last.number)
+    lights = _lights(*pieces.pop(0), len(targets)) if pieces and pieces[0][1][0] == "[" else None
+    require_at_most(len(pieces), MAX_BUTTONS, "buttons", first.number)
+    buttons = tuple(_button(line, piece, len(targets)) for line, piece in pieces)
+    return Machine(first.number, lights, buttons, targets)
+
+
+def _lights(line: Line, piece: str, counters: int) -> tuple[bool, ...]:
+    pattern = "".join(piece[1:-1].split())
+    if pattern.strip(".#"):
+        raise line.error("expected only . and # in the lights, as in [.##.]")
+    if len(pattern) != counters:
+        raise line.error(f"{len(pattern)} lights but {counters} counters; expected as many of each")
+    return tuple(light == "#" for light in pattern)
+
+
+def _button(line: Line, piece: str, counters: int) -> tuple[int, ...]:
+    positions = tuple(numbers(line, "a button such as (0,2)", piece))
+    if positions and max(positions) >= counters:
+        problem = f"acts beyond the counters; expected positions from 0 to {counters - 1}"
+    elif len(set(positions)) < len(positions):
+        problem = "lists a position twice; expected each at most once"
+    else:
+        return positions
+    raise line.error(f"the button {printable(piece, 40)} {problem}", line.text.find(piece))

@@ -1,0 +1,32 @@
+"""Memory (Advent of Code 2020, day 15): Van Eck's game, from any starting numbers."""
+
+from typing import TYPE_CHECKING
+
+from unriddle._core.options import Option, whole_number
+from unriddle._core.puzzle import Puzzle, lazy_exports
+
+__all__ = ["game", "parse"]
+
+PUZZLE = Puzzle(
+    name="memory",
+    day=(2020, 15),
+    origin="Advent of Code 2020, day 15",
+    spelling=r"(?i:your puzzle input (is|was) )?\[?\d+ *,[\w, ]*\]?\.?",
+    one_line=True,
+    options=(
+        Option(
+            "turns",
+            "--turn",
+            "N",
+            whole_number(1),
+            "give the number said on turn N in place of the two parts; may be repeated",
+            repeatable=True,
+        ),
+    ),
+)
+
+if TYPE_CHECKING:
+    from unriddle.puzzles.memory._parse import parse
+    from unriddle.puzzles.memory._plain import game
+else:
+    __getattr__ = lazy_exports(__name__, parse="_parse", game="_plain")
