@@ -8,9 +8,17 @@ The public names are those in the `__all__` of this package, of `unriddle.engine
 `unriddle.puzzles.*`. Modules whose names start with an underscore are private.
 """
 
+from typing import TYPE_CHECKING
+
 from unriddle._core.answer import Answer
 from unriddle._core.errors import InputError, LimitError
+from unriddle._core.puzzle import lazy_exports
 from unriddle._solve import solve
 
 __version__ = "0.1.0"
-__all__ = ["Answer", "InputError", "LimitError", "solve"]
+__all__ = ["Answer", "InputError", "LimitError", "generate", "solve"]
+
+if TYPE_CHECKING:
+    from unriddle._generate import generate
+else:
+    __getattr__ = lazy_exports(__name__, generate="_generate")

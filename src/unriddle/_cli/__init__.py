@@ -15,6 +15,7 @@ from unriddle._core.puzzle import import_module
 
 _COMMANDS = {
     "solve": "answer a puzzle",
+    "generate": "make a new input, of any size",
 }
 _HELP = """\
 usage: unriddle COMMAND [arguments]
