@@ -1,0 +1,83 @@
+"""Searches where steps have costs: the cheapest state is expanded next."""
+
+from collections.abc import Callable
+from heapq import heapify, heappop, heappush
+from typing import Any
+
+from unriddle.engines.search._budget import Budget
+from unriddle.engines.search._problem import (
+    NO_PARENT,
+    AnyOf,
+    Cost,
+    CostedSuccessors,
+    Graph,
+    Key,
+    Path,
+    State,
+    Test,
+    bad_cost,
+)
+
+
+def astar(
+    start: AnyOf[State] | State,
+    successors: CostedSuccessors[State, Cost],
+    is_goal: Test[State],
+    estimate: Callable[[State], Any],
+    *,
+    key: Key[State] = None,
+    max_states: int | None = None,
+    time_limit: float | None = None,
+) -> Path[State, Cost] | None:
+    """Return a cheapest path to a goal, or None, guided by an estimate of the cost still to pay.
+
+    The path is cheapest if `estimate` never overstates that cost. It need not be consistent: a
+    state that is reached again more cheaply is expanded again. Of states that tie, the one that
+    has come farthest goes first. Otherwise as `dijkstra` (Hart, Nilsson and Raphael, 1968).
+
+    >>> astar(0, lambda n: [(n - 1, 1), (n + 1, 1)], lambda n: n == 3, lambda n: abs(3 - n))
+    Path(states=[0, 1, 2, 3], actions=None, cost=3, expanded=3)
+    """
+    graph, budget = Graph(successors, key, costed=True), Budget(max_states, time_limit)
+    starts = graph.starts(start)
+    costs: dict[Any, Any] = dict.fromkeys(starts, 0)
+    # An entry links to its parent's entry, so a path stays whole when a state on it is reopened.
+    queue: list[tuple[Any, Any, int, Any, State, Any]] = [
+        (max(0, estimate(state)), 0, order, name, state, NO_PARENT)
+        for order, (name, state) in enumerate(starts.items())
+    ]
+    heapify(queue)
+    order, bound, expanded, due = len(queue), 0, 0, budget.due
+    while queue:
+        total, negated, _, name, state, _ = entry = heappop(queue)
+        cost = costs[name]
+        if cost < -negated:
+            continue
+        if is_goal(state):
+            return graph.path(_unlinked(entry), cost, expanded)
+        if total > bound:
+            bound = total
+        if expanded >= due:
+            budget.check(expanded, bound)
+        expanded += 1
+        for successor, step in successors(state):
+            if not step >= 0:
+                raise bad_cost(state, successor, step)
+            name = successor if key is None else key(successor)
+            paid = cost + step
+            known = costs.get(name)
+            if known is None or paid < known:
+                costs[name] = paid
+                order += 1
+                left = estimate(successor)  # below zero at a goal, it would end the search early
+                total = paid + left if left > 0 else paid
+                heappush(queue, (total, -paid, order, name, successor, entry))
+    return None
+
+
+def _unlinked(entry: Any) -> list[Any]:
+    states = []
+    while entry is not NO_PARENT:
+        *_, state, entry = entry
+        states.append(state)
+    return states[::-1]
