@@ -1,10 +1,38 @@
 """Marbles (ICPC, "Marbles in Three Baskets"): equalise the baskets in the fewest doublings."""
 
-from unriddle._core.puzzle import Puzzle
+from typing import TYPE_CHECKING
+
+from unriddle._core.options import Option, one_of
+from unriddle._core.puzzle import Puzzle, lazy_exports
+
+__all__ = ["Case", "judge", "lower_bound", "successors", "why_impossible"]
 
 PUZZLE = Puzzle(
     name="marbles",
     day=None,
     origin="ICPC, Marbles in Three Baskets",
     spelling=r"[0-9]+\s+[0-9]+\s+[0-9]+",
+    options=(
+        Option(
+            "method",
+            "--method",
+            "M",
+            one_of("astar", "bfs"),
+            "marbles: astar (default), or bfs for plain breadth-first search",
+        ),
+    ),
 )
+
+if TYPE_CHECKING:
+    from unriddle.puzzles.marbles._judge import judge
+    from unriddle.puzzles.marbles._plain import lower_bound, successors, why_impossible
+    from unriddle.puzzles.marbles._solve import Case
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        Case="_solve",
+        judge="_judge",
+        lower_bound="_plain",
+        successors="_plain",
+        why_impossible="_plain",
+    )

@@ -1,0 +1,45 @@
+"""`unriddle judge`."""
+
+from argparse import Namespace
+
+from unriddle import _catalog
+from unriddle._cli import inputs, status
+from unriddle._cli.arguments import Parser
+from unriddle._cli.terminal import show
+from unriddle._core.errors import InputError
+from unriddle._core.options import TIME_LIMIT
+from unriddle.puzzles import marbles
+
+_USAGE = "marbles INPUT OUTPUT [EXPECTED]"
+_DESCRIPTION = """\
+Judge a program's output: accept any shortest sequence, or name the first fault.
+
+INPUT and OUTPUT are files; one may be - for stdin. EXPECTED is never read: it is
+allowed because online-judge-tools passes it. The exit status is 0 if the output is
+right, and 1 if it is wrong."""
+_EXAMPLES = """\
+  unriddle judge marbles input.txt output.txt
+  ./a.out < input.txt | unriddle judge marbles input.txt -
+  oj test --command ./a.out --judge-command 'unriddle judge marbles'"""
+
+
+def parser() -> Parser:
+    parser = Parser("judge", f"{_USAGE} [options]", _DESCRIPTION, _EXAMPLES)
+    parser.add_options(TIME_LIMIT)
+    return parser
+
+
+def run(arguments: Namespace) -> int:
+    operands = arguments.operands + arguments.rest
+    if len(operands) not in (3, 4):
+        raise InputError(f"expected {_USAGE}; see 'unriddle judge --help'")
+    name, input_path, output_path = operands[:3]
+    if _catalog.named(name) is not marbles.PUZZLE:
+        raise InputError(f"only marbles has a judge; to test a {name} program, use 'check'")
+    if input_path == output_path == "-":
+        raise InputError("only one of INPUT and OUTPUT can be - for stdin")
+    given, output = inputs.read_input(input_path), inputs.read_input(output_path)
+    with given.blamed(), _catalog.hinting(marbles.PUZZLE, given.data):
+        fault = marbles.judge(given.data, output.data, **arguments.options)
+    show(f"wrong: {fault}" if fault else "accepted")
+    return status.FAULT if fault else status.ANSWERED

@@ -1,0 +1,52 @@
+"""Read the cases: a line of basket counts each, such as `6 7 11`."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from unriddle._core import feedback
+from unriddle._core.decoding import Source
+from unriddle._core.limits import require_at_most
+from unriddle._core.reading import numbers, records
+from unriddle.puzzles.marbles._plain import Baskets
+
+MAX_BASKETS = 64  # a state has 2,016 moves by then
+
+_EXPECTED = "the marbles in two or more baskets, such as 6 7 11"
+_DATE = r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?,? (19|20)\d\d\b"
+_COUNT = (  # as it may be mistyped, spelled out, or left blank by another program
+    r"[-+]?[oil]*\d[\d.oil]*|nan|null|none|n/a|zero|one|two|three|four|five|six|seven|eight|nine"
+    r"|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen"
+    r"|(twen|thir|for|fif|six|seven|eigh|nine)ty(-[a-z]+)?"
+)
+
+
+def parse(text: Source) -> Iterator[tuple[int, Baskets]]:
+    r"""Yield each case's line number and baskets, or raise InputError.
+
+    >>> list(parse("Marbles in 3 baskets\n6 7 11\n15, 18, 3\n"))
+    [(2, (6, 7, 11)), (3, (15, 18, 3))]
+    """
+    earlier_sizes: set[int] = set()
+    baskets: Baskets = ()
+    for line in records(text, _holds_data):
+        if baskets:
+            earlier_sizes.add(len(baskets))
+        baskets = tuple(numbers(line, _EXPECTED))
+        if len(baskets) < 2:
+            found = "only one number" if baskets else "no numbers"
+            raise line.error(f"{found}; expected {_EXPECTED}")
+        require_at_most(len(baskets), MAX_BASKETS, "baskets", line.number)
+        yield line.number, baskets
+    if len(earlier_sizes) == 1 and len(baskets) < min(earlier_sizes):
+        feedback.note(
+            f"line {line.number} has fewer baskets than the rest; check that it was not cut short"
+        )
+
+
+def _holds_data(text: str) -> bool:
+    """Tell `six 7 11` and `Case 1: 6 7 11` from `Marbles in 3 baskets`: counts stand together."""
+    text = re.sub(_DATE, "date", text.lower())
+    words = re.findall(r"""[^\s,;|()\[\]{}"']+""", re.sub(r"[:=]", ": ", text))
+    counts = [re.fullmatch(_COUNT, word) for word in words]
+    return any(map(all, pairwise(counts))) or len(re.findall(r"[a-z] ?[:=] *\d+\b", text)) > 2
