@@ -29,7 +29,7 @@ clean:
 
 .venv/with-base: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(INSTALL) 'setuptools>=77' 'Cython>=3.1' --editable .
+	$(INSTALL) 'setuptools>=77' 'Cython>=3.3' --editable .
 	touch $@
 
 .venv/with-dev .venv/with-bench: .venv/with-%: .venv/with-base

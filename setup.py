@@ -21,7 +21,7 @@ SOURCE = Path("src")
 GENERATED = Path("build", "generated")
 NATIVE = SOURCE / "unriddle" / "_core"
 
-COMMON_FLAGS = ["-O3", "-g0", "-Wno-psabi"]
+COMMON_FLAGS = ["-O3", "-g0", "-fwrapv", "-Wno-psabi"]
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 FLAGS = {
     "portable": [],
@@ -66,8 +66,8 @@ def builds_of(kernel: Path) -> Iterator[Extension]:
         yield Extension(
             f"{name}_{instructions}",
             [renamed.as_posix()],
-            depends=[str(path.resolve()) for path in (c_file, *NATIVE.glob("*.h"))],
-            include_dirs=[str(NATIVE)],
+            depends=[str(path.resolve()) for path in (c_file, *SOURCE.rglob("*.h"))],
+            include_dirs=[str(SOURCE), str(NATIVE)],
             extra_compile_args=COMMON_FLAGS + FLAGS[instructions],
             optional=MODE != "required",
         )

@@ -30,14 +30,23 @@ static inline uint64_t load_word(const void *bytes) {
    Under AddressSanitizer it comes from the heap, where overruns are seen. */
 #if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
 #include <sys/mman.h>
+#define HUGE_PAGE ((size_t)2 << 20)
+static inline size_t whole_pages(size_t size) { return (size + HUGE_PAGE - 1) & -HUGE_PAGE; }
 static inline void *table_alloc(size_t size) {
-    void *table = mmap(NULL, size + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (table == MAP_FAILED) return NULL;
-    madvise(table, size + 1, MADV_HUGEPAGE);
-    return table;
+    if (size < HUGE_PAGE / 4) return calloc(size + !size, 1);
+    size = whole_pages(size);
+    char *mapped = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return NULL;
+    size_t skipped = -(uintptr_t)mapped & (HUGE_PAGE - 1); /* only aligned pages can be huge */
+    if (skipped) munmap(mapped, skipped);
+    munmap(mapped + skipped + size, HUGE_PAGE - skipped);
+    madvise(mapped + skipped, size, MADV_HUGEPAGE);
+    return mapped + skipped;
 }
 static inline void table_free(void *table, size_t size) {
-    if (table) munmap(table, size + 1);
+    if (size < HUGE_PAGE / 4) free(table);
+    else if (table) munmap(table, whole_pages(size));
 }
 #else
 static inline void *table_alloc(size_t size) { return calloc(size + !size, 1); }

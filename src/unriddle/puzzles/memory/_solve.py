@@ -1,16 +1,27 @@
 """Choose the route for a game, and word the answer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from types import ModuleType
 
+from unriddle._core import kernels
 from unriddle._core.answer import PartsAnswer, Verdict
 from unriddle._core.decoding import Source
 from unriddle._core.errors import InputError, LimitError
-from unriddle._core.limits import Limits
+from unriddle._core.limits import Limits, require_at_most
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._plain import game
 
 PART_TURNS = {1: 2_020, 2: 30_000_000}
+MAX_TURN = 2**32 - 1  # the kernel keeps turns in 32 bits
+
+_kernel = kernels.load("unriddle.puzzles.memory._kernel")
+_SLICE = 2**20  # turns between looks at the clock
+_INSTANT = 10_000  # turns that are answered even when a later one is refused
+# Measured: the kernel's tables take 1.19 bytes a turn and its links 0.3; a dict takes about 14.
+_BYTES_PER_100_TURNS = 155 if _kernel else 1_600
+
+Advance = Callable[[int, int], int]  # from one turn to a later one, giving the number said there
 
 
 class MemoryAnswer(PartsAnswer):
@@ -24,6 +35,9 @@ class MemoryAnswer(PartsAnswer):
     def __str__(self) -> str:
         said = {turn: "unknown" if each is None else each for turn, each in self.turns.items()}
         return super().__str__() or "\n".join(f"Turn {turn}: {said[turn]}" for turn in said)
+
+    def __repr__(self) -> str:
+        return f"<memory answer: turns={self.turns}>"
 
 
 def solve(
@@ -48,7 +62,45 @@ def solve(
 
 
 def _numbers_said(starts: list[int], turns: list[int], limits: Limits) -> Iterator[tuple[int, int]]:
-    numbers, reached = game(starts), 0
+    """Yield each of the rising `turns` with its number, in one pass."""
+    last = max(turns, default=0)
+    if last > _INSTANT:
+        try:
+            limits.require_memory(last * _BYTES_PER_100_TURNS // 100, f"turn {last:,}")
+            require_at_most(last, MAX_TURN, "turns")
+        except LimitError:
+            yield from _numbers_said(starts, [turn for turn in turns if turn <= _INSTANT], limits)
+            raise
+    clock = limits.clock(open_ended=False)
+    advance = _on_kernel(_kernel, starts, last) if _kernel else _plainly(starts)
+    reached = len(starts)
     for turn in turns:
-        yield turn, next(islice(numbers, turn - reached - 1, None))
+        if turn <= len(starts):
+            yield turn, starts[turn - 1]
+            continue
+        while turn - reached > _SLICE:
+            advance(reached, reached + _SLICE)
+            reached += _SLICE
+            clock.tick("playing", reached, last, "turns")
+        yield turn, advance(reached, turn)
         reached = turn
+
+
+def _plainly(starts: list[int]) -> Advance:
+    numbers = islice(game(starts), len(starts), None)
+    return lambda turn, until: next(islice(numbers, until - turn - 1, None))
+
+
+def _on_kernel(kernel: ModuleType, starts: list[int], last: int) -> Advance:
+    state = kernel.Game(last)
+    for start, turn in {start: turn for turn, start in enumerate(starts, 1)}.items():
+        if start < last:  # no gap between turns is as large, so the others never recur
+            state.remember(start, turn)
+    at, number = len(starts) + 1, next(islice(game(starts), len(starts), None))
+
+    def advance(_: int, until: int) -> int:
+        nonlocal at, number
+        at, number = until, state.play(number, at, until)
+        return number
+
+    return advance

@@ -1,0 +1,457 @@
+"""Small machines, solved exactly with a matrix column in one 16-lane vector.
+
+Lanes 0 to 14 are the counters and lane 15 is the cost. Part 2 takes three steps:
+
+1. Fraction-free elimination (Bareiss). Every entry is an integer over one common denominator,
+   and the exact division that keeps entries small is a multiplication by a modular inverse.
+2. Simplex pivots of the same kind, to the optimum of the relaxation. Most machines end here,
+   because that optimum is whole.
+3. A search of the free variables under a cost limit that grows by one press. From the optimum
+   each free press costs something or nothing but never saves, so the first find is the least.
+
+Coefficients stay within 2^9 and right-hand sides within 2^21, so no product leaves 32 bits. Each
+pivot gathers the evidence, and a machine that passes a bound is declined.
+"""
+
+# Also built for: avx2, avx512
+
+from typing import Any
+
+import cython
+from cython.cimports.unriddle._core.native import (
+    count_ones,
+    i32,
+    i64,
+    rarely,
+    trailing_zeros,
+    u8,
+    u32,
+)
+from cython.cimports.unriddle.puzzles.factory.lanes import (
+    Lanes,
+    both,
+    either,
+    in_lanes,
+    lanes_of,
+    minus,
+    negative_lanes,
+    nonzero_lanes,
+    plus,
+    shifted_down,
+    splat,
+    times,
+    toggled,
+    where_set,
+)
+
+_COST = cython.declare(cython.const[i32], 15)  # the lane, and so the most counters
+_COUNTER_LANES = cython.declare(cython.const[u32], 0x7FFF)
+_MAX_BUTTONS = cython.declare(cython.const[i32], 16)
+_MAX_TARGET = cython.declare(cython.const[u32], 99_999)
+_MAX_COEFFICIENT = cython.declare(cython.const[i32], 1 << 9)
+_MAX_RIGHT_SIDE = cython.declare(cython.const[i32], 1 << 21)
+_MAX_PIVOTS = cython.declare(cython.const[i32], 64)  # more means a degenerate cycle
+_MACHINE_NODES = cython.declare(cython.const[i32], 1 << 19)
+_CALL_NODES = cython.declare(cython.const[i32], 1 << 25)  # keeps a call short, for Ctrl-C
+
+Text = cython.typedef(cython.pointer[cython.const[u8]])
+
+Machine = cython.struct(
+    wiring=Lanes,  # by button: a bit for each of its counters, and bit 16 + its own index
+    targets=Lanes,
+    columns=Lanes[17],  # the right-hand side, then the free buttons
+    coefficient_bits=Lanes,  # the union of all biased entries, to check their bounds
+    right_side_bits=Lanes,
+    column_button=i32[17],
+    row_button=i32[16],
+    most_presses=i32[17],  # by column, for the search
+    recoverable=u32[17],  # by column: the lanes that a later column can raise
+    presses=i32[16],
+    lights=u32,
+    toggles=u32,
+    counters=i32,
+    buttons=i32,
+    free=i32,
+    pivot_rows=u32,
+    denominator=i32,
+    twos=i32,  # denominator = odd << twos
+    inverse=u32,  # of that odd factor, modulo 2^32
+    nodes_left=i32,
+    call_nodes_left=i32,
+    total1=i64,
+    total2=i64,
+)
+
+
+def solve(
+    data: bytes, start: i64, stop: i64, part: i32, witnesses: list[Any] | None
+) -> tuple[int, int, int, int]:
+    """Solve the lines from the offset `start` until past `stop`, or one that is declined.
+
+    Returns the offset of the first line not solved, the number solved, and their two totals.
+    `part` is 1, 2, or 0 for both. `witnesses`, if a list, gets each one's toggles and presses.
+    """
+    text: Text = data
+    size: i64 = len(data)
+    at: Text = text + start
+    last: Text = text + min(stop, size)
+    machine = cython.declare(Machine)
+    m = cython.address(machine)
+    m.total1 = m.total2 = 0
+    m.call_nodes_left = _CALL_NODES
+    solved: i64 = 0
+    wanted: cython.bint = witnesses is not None
+    with cython.nogil:
+        while at < last:
+            after: Text = _read(m, at, text + size)
+            if not after or not _solve(m, part):
+                break
+            at = after
+            solved += 1
+            if wanted:
+                with cython.gil:
+                    _record(m, part, witnesses)
+    return at - text, solved, m.total1, m.total2
+
+
+@cython.cfunc
+def _record(m: cython.pointer[Machine], part: i32, witnesses: Any) -> None:
+    j: i32
+    toggles = None if part == 2 else tuple([m.toggles >> j & 1 for j in range(m.buttons)])
+    presses = None if part == 1 else tuple([m.presses[j] for j in range(m.buttons)])
+    witnesses.append((toggles, presses))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _read(m: cython.pointer[Machine], at: Text, end: Text) -> Text:
+    """Read one line and return the next, or NULL. The NUL that ends `bytes` stops every scan."""
+    if at[0] != ord("["):
+        return cython.NULL
+    at += 1
+    counters: i32 = 0
+    lights: u32 = 0
+    while counters < _COST and ((at[counters] == ord(".")) | (at[counters] == ord("#"))):
+        lights |= (at[counters] & 1) << counters
+        counters += 1
+    at += counters
+    if at[0] != ord("]") or at[1] != ord(" "):
+        return cython.NULL
+    at += 2
+
+    m.wiring = m.targets = splat(0)
+    buttons: i32 = 0
+    number: u32
+    while at[0] == ord("("):
+        wires: u32 = 0
+        total: i64 = 0  # differs from `wires` if a position is repeated
+        while True:
+            number = at[1] - 48
+            if rarely(number > 9):
+                return cython.NULL
+            at += 2
+            if rarely(at[0] > ord(",")):
+                if number != 1 or not ord("0") <= at[0] <= ord("4"):
+                    return cython.NULL
+                number = 10 + at[0] - ord("0")
+                at += 1
+            wires |= 1 << number
+            total += 1 << number
+            if at[0] != ord(","):
+                break
+        if at[0] != ord(")") or at[1] != ord(" ") or total != wires or wires >> counters:
+            return cython.NULL
+        if buttons == _MAX_BUTTONS:
+            return cython.NULL
+        lanes_of(cython.address(m.wiring))[buttons] = wires | cython.cast(u32, 0x10000) << buttons
+        buttons += 1
+        at += 2
+
+    row: i32
+    separator: u8 = ord("{")
+    for row in range(counters):
+        if at[0] != separator or not 48 <= at[1] <= 57:
+            return cython.NULL
+        number = at[1] - 48
+        at += 2
+        while 48 <= at[0] <= 57:
+            number = 10 * number + at[0] - 48
+            at += 1
+            if number > _MAX_TARGET:
+                return cython.NULL
+        lanes_of(cython.address(m.targets))[row] = number
+        separator = ord(",")
+    if counters == 0 or at[0] != ord("}"):
+        return cython.NULL
+    m.lights, m.counters, m.buttons = lights, counters, buttons
+    at += 1
+    at += at[0] == 13 and at[1] == 10
+    if at[0] != 10:
+        return at if at == end else cython.NULL
+    after: Text = at + 1
+    while at[0] == 10 or at[0] == 13:
+        at += 1
+    return end if at == end else after
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _solve(m: cython.pointer[Machine], part: i32) -> cython.bint:
+    if part != 2 and not _fewest_toggles(m):
+        return False
+    if part != 1:
+        if not (_eliminate(m) and _relax(m) and _fewest_presses(m)):
+            return False
+        j: i32
+        for j in range(m.buttons):
+            m.total2 += m.presses[j]
+    if part != 2:
+        m.total1 += count_ones(m.toggles)
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _fewest_toggles(m: cython.pointer[Machine]) -> cython.bint:
+    """Eliminate over GF(2), then try each combination of the buttons that cancel out."""
+    buttons = cython.declare(Lanes, m.wiring)
+    wanted: u32 = m.lights
+    row: i32
+    for row in range(m.counters):
+        acting: u32 = nonzero_lanes(both(buttons, splat(1 << row)))
+        # With no button on this light, the pivot is one without its bit, and changes nothing.
+        pivot: u32 = lanes_of(cython.address(buttons))[trailing_zeros(acting | 0x8000)]
+        wanted ^= pivot & -((wanted & pivot) >> row & 1)
+        buttons = toggled(buttons, where_set(buttons, 1 << row, pivot))
+    if wanted & 0xFFFF:
+        return False
+    idle = cython.declare(u32[16])
+    count: i32 = 0
+    remaining: u32 = nonzero_lanes(buttons)
+    while remaining:
+        idle[count] = lanes_of(cython.address(buttons))[trailing_zeros(remaining)]
+        count += 1
+        remaining &= remaining - 1
+    best: u32 = wanted >> 16 | count_ones(wanted) << 16
+    code: i32
+    for code in range(1, 1 << count):  # a Gray code
+        wanted ^= idle[trailing_zeros(code)]
+        best = min(best, wanted >> 16 | count_ones(wanted) << 16)
+    m.call_nodes_left -= 1 << count
+    m.toggles = best & 0xFFFF
+    return bool(m.call_nodes_left > 0)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _pivot(m: cython.pointer[Machine], entering: Lanes, row: i32, pivot: i32, last: i32) -> i32:
+    """Clear `entering`, whose entry in `row` is `pivot`, out of the columns up to `last`."""
+    others = minus(entering, in_lanes(1 << row, m.denominator))  # so that `row` is left as it is
+    twos: i32 = m.twos
+    inverse: i32 = m.inverse if pivot > 0 else -m.inverse  # the denominator stays positive
+    bits = m.coefficient_bits
+    column = m.columns + last
+    while True:
+        scaled = minus(times(column[0], pivot), times(others, lanes_of(column)[row]))
+        column[0] = times(shifted_down(scaled, twos), inverse)
+        if column == m.columns:
+            break
+        bits = either(bits, plus(column[0], splat(_MAX_COEFFICIENT)))
+        column -= 1
+    m.coefficient_bits = bits
+    m.right_side_bits = either(m.right_side_bits, plus(column[0], splat(_MAX_RIGHT_SIDE)))
+    m.denominator = pivot if pivot > 0 else -pivot
+    m.twos = trailing_zeros(m.denominator)
+    odd: u32 = m.denominator >> m.twos
+    guess: u32 = (3 * odd) ^ 2  # right to 5 bits, and each factor doubles that
+    error: u32 = 1 - odd * guess
+    m.inverse = guess * (1 + error) * (1 + error * error) * (1 + (error * error) * (error * error))
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _within_bounds(m: cython.pointer[Machine]) -> cython.bint:
+    coefficients = both(m.coefficient_bits, splat(-2 * _MAX_COEFFICIENT))
+    right_sides = both(m.right_side_bits, splat(-2 * _MAX_RIGHT_SIDE))
+    return not nonzero_lanes(either(coefficients, right_sides))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _eliminate(m: cython.pointer[Machine]) -> cython.bint:
+    """Leave the right-hand side and the free columns; False if the equations contradict."""
+    m.columns[0] = m.targets
+    j: i32
+    for j in range(m.buttons):
+        m.columns[j + 1] = in_lanes(lanes_of(cython.address(m.wiring))[j] | 1 << _COST, 1)
+        m.column_button[j + 1] = j
+    m.coefficient_bits = m.right_side_bits = splat(0)
+    m.denominator, m.twos, m.inverse = 1, 0, 1
+    open_rows: u32 = _COUNTER_LANES
+    free: i32 = 0
+    last: i32 = m.buttons
+    while last > free:
+        column = m.columns[last]
+        button: i32 = m.column_button[last]
+        rows: u32 = nonzero_lanes(column) & open_rows
+        if rows:
+            row: i32 = trailing_zeros(rows)
+            _pivot(m, column, row, lanes_of(m.columns + last)[row], last - 1)
+            m.row_button[row] = button
+            open_rows ^= 1 << row
+            last -= 1
+        else:
+            free += 1
+            m.columns[last], m.column_button[last] = m.columns[free], m.column_button[free]
+            m.columns[free], m.column_button[free] = column, button
+    m.free, m.pivot_rows = free, open_rows ^ _COUNTER_LANES
+    return not nonzero_lanes(m.columns[0]) & open_rows
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _relax(m: cython.pointer[Machine]) -> cython.bint:
+    """Pivot to the relaxation's optimum: raise each negative row, then lower the cost."""
+    right = lanes_of(m.columns)
+    j: i32
+    _: i32
+    for _ in range(_MAX_PIVOTS):
+        negative: u32 = negative_lanes(m.columns[0]) & _COUNTER_LANES
+        goal: i32 = trailing_zeros(negative | 1 << _COST)
+        entering: i32 = 0
+        steepest: i32 = 0
+        for j in range(1, m.free + 1):
+            slope: i32 = lanes_of(m.columns + j)[goal]
+            entering = j if slope < steepest else entering
+            steepest = min(slope, steepest)
+        if not entering:
+            return not negative and _within_bounds(m)
+        column = m.columns[entering]
+        entries = lanes_of(m.columns + entering)
+        # The row that reaches zero first leaves: room / rate is its step, and 1 / 0 is endless.
+        row: i32 = goal
+        room: i64 = -right[goal] if negative else 1
+        rate: i64 = -steepest if negative else 0
+        falling: u32 = negative_lanes(minus(splat(0), column)) & m.pivot_rows & ~negative
+        while falling:
+            j = trailing_zeros(falling)
+            falling &= falling - 1
+            if right[j] * rate < room * entries[j]:
+                row, room, rate = j, right[j], entries[j]
+        if row == _COST:
+            return False
+        pivot: i32 = entries[row]
+        m.columns[entering] = in_lanes(1 << row, m.denominator)
+        m.column_button[entering], m.row_button[row] = m.row_button[row], m.column_button[entering]
+        _pivot(m, column, row, pivot, m.free)
+    return False
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _fewest_presses(m: cython.pointer[Machine]) -> cython.bint:
+    rest = m.columns[0]
+    # In the cost lane goes what the free buttons may spend: first, up to a whole number of presses.
+    spent: i32 = -lanes_of(m.columns)[_COST]
+    rest = both(rest, in_lanes(_COUNTER_LANES, -1))
+    j: i32
+    for j in range(1, m.free + 1):
+        m.presses[m.column_button[j]] = 0
+    if _take_if_whole(m, rest):
+        return True
+    if not m.free:
+        return False
+    _plan_search(m)
+    rest = plus(rest, in_lanes(1 << _COST, (m.denominator - spent % m.denominator) % m.denominator))
+    m.nodes_left = _MACHINE_NODES
+    while not _search(m, rest, 1):
+        if m.nodes_left <= 0:
+            return False
+        rest = plus(rest, in_lanes(1 << _COST, m.denominator))
+    m.call_nodes_left -= _MACHINE_NODES - m.nodes_left
+    return bool(m.call_nodes_left > 0)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _take_if_whole(m: cython.pointer[Machine], rest: Lanes) -> cython.bint:
+    """Record the pivots' presses if the denominator divides every lane, and none is negative."""
+    # Where the odd factor does not divide, the product wraps round to over 2^22.
+    quotients = cython.declare(Lanes, times(shifted_down(rest, m.twos), m.inverse))
+    if nonzero_lanes(either(both(quotients, splat(-1 << 22)), both(rest, splat(~(-1 << m.twos))))):
+        return False
+    rows: u32 = m.pivot_rows
+    while rows:
+        row: i32 = trailing_zeros(rows)
+        m.presses[m.row_button[row]] = lanes_of(cython.address(quotients))[row]
+        rows &= rows - 1
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _plan_search(m: cython.pointer[Machine]) -> cython.void:
+    """Put the dearest free buttons first, and bound each by the least of its targets."""
+    j: i32
+    for j in range(2, m.free + 1):
+        i: i32 = j
+        while i > 1 and lanes_of(m.columns + i)[_COST] > lanes_of(m.columns + i - 1)[_COST]:
+            m.columns[i], m.columns[i - 1] = m.columns[i - 1], m.columns[i]
+            m.column_button[i], m.column_button[i - 1] = m.column_button[i - 1], m.column_button[i]
+            i -= 1
+    recoverable: u32 = 0
+    for j in range(m.free, 0, -1):
+        m.recoverable[j] = recoverable
+        recoverable |= negative_lanes(m.columns[j])
+        wires: u32 = lanes_of(cython.address(m.wiring))[m.column_button[j]] & _COUNTER_LANES
+        most: i32 = _MAX_TARGET
+        while wires:
+            most = min(most, lanes_of(cython.address(m.targets))[trailing_zeros(wires)])
+            wires &= wires - 1
+        m.most_presses[j] = most
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _search(m: cython.pointer[Machine], rest: Lanes, level: i32) -> cython.bint:
+    """Try the presses of the free columns from `level` on; `rest` is what the pivots must do."""
+    column = m.columns[level]
+    settled: u32 = ~m.recoverable[level]
+    hopeless: u32 = settled & ~negative_lanes(column)
+    tries: i32 = m.denominator  # remainders repeat within this many presses
+    presses: i32
+    for presses in range(m.most_presses[level] + 1):
+        m.nodes_left -= 1
+        negative: u32 = negative_lanes(rest)
+        if negative & hopeless or m.nodes_left <= 0:
+            break
+        if not negative & settled:
+            if _take_if_whole(m, rest) if level == m.free else _search(m, rest, level + 1):
+                m.presses[m.column_button[level]] = presses
+                return True
+            tries -= level == m.free
+            if not tries:
+                break
+        rest = minus(rest, column)
+    return False

@@ -1,0 +1,132 @@
+"""Van Eck's game, laid out for the cache: every turn waits on the load of the turn before.
+
+The size of a number tells how often it is said, so each size has its own store:
+
+    0 ........ 2^17 ................. turns/4 ................. turns
+    near: a table   dense: a table, and a     sparse: a seen-bit, and a short chain
+    in the cache    seen-bit for each number  for each 64 numbers (1 in 30 is ever said)
+
+A large number is usually new. Its bit says so from the cache, so the game goes on to say 0 while
+the store to main memory is still under way. That 0 is played at once, without a branch.
+"""
+
+import cython
+from cython.cimports.libc.stdlib import free, realloc
+from cython.cimports.unriddle._core.native import (
+    prefetch,
+    rarely,
+    table_alloc,
+    table_free,
+    u32,
+    u64,
+    usually,
+)
+
+_NEAR = cython.declare(cython.const[u64], 1 << 17)
+
+Link = cython.struct(number=u32, turn=u32, next=u32)
+
+
+@cython.final
+@cython.cclass
+class Game:
+    """The state of one game that ends at or before `last_turn`, which is below 2^32."""
+
+    dense: u64
+    words: u64
+    last_said: cython.pointer[u32]  # by number, below `dense`; 0 for never
+    seen: cython.pointer[u64]
+    chains: cython.pointer[u32]  # by number // 64, the newest link
+    links: cython.pointer[Link]
+    linked: u32
+
+    def __cinit__(self, last_turn: u64) -> None:
+        self.dense = max(last_turn // 4, _NEAR)
+        self.words = last_turn // 64 + 1
+        self.last_said = cython.cast(cython.pointer[u32], table_alloc(4 * self.dense))
+        self.seen = cython.cast(cython.pointer[u64], table_alloc(8 * self.words))
+        self.chains = cython.cast(cython.pointer[u32], table_alloc(4 * self.words))
+        if not (self.last_said and self.seen and self.chains):
+            raise MemoryError
+
+    def __dealloc__(self) -> None:
+        table_free(self.last_said, 4 * self.dense)
+        table_free(self.seen, 8 * self.words)
+        table_free(self.chains, 4 * self.words)
+        free(self.links)
+
+    def remember(self, number: u64, turn: u32) -> None:
+        """Record the last turn of a starting number that is below `last_turn`, once."""
+        self.seen[number >> 6] |= cython.cast(u64, 1) << (number & 63)
+        if number < self.dense:
+            self.last_said[number] = turn
+        else:
+            self._make_room(1)
+            self._link(number, turn)
+
+    def play(self, number: u64, turn: u64, until: u64) -> int:
+        """Given the number said on `turn`, return the one said on the later turn `until`."""
+        self._make_room((until - turn + 1) // 2)  # a 0 follows each new number
+        with cython.nogil:
+            number = self._play(number, turn, until)
+        return int(number)
+
+    @cython.cfunc
+    def _make_room(self, links: u64) -> None:
+        grown = realloc(self.links, (self.linked + links + 1) * cython.sizeof(Link))
+        if not grown:
+            raise MemoryError
+        self.links = cython.cast(cython.pointer[Link], grown)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _link(self, number: u64, turn: u32) -> cython.void:
+        self.links[self.linked] = Link(number, turn, self.chains[number >> 6])
+        self.chains[number >> 6] = self.linked
+        self.linked += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _play(self, number: u64, turn: u64, until: u64) -> u64:
+        last_said, seen, dense = self.last_said, self.seen, self.dense
+        before: u64
+        while turn < until:
+            if usually(number < _NEAR):
+                before = last_said[number]
+                last_said[number] = turn
+                if usually(before != 0):
+                    number = turn - before
+                    turn += 1
+                    continue
+            else:
+                bit: u64 = cython.cast(u64, 1) << (number & 63)
+                if number < dense:
+                    prefetch(last_said + number)
+                    if seen[number >> 6] & bit:
+                        before = last_said[number]
+                        last_said[number] = turn
+                        number = turn - before
+                        turn += 1
+                        continue
+                    last_said[number] = turn
+                elif rarely((seen[number >> 6] & bit) != 0):
+                    link = self.links + self.chains[number >> 6]
+                    while link.number != number:
+                        link = self.links + link.next
+                    number = turn - link.turn
+                    link.turn = turn
+                    turn += 1
+                    continue
+                else:
+                    self._link(number, turn)
+                seen[number >> 6] |= bit
+            turn += 1
+            number = 0
+            if usually(turn < until and last_said[0] != 0):
+                number = turn - last_said[0]
+                last_said[0] = turn
+                turn += 1
+        return number
