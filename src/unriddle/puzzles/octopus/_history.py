@@ -1,0 +1,140 @@
+"""Follow one grid to its cycle, and count its flashes over any number of steps.
+
+A step in which nothing flashes only adds 1 to every cell, so the search goes from one flash to the
+next, and a huge base costs nothing. Such a quiet step can also be undone in only one way, so two
+histories can meet only in a flash. Wind the start back until some cell is 0, as if it had just
+flashed: then the first state to recur is one of those that the search visits.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import cached_property
+from operator import attrgetter
+from typing import NamedTuple
+
+from unriddle._core.limits import Limits
+from unriddle.engines.cycles import Cycle, Orbit
+from unriddle.puzzles.octopus._rules import Cells, Rules
+from unriddle.puzzles.octopus._stepping import Moment, footprint, stepper_for
+
+_LANDMARK_BYTES = 2**24
+_FEWEST_LANDMARKS, _MOST_LANDMARKS = 4, 1_024
+_WALKING_STATES = 4  # the input, the start, and a state with its next
+_SEARCHING_STATES = 6  # also the furthest, and a second walker
+_CELLS_A_WATCH = 2**18
+_PLAIN_SLOWDOWN = 64
+
+
+class Fate(NamedTuple):
+    cycle: Cycle
+    synchronises_at: int | None  # the first step in which every cell flashes
+
+
+class _PastHorizon(Exception):
+    """Stops the cycle search at the last flash before a step that was asked about."""
+
+
+class History:
+    """The future of one grid. `watch` is shown a step every few milliseconds, and may raise."""
+
+    def __init__(
+        self, cells: Cells, rules: Rules, limits: Limits, watch: Callable[[int], object] = int
+    ) -> None:
+        self._rules, self._limits, self._watch = rules, limits, watch
+        self._spare_states(_WALKING_STATES)
+        self._stepper = stepper_for(rules)
+        cost = rules.size * (1 if self._stepper.compiled else _PLAIN_SLOWDOWN)
+        self._unwatched = self._flashes_a_watch = 1 + _CELLS_A_WATCH // cost
+        lowest = 0 if 0 in cells else min(cells)
+        self._start = self._stepper.moment(_lowered(cells, lowest), -lowest)
+        self._horizon: int | None = None
+        self._lap: tuple[Moment, Moment] | None = None  # the first state to recur, both times
+
+    def fate(self, max_flashing_steps: int | None = None) -> Fate:
+        """Search for the cycle. Raises LimitError if it takes more than so many flashing steps."""
+        entry, again = self._lap or self._find_lap(max_flashing_steps)
+        cycle = Cycle(transient=max(0, entry.step), period=again.step - entry.step)
+        all_flash = entry if entry.step > 0 else again
+        return Fate(cycle, None if entry.highest else all_flash.step)
+
+    def flashes_in(self, steps: int) -> int:
+        """Return the flashes in so many steps, searching for the cycle no further than they go."""
+        laps, moment = self._last_flash(steps)
+        if not self._lap:
+            return moment.flashes
+        return moment.flashes + laps * (self._lap[1].flashes - self._lap[0].flashes)
+
+    def flashes_by_walking(self, steps: int) -> int:
+        """Do as `flashes_in` with no search, and so in the least memory."""
+        return self._walk(self._start, steps).flashes
+
+    def cells_after(self, steps: int) -> Cells:
+        laps, moment = self._last_flash(steps)
+        quiet = steps - moment.step - (laps and laps * self.fate().cycle.period)
+        return self._stepper.cells(self._stepper.after(moment, quiet) if quiet else moment)
+
+    @cached_property
+    def _orbit(self) -> Orbit[Moment]:
+        spare = self._spare_states(_SEARCHING_STATES + _FEWEST_LANDMARKS)
+        landmarks = min(_MOST_LANDMARKS, _FEWEST_LANDMARKS + spare)
+        return Orbit(self._start, self._next_flash, max_states=landmarks)
+
+    def _spare_states(self, needed: int) -> int:
+        """Raise LimitError unless so many states fit, and return how many more are worth having."""
+        state, scratch = footprint(self._rules)
+        used = scratch + needed * state
+        if used < _LANDMARK_BYTES and not self._limits.memory_limit:
+            return _LANDMARK_BYTES // state  # asking the machine would cost more than a small grid
+        self._limits.require_memory(used, f"a grid of {self._rules.size:,} cells")
+        return min(_LANDMARK_BYTES, self._limits.memory() - used) // state
+
+    def _next_flash(self, moment: Moment) -> Moment:
+        if self._horizon is not None and self._next_flash_step(moment) > self._horizon:
+            raise _PastHorizon(moment)
+        self._unwatched -= 1
+        if not self._unwatched:
+            self._unwatched = self._flashes_a_watch
+            self._watch(max(0, moment.step))
+        return self._stepper.next_flash(moment)
+
+    def _next_flash_step(self, moment: Moment) -> int:
+        return moment.step + self._rules.base - moment.highest
+
+    def _walk(self, moment: Moment, steps: int) -> Moment:
+        while self._next_flash_step(moment) <= steps:
+            moment = self._next_flash(moment)
+        return moment
+
+    def _find_lap(self, max_flashing_steps: int | None = None) -> tuple[Moment, Moment]:
+        transient, period = self._orbit.cycle(max_steps=max_flashing_steps)
+        last = self._orbit.state_after(transient + period - 1)
+        self._lap = self._orbit.state_after(transient), self._next_flash(last)
+        return self._lap
+
+    def _last_flash(self, steps: int) -> tuple[int, Moment]:
+        """Return the last flash up to that step, as whole laps and a moment before the second."""
+        laps = 0
+        if not self._lap:
+            self._horizon = steps
+            try:
+                self._find_lap()
+            except _PastHorizon as stop:
+                if stop.args[0].step <= steps:
+                    return 0, stop.args[0]
+            finally:
+                self._horizon = None
+        if self._lap:
+            entry, again = self._lap
+            laps = max(0, steps - entry.step) // (again.step - entry.step)
+            steps -= laps * (again.step - entry.step)
+        landmarks = self._orbit.landmarks
+        nearest = landmarks[bisect_right(landmarks, steps, key=attrgetter("step")) - 1]
+        return laps, self._walk(nearest, steps)
+
+
+def _lowered(cells: Cells, amount: int) -> Cells:
+    if not amount:
+        return cells
+    if isinstance(cells, bytes):
+        return cells.translate(bytes(amount) + bytes(range(256 - amount)))
+    return [level - amount for level in cells]

@@ -1,0 +1,46 @@
+"""The options that change the rules, shared by every command that takes a grid."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from unriddle._core.options import Option, one_of, switch, whole_number
+
+MAX_DIMENSIONS = 4
+USUAL_STEPS = 100
+USUAL_BASE = 10
+
+
+def _sides(value: Any) -> tuple[int, ...]:
+    if isinstance(value, str):
+        value = re.split(r"[xX\u00d7,]", value)
+    try:
+        sides = tuple(map(whole_number(1), value if isinstance(value, Iterable) else [value]))
+    except ValueError:
+        sides = ()
+    if not 1 <= len(sides) <= MAX_DIMENSIONS:
+        raise ValueError(f"1 to {MAX_DIMENSIONS} sides of 1 or more, such as 10x10 or 4x4x4")
+    return sides
+
+
+STEPS = Option(
+    "steps", "--steps", "N", whole_number(0), "count part 1's flashes over N steps (default: 100)"
+)
+RULE_OPTIONS = (
+    Option(
+        "shape",
+        "--shape",
+        "AxB",
+        _sides,
+        "1 to 4 sides, such as 4x4x4; cells go in row-major order",
+    ),
+    Option("base", "--base", "B", whole_number(2), "a cell flashes on reaching B (default: 10)"),
+    Option("torus", "--torus", None, switch, "join opposite edges"),
+    Option(
+        "neighbours",
+        "--neighbours",
+        "KIND",
+        one_of("moore", "von-neumann"),
+        "moore (the default) or von-neumann, which leaves out diagonals",
+    ),
+)

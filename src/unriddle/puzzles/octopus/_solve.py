@@ -1,0 +1,101 @@
+"""Choose the route for a grid, and word the answer."""
+
+from typing import Any
+
+from unriddle._core import kernels
+from unriddle._core.answer import PartsAnswer, Verdict
+from unriddle._core.decoding import Source
+from unriddle._core.errors import LimitError
+from unriddle._core.limits import Clock, Limits
+from unriddle.puzzles.octopus._options import USUAL_BASE, USUAL_STEPS
+
+_QUICK = kernels.load("unriddle.puzzles.octopus._quick_kernel")
+_FEW_STEPS = 1_000  # a count this short is work of known length, not a search
+_GRACE_SECONDS = 2  # past the time limit, in which such a count may still finish
+
+
+class OctopusAnswer(PartsAnswer):
+    puzzle = "octopus"
+    _keys = (*PartsAnswer._keys, "steps", "transient", "period")
+
+    steps = USUAL_STEPS
+    transient: int | None = None
+    period: int | None = None
+
+    def _counted(self, part: int) -> str:
+        if part == 1:
+            return f"flashes in {_steps(self.steps)}"
+        return "the first step in which every cell flashes"
+
+
+def solve(text: Source, limits: Limits, part: int | None = None, **options: Any) -> OctopusAnswer:
+    answer = OctopusAnswer()
+    if _QUICK and not options:
+        data = text if isinstance(text, bytes) else text.encode("ascii", "replace")
+        if found := _QUICK.solve(data, part or 0):
+            if part != 2:
+                answer.part1 = found[0]
+            if part != 1:
+                _, answer.part2, answer.transient = found
+                answer.period = USUAL_BASE
+            return answer
+    answer.steps = options.pop("steps", USUAL_STEPS)
+    try:
+        _solve_any_grid(answer, text, limits, part, options)
+    except LimitError as error:
+        asked = [f"part{number}" for number in ([part] if part else (1, 2))]
+        stopped = [name for name in asked if getattr(answer, name) is None]
+        answer._verdicts = dict.fromkeys(stopped, Verdict("unknown", str(error)))
+        error.partial = answer
+        raise
+    return answer
+
+
+def _solve_any_grid(
+    answer: OctopusAnswer, text: Source, limits: Limits, part: int | None, options: dict[str, Any]
+) -> None:
+    from unriddle.puzzles.octopus._history import History
+    from unriddle.puzzles.octopus._parse import read
+
+    watch = _Watch(limits)
+    history = History(*read(text, **options), limits, watch)
+    if part != 2:
+        few = answer.steps <= _FEW_STEPS
+        watch.goal = answer.steps if few else None
+        count = history.flashes_by_walking if few and part == 1 else history.flashes_in
+        answer.part1 = count(answer.steps)
+        watch.goal = None
+    if part != 1:
+        (answer.transient, answer.period), answer.part2 = history.fate()
+        if answer.part2 is None:
+            reason = (
+                f"the cells never all flash at once: after {_steps(answer.transient)} "
+                f"the grid repeats every {_steps(answer.period)}"
+            )
+            answer._verdicts = {"part2": Verdict("impossible", reason)}
+
+
+class _Watch:
+    """Shows progress and keeps the time limit, which a short count may overrun a little."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.goal: int | None = None  # the steps of a short count, while it runs
+        self._furthest = 0
+        self._clock = limits.clock(open_ended=True)
+        self._grace = Clock(limits.time_limit and limits.time_limit + _GRACE_SECONDS)
+
+    def __call__(self, step: int) -> None:
+        self._furthest = max(self._furthest, step)
+        clock = self._grace if self.goal else self._clock
+        try:
+            clock.tick("stepping", self._furthest, self.goal, "steps")
+        except LimitError:
+            raise LimitError(
+                f"stopped at the time limit of {self._clock.seconds:g} s, "
+                f"with no cycle found in {_steps(self._furthest)}",
+                option="time_limit",
+            ) from None
+
+
+def _steps(count: int) -> str:
+    return "1 step" if count == 1 else f"{count:,} steps"
