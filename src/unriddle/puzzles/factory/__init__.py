@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from unriddle._core.options import Option, one_of
 from unriddle._core.puzzle import Puzzle, lazy_exports
 
 __all__ = ["Machine", "parse"]
@@ -11,6 +12,15 @@ PUZZLE = Puzzle(
     day=(2025, 10),
     origin="Advent of Code 2025, day 10",
     spelling=r"\[[.#]+\].*|\([\d, ]*\)\s*[({].*|(?i:buttons|lights):.*",
+    options=(
+        Option(
+            "method",
+            "--method",
+            "M",
+            one_of("auto", "dp", "rref", "halving", "lattice", "milp"),
+            "solve part 2 by auto (the default), dp, rref, halving, lattice or milp",
+        ),
+    ),
 )
 
 if TYPE_CHECKING:

@@ -1,0 +1,82 @@
+"""Fit a lattice's basis to the shape of a region, by LLL reduction in python-flint.
+
+With each entry measured against its range, the region is roughly a ball. A basis that is reduced
+in that measure has few layers across the region in its last coordinates (Lenstra). The reduction
+only guides the search: any basis of the same lattice gives the same answer.
+"""
+
+import marshal
+import sys
+from operator import mul
+
+from unriddle.engines.linear._effort import Effort
+from unriddle.engines.linear._lattice import Lattice, Vector
+from unriddle.engines.linear._region import FINENESS
+
+_PRECISION = 64  # the weight of the widest entry
+_BRIEF = 2 * 10**8  # the difficulty of a reduction that takes about a tenth of a second
+_POLL_SECONDS = 0.05
+_REDUCE_APART = """
+import marshal, sys
+sys.path[:], rows = marshal.load(sys.stdin.buffer)
+from flint import fmpz_mat
+marshal.dump([list(map(int, row)) for row in fmpz_mat(rows).lll().tolist()], sys.stdout.buffer)
+"""
+
+
+def fitted(lattice: Lattice, corners: list[Vector], effort: Effort) -> Lattice:
+    """Return the same lattice with a reduced basis, and its origin near the corners' centre."""
+    by_entry = list(zip(*corners, strict=True))
+    ranges = [max(values) + FINENESS // 4 for values in by_entry]
+    centre = [sum(values) // (FINENESS * len(values)) for values in by_entry]
+    widest = _PRECISION * max(ranges)
+    weights = [widest // each for each in ranges]
+    offset = [a - b for a, b in zip(lattice.origin, centre, strict=True)]
+    rows = []
+    for vector in (*lattice.basis, offset):
+        effort.check()
+        rows.append([*map(mul, vector, weights), 0])
+    # A last entry longer than any basis vector keeps the offset last, where it is only shortened.
+    rows[-1][-1] = 2 * max(sum(map(abs, row)) for row in rows[:-1])
+    unweighted = []
+    for row in _reduced(rows, effort):
+        effort.check()
+        unweighted.append([a // b for a, b in zip(row, weights, strict=False)])
+    *basis, offset = unweighted
+    return Lattice([a + b for a, b in zip(offset, centre, strict=True)], basis)
+
+
+def _reduced(rows: list[Vector], effort: Effort) -> list[Vector]:
+    bits = max(rows[-1][-1], *map(abs, rows[-1])).bit_length()
+    difficulty = len(rows) ** 2 * len(rows[0]) * bits * (len(rows) + bits // 16)
+    if difficulty > _BRIEF and sys.executable and not hasattr(sys, "frozen"):
+        return _reduced_apart(rows, effort)
+    from flint import fmpz_mat
+
+    return [list(map(int, row)) for row in fmpz_mat(rows).lll().tolist()]
+
+
+def _reduced_apart(rows: list[Vector], effort: Effort) -> list[Vector]:
+    """Reduce in a child process, because FLINT heeds neither a deadline nor Ctrl-C."""
+    from subprocess import PIPE, Popen, TimeoutExpired
+    from tempfile import TemporaryFile
+
+    with TemporaryFile() as request:
+        marshal.dump((list(map(str, sys.path)), rows), request)
+        request.seek(0)
+        command = [sys.executable, "-I", "-c", _REDUCE_APART]
+        with Popen(command, stdin=request, stdout=PIPE, stderr=PIPE) as child:
+            try:
+                while True:
+                    try:
+                        reply, complaint = child.communicate(timeout=_POLL_SECONDS)
+                        break
+                    except TimeoutExpired:
+                        effort.check()
+            finally:
+                child.kill()
+    if child.returncode:
+        said = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+        raise RuntimeError(f"lattice reduction ended with status {child.returncode}: {said}")
+    reduced: list[Vector] = marshal.loads(reply)
+    return reduced

@@ -1,0 +1,113 @@
+"""Explore a region: the points of a lattice that have no negative entry.
+
+Entry 0 of a point is its room, which is to be made greatest. A region must be bounded.
+`_region_kernel` is the compiled twin of `corners` and `branch`.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from unriddle.engines.linear._effort import Effort
+from unriddle.engines.linear._lattice import Lattice, Vector
+from unriddle.engines.linear._simplex import Tableau
+
+FINENESS = 8  # corners are measured in eighths
+
+
+class Found(NamedTuple):
+    coordinates: Vector | None  # of the roomiest point seen
+    complete: bool  # whether that settles the region
+
+
+def corners(lattice: Lattice, effort: Effort) -> list[Vector]:
+    """Return for each entry a real point where it is greatest; none if the region is empty."""
+    tableau = _feasible(lattice, effort)
+    if tableau is None:
+        return []
+    while tableau.signed:
+        tableau.drop_row(0)
+    found = []
+    for entry in range(len(lattice.origin)):
+        if entry in tableau.nonbasic:
+            column = tableau.nonbasic.index(entry)
+            leaving = tableau.blocking_row(column)
+            assert leaving is not None
+            tableau.pivot(leaving, column)
+        tableau.maximise(tableau.basic.index(entry))
+        effort.check()
+        found.append(tableau.values(len(lattice.origin), FINENESS))
+    return found
+
+
+def branch(lattice: Lattice, enough: int, nodes: int, effort: Effort) -> Found:
+    """Seek the roomiest point by branch and bound, fixing the last coordinate first.
+
+    Stops at a point with `enough` room, or gives up after so many `nodes`.
+    """
+    root = roomiest(lattice, effort)
+    best, least = None, 0
+    path = [0] * len(lattice.basis)
+    stack = [layers(root, lambda: least)] if root else []
+    while stack and least <= enough:
+        layer = next(stack[-1], None)
+        if layer is None:
+            stack.pop()
+            continue
+        if (nodes := nodes - 1) < 0:
+            return Found(best, complete=False)
+        path[-len(stack)], child = layer
+        if len(stack) < len(path):
+            stack.append(layers(child, lambda: least))  # noqa: B023 (meant to see it rise)
+        else:
+            best, least = path[:], child.rows[0][0] // child.scales[0] + 1
+    return Found(best, complete=True)
+
+
+def roomiest(lattice: Lattice, effort: Effort) -> Tableau | None:
+    """Return the tableau of the roomiest real point. Its signed rows are room and coordinates."""
+    tableau = _feasible(lattice, effort)
+    if tableau:
+        tableau.maximise()
+    return tableau
+
+
+def layers(tableau: Tableau, least: Callable[[], int]) -> Iterator[tuple[int, Tableau]]:
+    """Yield each value of the last coordinate that leaves `least()` room, with its tableau.
+
+    They go outwards from the real optimum. Room is concave, so one failure ends a direction.
+    """
+    index = tableau.signed - 1
+    value, scale = tableau.rows[index][0], tableau.scales[index]
+    below = value // scale
+    ways = [(below, -1), (below + 1, 1)]
+    if 2 * (value % scale) > scale:
+        ways.reverse()
+    while ways:
+        whole, direction = ways.pop(0)
+        column = tableau.entering_column(index, direction)
+        if column is None and whole * scale == value:
+            column = tableau.entering_column(index, -direction)
+        if column is None:
+            continue
+        child = tableau.copy()
+        child.rows[index][0] -= whole * scale
+        child.pivot(index, column)
+        child.drop_column(column)
+        child.signed -= 1
+        if child.restore(least()):
+            ways.append((whole + direction, direction))
+            yield whole, child
+
+
+def _feasible(lattice: Lattice, effort: Effort) -> Tableau | None:
+    """Return a tableau at some corner of the region, or None if it is empty."""
+    entries, count = len(lattice.origin), len(lattice.basis)
+    forms = [list(form) for form in zip(lattice.origin, *lattice.basis, strict=True)]
+    tableau = Tableau.start([forms[0][:], *forms], range(-1, entries), [-1] * count, effort)
+    for column in range(1, count + 1):  # each coordinate becomes a signed row
+        rows = tableau.rows
+        usable = (index for index in range(column, len(rows)) if rows[index][column])
+        tableau.swap_rows(column, min(usable, key=lambda index: abs(rows[index][column])))
+        tableau.pivot(column, column)
+    tableau.signed = count + 1
+    return tableau if tableau.restore() else None

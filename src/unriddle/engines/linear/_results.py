@@ -1,0 +1,45 @@
+"""How a minimisation can end."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["rational", "integer", "non-negative"]
+
+_REASONS = {
+    "rational": "no rational solution: the equations contradict each other",
+    "integer": "no integer solution: only fractions satisfy the equations",
+    "non-negative": "no non-negative solution: each integer solution has a negative value",
+}
+
+
+class Solution(NamedTuple):
+    """A value for each variable, and what they cost."""
+
+    x: tuple[int, ...]
+    cost: int
+
+
+class Partial(NamedTuple):
+    """What was known when a limit stopped a search: the `partial` of its LimitError."""
+
+    best: Solution | None  # valid, but not proved least
+    bound: int | None  # no solution costs less
+
+
+class Infeasible(Exception):
+    """It is proved that there is no solution.
+
+    `kind` is the first sort of solution that the equations lack: "rational", "integer", or
+    "non-negative", which stands for all bounds and inequalities. `str(error)` is the reason.
+    """
+
+    def __init__(self, kind: Kind, reason: str | None = None) -> None:
+        super().__init__(kind, reason)
+        self.kind = kind
+        self.reason = reason or _REASONS[kind]
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Unbounded(Exception):
+    """There are solutions, but none is least: their cost falls without end."""

@@ -1,0 +1,207 @@
+"""The least cost . x with rows . x = targets, over natural numbers x.
+
+The linear relaxation gives a lower bound. The search then asks, for a growing cost limit, whether
+any solution is that cheap. Each question is about a small region round the relaxation's optimum:
+
+1. A variable whose reduced cost alone would pass the limit stays at zero.
+2. The integer solutions in the other variables form a lattice.
+3. Its basis is reduced to fit the region, and branch and bound runs over its coordinates.
+4. If that takes long, the region is cut into layers, and each gets a basis of its own.
+
+So the work grows with the number of variables, but only slowly with the size of the numbers.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import isqrt, prod
+from operator import mul
+
+from unriddle._core.errors import LimitError
+from unriddle.engines.linear import _region
+from unriddle.engines.linear._effort import Effort
+from unriddle.engines.linear._lattice import (
+    Lattice,
+    Vector,
+    integer_points,
+    no_solution,
+    solve_equations,
+)
+from unriddle.engines.linear._reduction import fitted
+from unriddle.engines.linear._results import Partial, Solution, Unbounded
+from unriddle.engines.linear._simplex import Tableau
+
+_NODES_PER_ENTRY = 10  # for a plain search to outweigh the cost of fitting a basis
+_FEW_COLUMNS = 12
+_GUESSES = 12
+
+
+def least_natural(
+    costs: Sequence[int], rows: Sequence[Sequence[int]], targets: Sequence[int], effort: Effort
+) -> Solution:
+    """Return the least solution, or raise Infeasible, Unbounded, or LimitError with a Partial."""
+    search = None
+    try:
+        tableau = solve_equations(costs, rows, targets, effort)
+        if not tableau.restore():
+            raise no_solution(tableau)
+        if not tableau.maximise():
+            # With rational data, one integer solution and a falling ray make endless ones.
+            least_natural([0] * len(costs), rows, targets, effort)
+            raise Unbounded("the cost has no lower bound")
+        search = _Search(costs, rows, tableau)
+        return search.finish()
+    except LimitError as error:
+        error.partial = Partial(search.best, search.bound) if search else Partial(None, None)
+        raise
+
+
+class _Search:
+    def __init__(
+        self, costs: Sequence[int], rows: Sequence[Sequence[int]], tableau: Tableau
+    ) -> None:
+        self._costs, self._rows, self._tableau = costs, rows, tableau
+        self._effort = tableau.effort
+        self._relaxed = -(tableau.rows[0][0] // tableau.scales[0])  # its optimum, rounded up
+        self._guessed = False
+        self.bound = self._relaxed
+        self.best: Solution | None = None
+
+    def finish(self) -> Solution:
+        tableau = self._tableau
+        if all(
+            row[0] % scale == 0 for row, scale in zip(tableau.rows, tableau.scales, strict=True)
+        ):
+            return Solution(tuple(tableau.values(len(self._costs), 1)), self.bound)
+        if min(self._costs) <= 0:
+            self._fence_free_rays()
+        ceiling, rounds, stride = None, 0, 0
+        while not self.best or self.bound < self.best.cost:
+            limit = self.bound + stride
+            if self.best:
+                limit = min(limit, (self.bound + self.best.cost - 1) // 2)
+            work = self._effort.work
+            self._settle(limit)
+            rounds += 1
+            if rounds == 3 and not self.best:
+                ceiling = self._ceiling()
+            if ceiling is not None and self.bound > ceiling and not self.best:
+                raise no_solution(tableau)
+            # Overshooting is dear in a hard search, and creeping is dear with long numbers.
+            gap = limit - self._relaxed + 1
+            easy = self._effort.work - work < 100 * len(self._costs)
+            stride = gap << max(0, rounds - 6) if easy else gap // 4
+        return self.best
+
+    def _proximity(self) -> int:
+        """Return a distance from the relaxation's optimum within which some least solution lies.
+
+        It is the variables times the greatest minor (Cook, Gerards, Schrijver and Tardos), which
+        Hadamard's inequality bounds.
+        """
+        lengths = (isqrt(sum(map(mul, row, row))) + 1 for row in self._rows)
+        return len(self._costs) * prod(lengths)
+
+    def _fence_free_rays(self) -> None:
+        """If solutions can go on for ever at no cost, bound the sum of the non-basic variables."""
+        tableau, face = self._tableau, self._tableau.copy()
+        for column in range(len(face.nonbasic) - 1, 0, -1):
+            if face.rows[0][column]:
+                face.drop_column(column)
+        face.rows[0] = [0] + [face.scales[0]] * (len(face.nonbasic) - 1)
+        if not face.maximise():
+            columns = len(tableau.nonbasic) - 1
+            fence = [columns * self._proximity()] + [-1] * columns
+            tableau.rows.append([entry * tableau.determinant for entry in fence])
+            tableau.scales.append(tableau.determinant)
+            tableau.basic.append(len(self._costs))
+
+    def _ceiling(self) -> int:
+        """Return a cost that the least solution, if there is one, does not pass."""
+        dearest = self._tableau.copy()
+        if (error := no_solution(dearest)).kind == "integer":
+            raise error
+        dearest.rows[0] = [-entry for entry in dearest.rows[0]]
+        if dearest.maximise():
+            return dearest.rows[0][0] // dearest.scales[0]
+        return self._relaxed + sum(map(abs, self._costs)) * self._proximity()
+
+    def _affordable(self, limit: int) -> list[int]:
+        """Return the columns that can leave zero within the cost limit, cheapest first."""
+        prices = self._tableau.rows[0]
+        room = prices[0] + limit * self._tableau.scales[0]
+        columns = (column for column in range(1, len(prices)) if room + prices[column] >= 0)
+        return sorted(columns, key=prices.__getitem__, reverse=True)
+
+    def _settle(self, limit: int) -> None:
+        """Find a solution that costs at most `limit`, or raise the bound past it."""
+        columns = self._affordable(limit)
+        count = _FEW_COLUMNS
+        while 2 * count <= len(columns):  # among many columns, a few are usually enough
+            self._explore(limit, columns[:count], thorough=False)
+            if self.best and self.best.cost <= limit:
+                return
+            count += count // 2
+        if self._explore(limit, columns, thorough=True):
+            self.bound = min(limit + 1, self.best.cost) if self.best else limit + 1
+
+    def _guess(self, limit: int) -> None:
+        """Before a long search, look in wider regions for a solution to show if time runs out."""
+        self._guessed = True
+        for _ in range(_GUESSES):
+            if self.best:
+                return
+            limit += limit - self._relaxed + 1
+            self._explore(limit, self._affordable(limit)[: 4 * _FEW_COLUMNS], thorough=False)
+
+    def _explore(self, limit: int, columns: list[int], *, thorough: bool) -> bool:
+        """Search the solutions in these columns up to a cost. True if none better is left."""
+        whole = integer_points(self._tableau, columns)
+        if whole is None:
+            return True
+        whole.origin[0] += limit  # from minus the cost to the room under the limit
+        stack: list[Iterator[Lattice]] = [iter([whole])]
+        while stack:
+            lattice = next(stack[-1], None)
+            if lattice is None:
+                stack.pop()
+                continue
+            lattice, point, complete = _attempt(lattice, limit - self.bound, self._effort)
+            if point:
+                self._keep(point, columns)
+                return complete and len(stack) == 1
+            if not complete:
+                if not thorough:
+                    return False
+                if not self._guessed:
+                    self._guess(limit)
+                stack.append(_layers(lattice, self._effort))
+        return True
+
+    def _keep(self, point: Vector, columns: list[int]) -> None:
+        variables = self._tableau.basic + [self._tableau.nonbasic[column] for column in columns]
+        values = dict(zip(variables, point, strict=True))
+        x = tuple(values.get(variable, 0) for variable in range(len(self._costs)))
+        cost = sum(map(mul, self._costs, x))
+        if not self.best or cost < self.best.cost:
+            self.best = Solution(x, cost)
+
+
+def _attempt(lattice: Lattice, enough: int, effort: Effort) -> tuple[Lattice, Vector | None, bool]:
+    """Search briefly. Return the fitted lattice, the best point seen, and whether that is final."""
+    point, complete = None, True
+    if lattice.basis:
+        corners = _region.corners(lattice, effort)
+        if not corners:
+            return lattice, None, True
+        lattice = fitted(lattice, corners, effort)
+        nodes = _NODES_PER_ENTRY * len(lattice.origin)
+        coordinates, complete = _region.branch(lattice, enough, nodes, effort)
+        point = lattice.point(coordinates) if coordinates else None
+    if not point and min(lattice.origin) >= 0:  # in a wide region, the point nearest the centre
+        point = lattice.origin
+    return lattice, point, complete
+
+
+def _layers(lattice: Lattice, effort: Effort) -> Iterator[Lattice]:
+    if tableau := _region.roomiest(lattice, effort):
+        for value, _ in _region.layers(tableau, lambda: 0):
+            yield lattice.layer(value)

@@ -1,0 +1,151 @@
+"""Solve any input, a machine at a time, and word what cannot be solved."""
+
+from functools import partial
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from unriddle._core import feedback
+from unriddle._core.answer import PARTS, Verdict
+from unriddle._core.decoding import Source
+from unriddle._core.errors import LimitError
+from unriddle._core.limits import Limits
+from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
+from unriddle.puzzles.factory._parse import Machine, parse
+
+if TYPE_CHECKING:
+    from unriddle.engines.linear._effort import Effort
+
+_ABSENT = Result(None)
+_WAITING = Result(None, Verdict("unknown", "a limit stopped the work before this machine"))
+_UNPROVED = Verdict("unproved", "milp's presses are valid, but their optimality is not proved")
+_KERNEL_SIZE = 16  # more counters or buttons are not worth spelling out
+_LINES_NAMED = 10
+
+Results = dict[int, list[Result]]  # by part, then by machine
+
+
+def solve_any(
+    text: Source, limits: Limits, part: int | None, method: str, kernel: ModuleType | None
+) -> FactoryAnswer:
+    clock = limits.clock(open_ended=True)
+    machines = parse(text)
+    results = {
+        1: [_WAITING if part != 2 and each.lights else _ABSENT for each in machines],
+        2: [_WAITING if part != 1 else _ABSENT] * len(machines),
+    }
+    if _WAITING in results[1] and _ABSENT in results[1]:
+        line = machines[results[1].index(_ABSENT)].line
+        feedback.note(f"part 1 leaves out the machines without lights, the first on line {line}")
+    try:
+        if kernel:  # all the easy machines first, so that a hard one cannot hide them
+            for index, machine in enumerate(machines):
+                clock.tick("solving", index, len(machines), "machines")
+                _try_kernel(kernel, machine, index, results)
+        if any(_WAITING in each for each in results.values()):
+            from unriddle.engines.linear._effort import Effort
+
+            _search(machines, results, method, Effort(limits, clock))
+    except LimitError as error:
+        error.partial = _answer(machines, results, part, error)
+        raise
+    return _answer(machines, results, part, None)
+
+
+def _try_kernel(kernel: ModuleType, machine: Machine, index: int, results: Results) -> None:
+    if max(len(machine.buttons), len(machine.targets)) > _KERNEL_SIZE:
+        return
+    lights = "".join(".#"[on] for on in machine.lights or [False] * len(machine.targets))
+    buttons = "".join(f"({','.join(map(str, button))}) " for button in machine.buttons)
+    data = f"[{lights}] {buttons}{{{','.join(map(str, machine.targets))}}}\n".encode()
+    for part in (1, 2):
+        if results[part][index] is _WAITING:
+            witnesses: list[tuple[Witness, Witness]] = []
+            if kernel.solve(data, 0, len(data), part, witnesses)[0] == len(data):
+                results[part][index] = Result(witnesses[0][part - 1])
+
+
+def _search(machines: list[Machine], results: Results, method: str, effort: "Effort") -> None:
+    """Fill in the results that are waiting, until a limit stops the work."""
+    from unriddle.engines.linear import Infeasible
+    from unriddle.puzzles.factory._methods import fewest_presses
+    from unriddle.puzzles.factory._plain import fewest_toggles
+
+    method = "lattice" if method == "auto" else method
+    for part, found in results.items():
+        waiting = [index for index, result in enumerate(found) if result is _WAITING]
+        for done, index in enumerate(waiting):
+            if len(waiting) > 1:
+                effort.progress = (f"part {part}", done, len(waiting), "machines")
+            try:
+                effort.check()
+                if part == 1:
+                    found[index] = Result(fewest_toggles(machines[index], effort))
+                else:
+                    presses, _, proved = fewest_presses(machines[index], method, effort)
+                    found[index] = Result(presses, None if proved else _UNPROVED)
+            except Infeasible as error:
+                reason = "no presses give these lights" if part == 1 else error.reason
+                found[index] = Result(None, Verdict("impossible", reason))
+            except LimitError as error:
+                found[index] = _stopped(error, method if part == 2 else None)
+                raise
+        effort.progress = None
+
+
+def _stopped(error: LimitError, method: str | None) -> Result:
+    best, bound = error.partial or (None, None)
+    reason = str(error)
+    if bound is not None:
+        reason += f"; it needs at least {bound} presses" + (
+            f", at most {best.cost}" if best else ""
+        )
+    if method in ("dp", "rref", "halving"):
+        reason += f"; the work of {method} grows exponentially, so try the method auto"
+    return Result(best and best.x, Verdict("unproved" if best else "unknown", reason))
+
+
+def _answer(
+    machines: list[Machine], results: Results, part: int | None, stop: LimitError | None
+) -> FactoryAnswer:
+    answer = FactoryAnswer()
+    lines = [machine.line for machine in machines]
+    verdicts = {}
+    for name, found in zip(PARTS, results.values(), strict=True):
+        verdict = _verdict(lines, found, stop)
+        if verdict:
+            verdicts[name] = verdict
+        totals = [sum(result.presses) for result in found if result.presses is not None]
+        if totals and (not verdict or verdict.status == "unproved"):
+            setattr(answer, name, sum(totals))
+    if part == 1 and answer.part1 is None and not verdicts:
+        verdicts["part1"] = Verdict("absent", "the input gives no lights")
+    answer._verdicts = verdicts
+    answer._list_machines = partial(_list_machines, lines, results)
+    return answer
+
+
+def _verdict(lines: list[int], found: list[Result], stop: LimitError | None) -> Verdict | None:
+    """Return the verdict on a total, from those on its machines."""
+    judged = [(line, each.verdict) for line, each in zip(lines, found, strict=True) if each.verdict]
+    impossible = [(line, verdict) for line, verdict in judged if verdict.status == "impossible"]
+    if impossible:
+        (line, verdict), *others = impossible
+        reason = f"line {line}: {verdict.reason}"
+        if others:
+            named = ", ".join(f"line {line}" for line, _ in others[:_LINES_NAMED])
+            more = len(others) - _LINES_NAMED
+            reason += f"; also none for {named}" + (f" and {more:,} more" if more > 0 else "")
+        return Verdict("impossible", reason)
+    if not judged or not stop:
+        return _UNPROVED if judged else None
+    stopped = (
+        f"line {line}: {verdict.reason}"
+        for line, verdict in judged
+        if verdict not in (_UNPROVED, _WAITING.verdict)
+    )
+    unknown = any(verdict.status == "unknown" for _, verdict in judged)
+    return Verdict("unknown" if unknown else "unproved", next(stopped, str(stop)))
+
+
+def _list_machines(lines: list[int], results: Results) -> list[MachineAnswer]:
+    return list(map(record, lines, results[1], results[2]))

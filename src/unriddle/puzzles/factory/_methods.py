@@ -1,0 +1,55 @@
+"""Every way to solve part 2, behind one signature."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from unriddle.engines.linear._effort import Effort
+from unriddle.engines.linear._lattice import no_solution, solve_equations
+from unriddle.engines.linear._search import least_natural
+from unriddle.puzzles.factory._milp import by_milp
+from unriddle.puzzles.factory._parse import Machine
+from unriddle.puzzles.factory._plain import Presses, by_rref, matrix
+from unriddle.puzzles.factory._recursions import by_dp, by_halving
+
+
+class Method(NamedTuple):
+    search: Callable[[Machine, Effort], Presses | None]
+    unit: str  # what its work counts
+    exact: bool = True
+
+
+class Outcome(NamedTuple):
+    presses: Presses
+    work: int  # in the method's unit
+    proved: bool  # that no fewer will do
+
+
+def _by_lattice(machine: Machine, effort: Effort) -> Presses:
+    return least_natural([1] * len(machine.buttons), matrix(machine), machine.targets, effort).x
+
+
+METHODS = {
+    "dp": Method(by_dp, "states"),
+    "rref": Method(by_rref, "candidates"),
+    "halving": Method(by_halving, "parity choices"),
+    "lattice": Method(_by_lattice, "pivots"),
+    "milp": Method(by_milp, "nodes", exact=False),
+}
+
+
+def fewest_presses(machine: Machine, method: str, effort: Effort) -> Outcome:
+    """Solve part 2, or raise Infeasible or LimitError; `effort.work` grows in any case."""
+    search, _, exact = METHODS[method]
+    before = effort.work
+    presses = search(machine, effort)
+    work = effort.work - before
+    if presses is not None:
+        return Outcome(presses, work, exact)
+    aside = effort.work
+    try:
+        if not exact:
+            return Outcome(_by_lattice(machine, effort), work, proved=True)
+        costs = [0] * len(machine.buttons)
+        raise no_solution(solve_equations(costs, matrix(machine), machine.targets, effort))
+    finally:
+        effort.work = aside  # pivots are not this method's unit

@@ -1,0 +1,73 @@
+"""Give a file to the kernel, and whatever it declines to the general route."""
+
+from functools import partial
+from types import ModuleType
+
+from unriddle._core import kernels
+from unriddle._core.answer import PARTS, Verdict
+from unriddle._core.decoding import Source
+from unriddle._core.errors import LimitError
+from unriddle._core.limits import Limits
+from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
+
+_KERNEL = kernels.load("unriddle.puzzles.factory._kernel")
+_SLICE = 2**18  # bytes for one call of the kernel
+
+
+def solve(
+    text: Source, limits: Limits, part: int | None = None, method: str = "auto"
+) -> FactoryAnswer:
+    kernel = _KERNEL if method == "auto" else None
+    if kernel and (isinstance(text, bytes) or text.isascii()):
+        data = text if isinstance(text, bytes) else text.encode()
+        if answer := _solve_clean(kernel, data, limits, part or 0):
+            return answer
+    from unriddle.puzzles.factory._general import solve_any
+
+    return solve_any(text, limits, part, method, kernel)
+
+
+def _solve_clean(
+    kernel: ModuleType, data: bytes, limits: Limits, part: int
+) -> FactoryAnswer | None:
+    """Return the answer if the kernel takes every line."""
+    end, machines, total1, total2 = kernel.solve(data, 0, _SLICE, part, None)
+    answer = FactoryAnswer()
+    if end < len(data):
+        clock, stop = limits.clock(open_ended=False), _SLICE
+        while stop <= end < len(data):
+            try:
+                clock.tick("solving", end, len(data), "B")
+            except LimitError as error:
+                verdict = Verdict("unknown", f"{error}, after {machines:,} machines")
+                answer._verdicts = dict.fromkeys([PARTS[part - 1]] if part else PARTS, verdict)
+                answer._list_machines = partial(_list_machines, data[:end], part)
+                error.partial = answer
+                raise
+            stop = end + _SLICE
+            end, more, more1, more2 = kernel.solve(data, end, stop, part, None)
+            machines, total1, total2 = machines + more, total1 + more1, total2 + more2
+    if end < len(data) or not machines:
+        return None
+    if part != 2:
+        answer.part1 = total1
+    if part != 1:
+        answer.part2 = total2
+    answer._list_machines = partial(_list_machines, data, part)
+    return answer
+
+
+def _list_machines(data: bytes, part: int) -> list[MachineAnswer]:
+    assert _KERNEL
+    clock, end = Limits().clock(open_ended=False), 0
+    machines: list[MachineAnswer] = []
+    while end < len(data):
+        clock.tick("listing", end, len(data), "B")
+        witnesses: list[tuple[Witness, Witness]] = []
+        end = _KERNEL.solve(data, end, end + _SLICE, part, witnesses)[0]
+        assert witnesses, "the kernel declined a line that it had solved"
+        machines += [
+            record(line, Result(toggles), Result(presses))
+            for line, (toggles, presses) in enumerate(witnesses, len(machines) + 1)
+        ]
+    return machines
