@@ -4,6 +4,8 @@ They go a level at a time, so no state needs a stored depth or a node object: on
 state to its parent is both the set of states seen and the tree of paths.
 """
 
+from collections import deque
+from collections.abc import Iterator
 from typing import Any
 
 from unriddle.engines.search._budget import Budget
@@ -59,6 +61,45 @@ def bfs(
                     following.append(successor)
         level = following
     return None
+
+
+def bfs_reach(
+    start: AnyOf[State] | State,
+    successors: Successors[State],
+    *,
+    key: Key[State] = None,
+    max_states: int | None = None,
+    time_limit: float | None = None,
+) -> Iterator[tuple[State, int]]:
+    """Yield each reachable state with its fewest steps, nearest first.
+
+    States are expanded only as more are asked for, so the graph may be endless.
+
+    >>> dict(bfs_reach(1, lambda n: [2 * n % 7]))
+    {1: 0, 2: 1, 4: 2}
+    """
+    starts = Graph(successors, key, costed=False).starts(start)
+    return _by_depth(starts, successors, key, Budget(max_states, time_limit))
+
+
+def _by_depth(
+    starts: dict[Any, State], successors: Successors[State], key: Key[State], budget: Budget
+) -> Iterator[tuple[State, int]]:
+    seen = set(starts)
+    queue = deque((state, 0) for state in starts.values())
+    yield from queue
+    expanded = 0
+    while queue:
+        state, depth = queue.popleft()
+        if expanded >= budget.due:
+            budget.check(expanded, depth + 1)
+        expanded += 1
+        for successor in successors(state):
+            name = successor if key is None else key(successor)
+            if name not in seen:
+                seen.add(name)
+                queue.append((successor, depth + 1))
+                yield queue[-1]
 
 
 def bidirectional_bfs(
