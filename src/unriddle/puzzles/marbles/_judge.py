@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from unriddle._core import feedback
 from unriddle._core.decoding import Source, plain_text
 from unriddle._core.errors import InputError, LimitError, printable
 from unriddle._core.limits import MAX_DIGITS, Limits
@@ -25,8 +26,16 @@ class _Claim(NamedTuple):
     """A legal sequence, which has yet to be shown shortest."""
 
     place: str
-    start: Baskets
     moves: int
+    best: Attempt
+
+    @property
+    def shortest(self) -> bool:
+        return self.moves == self.best.bound
+
+    @property
+    def too_long(self) -> bool:
+        return self.moves > self.best.moves
 
 
 def judge(
@@ -43,35 +52,40 @@ def judge(
     'case 1 (input line 1): output line 2: no moves are given, but the baskets can be made equal'
     """
     limits = Limits(None if time_limit is None else TIME_LIMIT.check(time_limit))
+    clock = limits.clock(open_ended=True)
     starts = list(parse(input_text))
+    attempts: dict[Baskets, Attempt] = {}
     claims: list[_Claim] = []
-    later_fault = None
+    fault = None
     try:
-        for claim in _claims(starts, output_text):
-            claims.append(claim)
-    except _Fault as fault:
-        later_fault = str(fault)
-    attempts = {claim.start: Attempt(claim.start) for claim in claims}
-    doubted = {each.start: None for each in claims if each.moves > attempts[each.start].bound}
-    settle([attempts[start] for start in doubted], limits)
-    undecided = None
-    for place, start, moves in claims:
-        attempt = attempts[start]
-        if moves > len(attempt.path) - 1 >= 0:
-            return f"{place}: {_moves(moves)}, but {len(attempt.path) - 1} will do"
-        if moves > attempt.bound and (stop := attempt.stopped_by):
-            doubt = f"{_moves(moves)}, all legal, and at least {attempt.bound} are needed"
-            undecided = undecided or LimitError(f"{place}: {doubt}; {stop}", option=stop.option)
-    if undecided and not later_fault:
-        raise undecided
-    return later_fault
+        for place, path in _sequences(starts, output_text):
+            attempt = attempts[path[0]] = attempts.get(path[0]) or Attempt(path[0])
+            attempt.path = min(attempt.path, path, key=len)
+            claims.append(_Claim(place, len(path) - 1, attempt))
+    except _Fault as found:
+        fault = str(found)
+
+    def first_doubt_is_a_fault() -> bool:
+        return next((claim.too_long for claim in claims if not claim.shortest), False)
+
+    settle(attempts.values(), clock, limits, until=first_doubt_is_a_fault)
+    doubts = [claim for claim in claims if not claim.shortest]
+    if wrong := next((claim for claim in doubts if claim.too_long), None):
+        return f"{wrong.place}: {wrong.moves} moves are not the fewest; {wrong.best.moves} will do"
+    if doubts and not fault:
+        place, moves, best = doubts[0]
+        assert best.stopped_by
+        raise LimitError(
+            f"{place}: unproved: its {moves} moves are legal, and at least {best.bound} are needed"
+            f"\n{best.stopped_by}",
+            option=best.stopped_by.option,
+        )
+    return fault
 
 
-def _moves(count: int) -> str:
-    return f"the sequence has {count} move{'s' * (count != 1)}"
-
-
-def _claims(starts: list[tuple[int, Baskets]], output: Source) -> Iterator[_Claim]:
+def _sequences(
+    starts: list[tuple[int, Baskets]], output: Source
+) -> Iterator[tuple[str, list[Baskets]]]:
     """Yield the sequences that end equal, until one is wrong in a way that needs no search."""
     try:
         texts = enumerate(map(str.strip, plain_text(output).split("\n")), 1)
@@ -79,41 +93,43 @@ def _claims(starts: list[tuple[int, Baskets]], output: Source) -> Iterator[_Clai
         raise _Fault(f"the output cannot be read: {error}") from None
     lines = (Line(number, text) for number, text in texts if text)
     for index, (number, start) in enumerate(starts, 1):
+        feedback.progress("judging", index, len(starts), "cases")
         place = f"case {index} (input line {number})"
         try:
-            moves = _count_moves(start, lines)
+            path = _read_path(start, lines)
         except _Fault as fault:
             raise _Fault(f"{place}: {fault}") from None
-        if moves:
-            yield _Claim(place, start, moves)
+        if len(path) > 1:
+            yield place, path
     for line in lines:
         raise _Fault(f"output line {line.number}: '{printable(line.text)}' follows the last case")
 
 
-def _count_moves(start: Baskets, lines: Iterator[Line]) -> int:
+def _read_path(start: Baskets, lines: Iterator[Line]) -> list[Baskets]:
     """Read one case's sequence, through its closing line."""
     first = next(lines, None)
     if first is None:
         raise _Fault("the output ends before this case")
     if _state(first) != start:
         raise _fault(first, f"expected the start, {_shown(start)}, not '{printable(first.text)}'")
-    state, moves = start, 0
+    path = [start]
     for line in lines:
+        state, moved = path[-1], len(path) > 1
         if line.text == END_OF_CASE:
-            if moves and not is_equal(state):
+            if moved and not is_equal(state):
                 raise _fault(line, f"the sequence ends at {_shown(state)}, which is not equal")
             if not is_equal(state) and not why_impossible(start):
                 raise _fault(line, "no moves are given, but the baskets can be made equal")
-            return moves
+            return path
         after = _state(line)
         if after is None or len(after) != len(start):
             expected = f"{len(start)} numbers or a line of twelve '='"
             raise _fault(line, f"expected {expected}, not '{printable(line.text)}'")
         if why := _why_illegal(state, after):
             raise _fault(line, f"{_shown(state)} to {_shown(after)} is not a legal move: {why}")
-        if not moves and (why := why_impossible(start)):
+        if not moved and (why := why_impossible(start)):
             raise _fault(line, f"the case is impossible, so only its start is due: {why}")
-        state, moves = after, moves + 1
+        path.append(after)
     raise _Fault("the output ends without the line of twelve '=' that closes this case")
 
 

@@ -62,9 +62,15 @@ def lower_bound(baskets: Baskets) -> int:
 
     If there is no way at all, any number is such a bound, and this one means nothing.
 
-    >>> lower_bound((6, 7, 11)), lower_bound((1, 1, 3 * 2**58 - 2))
-    (3, 116)
+    >>> lower_bound((6, 7, 11)), lower_bound((9, 11, 3 * 2**58 - 20))
+    (3, 112)
     """
+    bound = quick_bound(baskets)
+    return max(bound, _pair_bound(baskets)) if bound and len(baskets) == 3 else bound
+
+
+def quick_bound(baskets: Baskets) -> int:
+    """Return the part of `lower_bound` that takes no loop over the bits of a count."""
     if 0 in baskets or is_equal(baskets):
         return 0
     share, unit = sum(baskets) // len(baskets), gcd(*baskets)
@@ -75,8 +81,24 @@ def lower_bound(baskets: Baskets) -> int:
             growing += ((share - 1) // count).bit_length()
         elif count > share:
             shrinking += 1
-    gcd_doublings = (share // unit).bit_length() - 1
-    return max(odd // 2 + gcd_doublings - 1, growing, shrinking)
+    return max(odd // 2 + _log2(share // unit) - 1, growing, shrinking)
+
+
+def _pair_bound(baskets: Baskets) -> int:
+    """Bound three baskets by the binary gcd of the smaller two: a move gains one step of it."""
+    unit = gcd(*baskets)
+    a, b, _ = sorted(count // unit for count in baskets)
+    halvings = 0
+    while True:
+        twos_a, twos_b = (a & -a).bit_length() - 1, (b & -b).bit_length() - 1
+        a, b, halvings = a >> twos_a, b >> twos_b, halvings + twos_a + twos_b
+        if a == b:
+            return 2 * _log2(sum(baskets) // (3 * unit)) - halvings - _log2(4 * a // 3)
+        a, b = (a, b - a) if a < b else (b, a - b)
+
+
+def _log2(number: int) -> int:
+    return number.bit_length() - 1
 
 
 def some_path(baskets: Baskets) -> list[Baskets]:

@@ -1,15 +1,28 @@
-"""Marbles as a problem for the search engine, with the time shared fairly among cases."""
+"""Marbles as a problem for the search engine, with the time shared fairly among cases.
+
+A case is squeezed from both sides: A* raises the lower bound, and where it runs out of states a
+beam search shortens the path in hand. When the two meet, the path is proved shortest.
+"""
 
 from collections.abc import Callable, Collection
+from heapq import nsmallest
 from math import comb
 
 from unriddle._core import feedback
 from unriddle._core.errors import LimitError
 from unriddle._core.limits import Clock, Limits, in_units
 from unriddle.engines.search import astar, bfs
-from unriddle.puzzles.marbles._plain import Baskets, is_equal, lower_bound, some_path, successors
+from unriddle.puzzles.marbles._plain import (
+    Baskets,
+    is_equal,
+    lower_bound,
+    quick_bound,
+    some_path,
+    successors,
+)
 
 _GROWTH = 8  # of a case's turn from round to round; the restarts waste about 1/7 of the work
+_BEAM_SHARE = 4  # the beam gets a quarter as many states as A*
 
 
 class Attempt:
@@ -18,16 +31,20 @@ class Attempt:
     def __init__(self, start: Baskets, method: str = "astar") -> None:
         self.start = start
         self.method = method
-        self.path: list[Baskets] = []
-        self.bound = lower_bound(start) if method == "astar" else int(not is_equal(start))
+        self.path = some_path(start)
+        self.bound = lower_bound(start) if method == "astar" else 0
         self.expanded = 0
         self.stopped_by: LimitError | None = None
 
     @property
-    def proved(self) -> bool:
-        return len(self.path) - 1 == self.bound
+    def moves(self) -> int:
+        return len(self.path) - 1
 
-    def search(self, max_states: int, tick: Callable[[], None]) -> None:
+    @property
+    def proved(self) -> bool:
+        return self.moves == self.bound
+
+    def search(self, max_states: int, tick: Callable[[], None] = lambda: None) -> None:
         """Search afresh, keeping what is learnt. `tick` is called at each state, and may raise."""
 
         def steps(baskets: Baskets) -> list[Baskets]:
@@ -38,6 +55,8 @@ class Attempt:
         def costed_steps(baskets: Baskets) -> list[tuple[Baskets, int]]:
             return [(after, 1) for after in steps(baskets)]
 
+        # Most starts are settled in their first turn, and sooner by the cheaper estimate.
+        estimate = lower_bound if self.expanded else quick_bound
         try:
             if self.method == "bfs":
                 found = bfs(self.start, steps, is_equal, key=_unordered, max_states=max_states)
@@ -46,22 +65,49 @@ class Attempt:
                     self.start,
                     costed_steps,
                     is_equal,
-                    lower_bound,
+                    estimate,
                     key=_unordered,
                     max_states=max_states,
                 )
         except LimitError as error:
-            self.path = self.path or some_path(self.start)
             if error.option != "max_states":
                 raise
             self.bound = max(self.bound, error.partial.lower_bound)
         else:
             assert found, "a case that arithmetic allows always has a path"
             self.path, self.bound = found.states, found.cost
+        if self.method == "astar" and not self.proved and max_states >= self.moves:
+            self._shorten(steps, width=1 + max_states // (_BEAM_SHARE * self.moves))
+
+    def _shorten(self, steps: Callable[[Baskets], list[Baskets]], width: int) -> None:
+        """Look for a shorter path by keeping only the most promising states at each depth."""
+        parents: dict[Baskets, Baskets] = {}
+        level, depth = [self.start], 0
+        while level and not self.proved:
+            depth += 1
+            reached = {_unordered(after): (after, old) for old in level for after in steps(old)}
+            ranked = (
+                (bound, _odd_bits(name), name)
+                for name in reached.keys() - parents.keys()
+                if depth + (bound := lower_bound(name)) < self.moves
+            )
+            best = [name for *_, name in nsmallest(width, ranked)]
+            parents |= {name: reached[name][1] for name in best}
+            level = [reached[name][0] for name in best]
+            if level and is_equal(level[0]):
+                back = level[:1]
+                for _ in range(depth):
+                    back.append(parents[_unordered(back[-1])])
+                self.path = back[::-1]
 
 
 def _unordered(baskets: Baskets) -> Baskets:
     return tuple(sorted(baskets))
+
+
+def _odd_bits(ascending: Baskets) -> int:
+    """Break the beam's ties: short odd parts are soon worked off. The largest count follows."""
+    return sum(count.bit_length() - (count & -count).bit_length() for count in ascending[:-1])
 
 
 def state_bytes(baskets: Baskets) -> int:
@@ -69,32 +115,36 @@ def state_bytes(baskets: Baskets) -> int:
     return 56 + 8 * len(baskets) + 2 * (40 + max(baskets).bit_length() // 7)
 
 
-def settle(attempts: Collection[Attempt], limits: Limits, held: int = 0) -> None:
+def settle(
+    attempts: Collection[Attempt],
+    clock: Clock,
+    limits: Limits,
+    *,
+    held: int = 0,
+    until: Callable[[], object] = lambda: False,
+) -> None:
     """Search until each attempt is proved or is stopped by a limit. `held` is memory in use.
 
-    The cases take turns of growing length, so a hard one cannot starve the rest. The first round
-    is of known length, so only a time limit that the caller chose applies to it.
+    The cases take turns of growing length, so a hard one cannot starve the rest. `until` may end
+    the work between rounds.
     """
-    clock, open_clock = limits.clock(open_ended=False), limits.clock(open_ended=True)
-    room = limits.memory() - held
-    full = LimitError(
-        f"stopped at the memory limit of {in_units(limits.memory())}", option="memory_limit"
-    )
-    waiting, scale = list(attempts), 1
+    waiting, scale = [each for each in attempts if not each.proved], 1
     try:
-        while waiting:
+        while waiting and not until():
+            allowed = limits.memory()
             for done, attempt in enumerate(waiting):
-                moves = comb(len(attempt.start), 2)
-                turn = scale * (1 + (1000 + 12 * max(attempt.start).bit_length()) // moves)
-                fitting = max(1, room // (moves * (2 * state_bytes(attempt.start) + 200)))
-                attempt.search(min(turn, fitting), _ticker(clock, attempt, done, len(waiting)))
+                branches = comb(len(attempt.start), 2)
+                turn = scale * (1 + (1000 + 12 * max(attempt.start).bit_length()) // branches)
+                fitting = (allowed - held) // (branches * (2 * state_bytes(attempt.start) + 200))
+                if fitting > 0:
+                    attempt.search(min(turn, fitting), _ticker(clock, attempt, done, len(waiting)))
                 if turn >= fitting and not attempt.proved:
-                    attempt.stopped_by = full
+                    message = f"stopped at the memory limit of {in_units(allowed)}"
+                    attempt.stopped_by = LimitError(message, option="memory_limit")
             waiting = [each for each in waiting if not (each.proved or each.stopped_by)]
-            clock, scale = open_clock, scale * _GROWTH
+            scale *= _GROWTH
     except LimitError as error:
         for attempt in waiting:
-            attempt.path = attempt.path or some_path(attempt.start)
             if not attempt.proved:
                 attempt.stopped_by = attempt.stopped_by or error.with_traceback(None)
 

@@ -3,6 +3,7 @@
 from math import gcd
 from typing import NamedTuple
 
+from unriddle._core import feedback
 from unriddle._core.answer import Answer, Status
 from unriddle._core.decoding import Source
 from unriddle._core.errors import LimitError
@@ -25,7 +26,7 @@ class Case(NamedTuple):
     status: Status
     reason: str | None
     lower_bound: int | None  # `moves` itself once that is proved least
-    expanded: int  # states, in all the searches for this start
+    expanded: int  # states, in all the searches for this start; 0 if arithmetic settles it
 
 
 class MarblesAnswer(Answer):
@@ -52,10 +53,15 @@ def solve(
     text: Source, limits: Limits, part: int | None = None, method: str = "astar"
 ) -> MarblesAnswer:
     """Answer every case. The puzzle has no parts, so `part` changes nothing."""
+    clock = limits.clock(open_ended=True)
     starts, held = _read(text, limits)
     reasons = {start: why_impossible(start) for _, start in starts}
-    attempts = {start: Attempt(start, method) for start in reasons if not reasons[start]}
-    settle(attempts.values(), limits, held)
+    attempts = {}
+    for done, (start, reason) in enumerate(reasons.items()):
+        if not reason:  # even if the time is up: every possible case gets a valid sequence
+            feedback.progress("finding sequences", done, len(reasons), "cases")
+            attempts[start] = Attempt(start, method)
+    settle(attempts.values(), clock, limits, held=held)
     answer = MarblesAnswer(
         [
             _searched(line, attempts[start])
@@ -96,9 +102,7 @@ def _searched(line: int, attempt: Attempt) -> Case:
         status = "unproved"
         reason = f"at least {attempt.bound} moves are needed; the search {attempt.stopped_by}"
     path = tuple(attempt.path)
-    return Case(
-        line, attempt.start, len(path) - 1, path, status, reason, attempt.bound, attempt.expanded
-    )
+    return Case(line, path[0], attempt.moves, path, status, reason, attempt.bound, attempt.expanded)
 
 
 def _unproved(cases: list[Case]) -> str:
