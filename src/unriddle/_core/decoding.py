@@ -35,6 +35,11 @@ def require_small_enough(size: int) -> None:
         raise LimitError(f"the input is over the file size limit of {MAX_INPUT_BYTES >> 20} MiB")
 
 
+def as_bytes(source: Source) -> bytes:
+    """Return the input as a kernel reads it. A kernel declines anything outside ASCII."""
+    return source.encode("ascii", "replace") if isinstance(source, str) else source
+
+
 def plain_text(source: Source) -> str:
     r"""Return the text with `\n` line ends, ordinary spaces, and no invisible characters.
 

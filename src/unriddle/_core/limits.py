@@ -1,6 +1,7 @@
 """Limits on time, memory and size. docs/limits.md lists them for users."""
 
 import os
+from functools import cache
 from time import monotonic
 from typing import NamedTuple
 
@@ -84,6 +85,7 @@ def in_units(size: int) -> str:
     return "over 1,000 EB"
 
 
+@cache
 def _machine_memory() -> int:
     """Return the least of the machine's memory, its container's, and this process's cap."""
     try:

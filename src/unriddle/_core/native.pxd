@@ -18,3 +18,12 @@ cdef extern from "native.h" nogil:
     void prefetch "__builtin_prefetch"(const void* address)
     bint usually "likely"(bint condition)
     bint rarely "unlikely"(bint condition)
+
+ctypedef const u8* Text
+
+# mypy cannot read Cython's own spellings of these.
+ctypedef void nothing
+ctypedef const i32 const_i32
+ctypedef const u32 const_u32
+ctypedef const i64 const_i64
+ctypedef const u64 const_u64

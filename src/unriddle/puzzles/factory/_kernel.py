@@ -19,9 +19,13 @@ from typing import Any
 
 import cython
 from cython.cimports.unriddle._core.native import (
+    Text,
+    const_i32,
+    const_u32,
     count_ones,
     i32,
     i64,
+    nothing,
     rarely,
     trailing_zeros,
     u8,
@@ -43,44 +47,17 @@ from cython.cimports.unriddle.puzzles.factory.lanes import (
     toggled,
     where_set,
 )
+from cython.cimports.unriddle.puzzles.factory.layout import Machine, MachineRef
 
-_COST = cython.declare(cython.const[i32], 15)  # the lane, and so the most counters
-_COUNTER_LANES = cython.declare(cython.const[u32], 0x7FFF)
-_MAX_BUTTONS = cython.declare(cython.const[i32], 16)
-_MAX_TARGET = cython.declare(cython.const[u32], 99_999)
-_MAX_COEFFICIENT = cython.declare(cython.const[i32], 1 << 9)
-_MAX_RIGHT_SIDE = cython.declare(cython.const[i32], 1 << 21)
-_MAX_PIVOTS = cython.declare(cython.const[i32], 64)  # more means a degenerate cycle
-_MACHINE_NODES = cython.declare(cython.const[i32], 1 << 19)
-_CALL_NODES = cython.declare(cython.const[i32], 1 << 25)  # keeps a call short, for Ctrl-C
-
-Text = cython.typedef(cython.pointer[cython.const[u8]])
-
-Machine = cython.struct(
-    wiring=Lanes,  # by button: a bit for each of its counters, and bit 16 + its own index
-    targets=Lanes,
-    columns=Lanes[17],  # the right-hand side, then the free buttons
-    coefficient_bits=Lanes,  # the union of all biased entries, to check their bounds
-    right_side_bits=Lanes,
-    column_button=i32[17],
-    row_button=i32[16],
-    most_presses=i32[17],  # by column, for the search
-    recoverable=u32[17],  # by column: the lanes that a later column can raise
-    presses=i32[16],
-    lights=u32,
-    toggles=u32,
-    counters=i32,
-    buttons=i32,
-    free=i32,
-    pivot_rows=u32,
-    denominator=i32,
-    twos=i32,  # denominator = odd << twos
-    inverse=u32,  # of that odd factor, modulo 2^32
-    nodes_left=i32,
-    call_nodes_left=i32,
-    total1=i64,
-    total2=i64,
-)
+_COST = cython.declare(const_i32, 15)  # the lane, and so the most counters
+_COUNTER_LANES = cython.declare(const_u32, 0x7FFF)
+_MAX_BUTTONS = cython.declare(const_i32, 16)
+_MAX_TARGET = cython.declare(const_u32, 99_999)
+_MAX_COEFFICIENT = cython.declare(const_i32, 1 << 9)
+_MAX_RIGHT_SIDE = cython.declare(const_i32, 1 << 21)
+_MAX_PIVOTS = cython.declare(const_i32, 64)  # more means a degenerate cycle
+_MACHINE_NODES = cython.declare(const_i32, 1 << 19)
+_CALL_NODES = cython.declare(const_i32, 1 << 25)  # keeps a call short, for Ctrl-C
 
 
 def solve(
@@ -96,7 +73,7 @@ def solve(
     at: Text = text + start
     last: Text = text + min(stop, size)
     machine = cython.declare(Machine)
-    m = cython.address(machine)
+    m: MachineRef = cython.address(machine)
     m.total1 = m.total2 = 0
     m.call_nodes_left = _CALL_NODES
     solved: i64 = 0
@@ -115,18 +92,16 @@ def solve(
 
 
 @cython.cfunc
-def _record(m: cython.pointer[Machine], part: i32, witnesses: Any) -> None:
-    j: i32
+def _record(m: MachineRef, part: i32, witnesses: Any) -> None:
     toggles = None if part == 2 else tuple([m.toggles >> j & 1 for j in range(m.buttons)])
     presses = None if part == 1 else tuple([m.presses[j] for j in range(m.buttons)])
     witnesses.append((toggles, presses))
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _read(m: cython.pointer[Machine], at: Text, end: Text) -> Text:
+def _read(m: MachineRef, at: Text, end: Text) -> Text:
     """Read one line and return the next, or NULL. The NUL that ends `bytes` stops every scan."""
     if at[0] != ord("["):
         return cython.NULL
@@ -197,10 +172,9 @@ def _read(m: cython.pointer[Machine], at: Text, end: Text) -> Text:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _solve(m: cython.pointer[Machine], part: i32) -> cython.bint:
+def _solve(m: MachineRef, part: i32) -> cython.bint:
     if part != 2 and not _fewest_toggles(m):
         return False
     if part != 1:
@@ -215,10 +189,9 @@ def _solve(m: cython.pointer[Machine], part: i32) -> cython.bint:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _fewest_toggles(m: cython.pointer[Machine]) -> cython.bint:
+def _fewest_toggles(m: MachineRef) -> cython.bint:
     """Eliminate over GF(2), then try each combination of the buttons that cancel out."""
     buttons = cython.declare(Lanes, m.wiring)
     wanted: u32 = m.lights
@@ -252,7 +225,7 @@ def _fewest_toggles(m: cython.pointer[Machine]) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _pivot(m: cython.pointer[Machine], entering: Lanes, row: i32, pivot: i32, last: i32) -> i32:
+def _pivot(m: MachineRef, entering: Lanes, row: i32, pivot: i32, last: i32) -> nothing:
     """Clear `entering`, whose entry in `row` is `pivot`, out of the columns up to `last`."""
     others = minus(entering, in_lanes(1 << row, m.denominator))  # so that `row` is left as it is
     twos: i32 = m.twos
@@ -274,24 +247,21 @@ def _pivot(m: cython.pointer[Machine], entering: Lanes, row: i32, pivot: i32, la
     guess: u32 = (3 * odd) ^ 2  # right to 5 bits, and each factor doubles that
     error: u32 = 1 - odd * guess
     m.inverse = guess * (1 + error) * (1 + error * error) * (1 + (error * error) * (error * error))
-    return 0
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _within_bounds(m: cython.pointer[Machine]) -> cython.bint:
+def _within_bounds(m: MachineRef) -> cython.bint:
     coefficients = both(m.coefficient_bits, splat(-2 * _MAX_COEFFICIENT))
     right_sides = both(m.right_side_bits, splat(-2 * _MAX_RIGHT_SIDE))
     return not nonzero_lanes(either(coefficients, right_sides))
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _eliminate(m: cython.pointer[Machine]) -> cython.bint:
+def _eliminate(m: MachineRef) -> cython.bint:
     """Leave the right-hand side and the free columns; False if the equations contradict."""
     m.columns[0] = m.targets
     j: i32
@@ -322,10 +292,9 @@ def _eliminate(m: cython.pointer[Machine]) -> cython.bint:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _relax(m: cython.pointer[Machine]) -> cython.bint:
+def _relax(m: MachineRef) -> cython.bint:
     """Pivot to the relaxation's optimum: raise each negative row, then lower the cost."""
     right = lanes_of(m.columns)
     j: i32
@@ -363,10 +332,9 @@ def _relax(m: cython.pointer[Machine]) -> cython.bint:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _fewest_presses(m: cython.pointer[Machine]) -> cython.bint:
+def _fewest_presses(m: MachineRef) -> cython.bint:
     rest = m.columns[0]
     # In the cost lane goes what the free buttons may spend: first, up to a whole number of presses.
     spent: i32 = -lanes_of(m.columns)[_COST]
@@ -393,7 +361,7 @@ def _fewest_presses(m: cython.pointer[Machine]) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _take_if_whole(m: cython.pointer[Machine], rest: Lanes) -> cython.bint:
+def _take_if_whole(m: MachineRef, rest: Lanes) -> cython.bint:
     """Record the pivots' presses if the denominator divides every lane, and none is negative."""
     # Where the odd factor does not divide, the product wraps round to over 2^22.
     quotients = cython.declare(Lanes, times(shifted_down(rest, m.twos), m.inverse))
@@ -410,7 +378,7 @@ def _take_if_whole(m: cython.pointer[Machine], rest: Lanes) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _plan_search(m: cython.pointer[Machine]) -> cython.void:
+def _plan_search(m: MachineRef) -> nothing:
     """Put the dearest free buttons first, and bound each by the least of its targets."""
     j: i32
     for j in range(2, m.free + 1):
@@ -434,7 +402,7 @@ def _plan_search(m: cython.pointer[Machine]) -> cython.void:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _search(m: cython.pointer[Machine], rest: Lanes, level: i32) -> cython.bint:
+def _search(m: MachineRef, rest: Lanes, level: i32) -> cython.bint:
     """Try the presses of the free columns from `level` on; `rest` is what the pivots must do."""
     column = m.columns[level]
     settled: u32 = ~m.recoverable[level]

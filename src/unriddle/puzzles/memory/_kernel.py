@@ -13,6 +13,8 @@ the store to main memory is still under way. That 0 is played at once, without a
 import cython
 from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.unriddle._core.native import (
+    const_u64,
+    nothing,
     prefetch,
     rarely,
     table_alloc,
@@ -21,10 +23,9 @@ from cython.cimports.unriddle._core.native import (
     u64,
     usually,
 )
+from cython.cimports.unriddle.puzzles.memory.layout import Link, Links
 
-_NEAR = cython.declare(cython.const[u64], 1 << 17)
-
-Link = cython.struct(number=u32, turn=u32, next=u32)
+_NEAR = cython.declare(const_u64, 1 << 17)
 
 
 @cython.final
@@ -37,7 +38,7 @@ class Game:
     last_said: cython.pointer[u32]  # by number, below `dense`; 0 for never
     seen: cython.pointer[u64]
     chains: cython.pointer[u32]  # by number // 64, the newest link
-    links: cython.pointer[Link]
+    links: Links
     linked: u32
 
     def __cinit__(self, last_turn: u64) -> None:
@@ -76,13 +77,13 @@ class Game:
         grown = realloc(self.links, (self.linked + links + 1) * cython.sizeof(Link))
         if not grown:
             raise MemoryError
-        self.links = cython.cast(cython.pointer[Link], grown)
+        self.links = cython.cast(Links, grown)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _link(self, number: u64, turn: u32) -> cython.void:
+    def _link(self, number: u64, turn: u32) -> nothing:
         self.links[self.linked] = Link(number, turn, self.chains[number >> 6])
         self.chains[number >> 6] = self.linked
         self.linked += 1

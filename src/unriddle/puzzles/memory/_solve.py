@@ -100,7 +100,7 @@ def _on_kernel(kernel: ModuleType, starts: list[int], last: int) -> Advance:
 
     def advance(_: int, until: int) -> int:
         nonlocal at, number
-        at, number = until, state.play(number, at, until)
+        at, number = until, int(state.play(number, at, until))
         return number
 
     return advance

@@ -14,16 +14,23 @@ moves two rows a sweep. That is 1.4x as fast as firing the rows from top to bott
 # Also built for: avx2
 
 import cython
-from cython.cimports.unriddle._core.native import count_ones, i32, u8, u64
+from cython.cimports.unriddle._core.native import (
+    Text,
+    const_i32,
+    const_u64,
+    count_ones,
+    i32,
+    nothing,
+    u8,
+    u64,
+)
 
-_SIDE = cython.declare(cython.const[i32], 10)
-_ONES = cython.declare(cython.const[u64], 0x041041041041041)  # the low bit of each cell
-_PART1_STEPS = cython.declare(cython.const[i32], 100)
+_SIDE = cython.declare(const_i32, 10)
+_ONES = cython.declare(const_u64, 0x041041041041041)  # the low bit of each cell
+_PART1_STEPS = cython.declare(const_i32, 100)
 _PATIENCE = cython.declare(
-    cython.const[i32], 4096
+    const_i32, 4096
 )  # steps; a grid that takes longer probably never synchronises
-
-Outcome = cython.struct(flashes=i32, synchronised=i32, transient=i32)
 
 
 def solve(data: bytes, part: i32) -> tuple[int, int, int] | None:
@@ -32,23 +39,17 @@ def solve(data: bytes, part: i32) -> tuple[int, int, int] | None:
     With `part` 1 only the first is found. Declines, with None, anything but a clean small grid
     that synchronises soon.
     """
-    text: cython.pointer[cython.const[u8]] = data
+    text: Text = data
     size: u64 = len(data)
-    outcome = Outcome(0, 0, 0)
     with cython.nogil:
-        answered = _solve(text, text + size, part, cython.address(outcome))
-    return (outcome.flashes, outcome.synchronised, outcome.transient) if answered else None
+        flashes, synchronised, transient = _solve(text, text + size, part)
+    return (flashes, synchronised, transient) if flashes >= 0 else None
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _solve(
-    text: cython.pointer[cython.const[u8]],
-    end: cython.pointer[cython.const[u8]],
-    part: i32,
-    outcome: cython.pointer[Outcome],
-) -> cython.bint:
+def _solve(text: Text, end: Text, part: i32) -> tuple[i32, i32, i32]:
     rows = cython.declare(u64[10])
     present = cython.declare(u64[10])  # bit 4 of each cell in the grid; the others never flash
     first: u8 = text[0]
@@ -63,19 +64,20 @@ def _solve(
             uniform &= text[width] == first
             width += 1
         if (width == 0 and text != end) or (width and width * row != cells):
-            return False
+            return -1, 0, 0
         text += width
         text += text[0] == 13 and text[1] == 10
         if text[0] == 10:
             text += 1
         elif text != end:
-            return False
+            return -1, 0, 0
         rows[row] = energies + 23 * _ONES  # with the first step's gain
         present[row] = (_ONES << 4) & ((cython.cast(u64, 1) << (6 * width)) - 1)
         cells += width
     if text != end or cells == 0:
-        return False
+        return -1, 0, 0
 
+    flashes: i32 = 0
     step: i32
     for step in range(1, _PATIENCE):
         while _any_flashing(rows):
@@ -85,24 +87,22 @@ def _solve(
                 _fire(rows, 2 * row + 1)
         unflashed: u64 = 0
         if step <= _PART1_STEPS:
-            outcome.flashes += cells
+            flashes += cells
             for row in range(5):  # two rows' bits interleave in one count
                 upper: u64 = rows[2 * row] & present[2 * row]
                 lower: u64 = rows[2 * row + 1] & present[2 * row + 1]
-                outcome.flashes -= count_ones(upper + 2 * lower)
+                flashes -= count_ones(upper + 2 * lower)
             if part == 1 and step == _PART1_STEPS:
-                return True
+                return flashes, 0, 0
         for row in range(_SIDE):
             kept: u64 = rows[row] & present[row]
             unflashed |= kept
             # Flashed cells go to 22, which is energy 0. Then every cell gains 1 for the next step.
             rows[row] = (((rows[row] ^ 6 * _ONES) & (kept - (kept >> 4))) ^ 6 * _ONES) + 17 * _ONES
         if not unflashed:
-            outcome.flashes += cells * (max(_PART1_STEPS - step, 0) // 10)
-            outcome.synchronised = step
-            outcome.transient = 0 if uniform else step
-            return True
-    return False
+            flashes += cells * (max(_PART1_STEPS - step, 0) // 10)
+            return flashes, step, 0 if uniform else step
+    return -1, 0, 0
 
 
 @cython.cfunc
@@ -121,7 +121,7 @@ def _any_flashing(rows: cython.pointer[u64]) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _fire(rows: cython.pointer[u64], row: i32) -> cython.void:
+def _fire(rows: cython.pointer[u64], row: i32) -> nothing:
     flashing: u64 = rows[row] & (_ONES << 5)
     spread: u64 = (flashing << 1) + (flashing >> 5) + (flashing >> 11)
     rows[row] += spread - flashing

@@ -1,0 +1,68 @@
+"""Read bricks: `1,0,1~1,2,1`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from unriddle._core.decoding import Source
+from unriddle._core.reading import Line, numbers, records
+
+_EXPECTED = "a brick's two ends, such as 1,0,1~1,2,1"
+_USUAL = re.compile("~".join([" ?" + ", ?".join(["(-?[0-9]{1,18})"] * 3) + " ?"] * 2))
+
+
+class Brick(NamedTuple):
+    """A box of whole cubes, from its least corner to its greatest, both included."""
+
+    line: int
+    x1: int
+    y1: int
+    z1: int
+    x2: int
+    y2: int
+    z2: int
+
+
+def parse(text: Source) -> list[Brick]:
+    """Return the bricks of an input, or raise InputError. Only settling them finds overlaps.
+
+    >>> parse("1,2,1~1,0,1   <- A")
+    [Brick(line=1, x1=1, y1=0, z1=1, x2=1, y2=2, z2=1)]
+    """
+    return list(each_brick(text))
+
+
+def each_brick(text: Source) -> Iterator[Brick]:
+    for line in records(text, _holds_data):
+        usual = _USUAL.fullmatch(line.text)
+        x1, y1, z1, x2, y2, z2 = map(int, usual.groups()) if usual else _ends(line)
+        if x1 > x2:
+            x1, x2 = x2, x1
+        if y1 > y2:
+            y1, y2 = y2, y1
+        if z1 > z2:
+            z1, z2 = z2, z1
+        if z1 < 1:
+            raise line.error("the brick is in or below the ground; expected z of 1 or more")
+        yield Brick(line.number, x1, y1, z1, x2, y2, z2)
+
+
+def _holds_data(text: str) -> object:
+    return re.search(r"\d *~|~ *-?\d+ *[,; ]|(-?\d+[,;\s]+){3}-?\d|\d[,;]-?\d+[,;]-?\d", text)
+
+
+def _ends(line: Line) -> list[int]:
+    text = line.text.partition("<-")[0]  # the puzzle's text labels its bricks so
+    if "~" not in text:
+        listed = numbers(line, _EXPECTED, text, signed=True)
+        if len(listed) != 6:
+            raise line.error(f"no '~' and a second end; was it cut short? Expected {_EXPECTED}")
+        return listed
+    ends = [numbers(line, _EXPECTED, end.strip(" \t,;"), signed=True) for end in text.split("~")]
+    if len(ends) > 2:
+        raise line.error(f"more than one '~'; expected a line for each brick: {_EXPECTED}")
+    for end in ends:
+        if len(end) != 3:
+            hint = "; was it cut short? Expected" if len(end) < 3 else "; expected"
+            raise line.error(f"an end needs x, y and z but has {len(end)}{hint} {_EXPECTED}")
+    return ends[0] + ends[1]

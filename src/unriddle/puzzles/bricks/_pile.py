@@ -1,0 +1,163 @@
+"""A settled pile: the route to it, and the questions that it answers."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, overload
+
+from unriddle._core import kernels
+from unriddle._core.decoding import Source, as_bytes, require_small_enough
+from unriddle._core.errors import InputError
+from unriddle._core.limits import Limits
+from unriddle.puzzles.bricks import _plain
+from unriddle.puzzles.bricks._parse import each_brick, parse
+
+_kernel = kernels.load("unriddle.puzzles.bricks._kernel")
+_reader = kernels.load("unriddle.puzzles.bricks._reading_kernel")
+_KERNEL_COORDINATES = 10**18
+_BYTES_PER_BRICK = 240  # the kernel's most: a box, a node, two regions and the sort's keys
+_PLAIN_BYTES_PER_BRICK = 4_000
+_BYTES_PER_CONTACT = 12  # a list that doubles as it grows, and its copy
+
+
+class SettledBrick(NamedTuple):
+    line: int
+    z: int  # its bottom, at rest
+    supported_by: list[int]  # the lines of the bricks that it rests on; none on the ground
+    falls: int  # how many others would fall if it alone were removed
+
+
+class Pile(Sequence[SettledBrick]):
+    """The bricks at rest, in input order. Make one with `settle`."""
+
+    def __init__(self, lines: Sequence[int], columns: _plain.Columns) -> None:
+        self._lines = lines
+        self._columns = columns
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    @overload
+    def __getitem__(self, index: int) -> SettledBrick: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[SettledBrick]: ...
+    def __getitem__(self, index: int | slice) -> SettledBrick | list[SettledBrick]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        lines, columns = self._lines, self._columns
+        supported_by = sorted([lines[support] for support in self._supports(index)])
+        return SettledBrick(lines[index], columns.z[index], supported_by, columns.falls[index])
+
+    def __iter__(self) -> Iterator[SettledBrick]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<pile of {len(self):,} bricks>"
+
+    def falling(self, *removed: int) -> list[int]:
+        r"""Return the lines of the other bricks that fall if those on these lines are removed.
+
+        They come lowest first. Takes time linear in the bricks and their contacts.
+
+        >>> pile = settle("0,0,1~0,0,1\n2,0,1~2,0,1\n0,0,2~2,0,2\n1,0,3~1,0,3")
+        >>> pile.falling(1), pile.falling(3), pile.falling(1, 2)
+        ([], [4], [3, 4])
+        """
+        for line in removed:
+            if line not in self._lines:
+                raise InputError(f"there is no brick on line {line!r}")
+        gone = {self._lines.index(line) for line in removed}
+        fallen = []
+        for index in self._lowest_first:
+            supports = self._supports(index)
+            if supports and index not in gone and gone.issuperset(supports):
+                gone.add(index)
+                fallen.append(self._lines[index])
+        return fallen
+
+    @cached_property
+    def _lowest_first(self) -> list[int]:
+        return sorted(range(len(self)), key=self._columns.z.__getitem__)
+
+    def _supports(self, index: int) -> Sequence[int]:
+        columns = self._columns
+        return columns.supports[columns.supports_from[index] : columns.supports_to[index]]
+
+
+def settle(text: Source) -> Pile:
+    r"""Return the pile that the bricks of an input fall into, or raise InputError.
+
+    >>> list(settle("0,0,9~0,0,9\n0,0,4~3,0,4"))[0]
+    SettledBrick(line=1, z=2, supported_by=[2], falls=0)
+    """
+    require_small_enough(len(text))
+    return Fall(text, Limits()).pile()
+
+
+class Fall:
+    """Settles one input, on the kernel if its numbers fit, and otherwise plainly."""
+
+    def __init__(self, text: Source, limits: Limits) -> None:
+        self._text, self._limits = text, limits
+        self._clock = limits.clock(open_ended=False)
+        self._lines: Sequence[int] = ()
+
+    def totals(self) -> tuple[int, int]:
+        """Return both parts. The kernel does not keep the contacts, which may be very many."""
+        if settling := self._on_kernel(keep_supports=False):
+            safe, falls = settling.totals()
+            return safe, falls
+        counts = self._plainly().falls
+        return counts.count(0), sum(counts)
+
+    def pile(self) -> Pile:
+        settling = self._on_kernel(keep_supports=True)
+        columns = _plain.Columns(*settling.columns()) if settling else self._plainly()
+        return Pile(self._lines, columns)
+
+    def _on_kernel(self, keep_supports: bool) -> Any:
+        if not (_kernel and _reader):
+            return None
+        data = as_bytes(self._text)
+        self._require_memory(data.count(b"~"), _BYTES_PER_BRICK)
+        if packed := _reader.read(data, self._tick):
+            self._lines = range(1, len(packed) // 48 + 1)
+        elif not (packed := self._read_tolerantly()):
+            return None
+        settling = _kernel.Settling(packed, self._tick)
+        if overlap := settling.run(keep_supports):
+            raise self._overlap_error(*overlap)
+        return settling
+
+    def _read_tolerantly(self) -> bytearray | None:
+        packed, lines = array("q"), array("I")
+        for line, x1, y1, z1, x2, y2, z2 in each_brick(self._text):
+            if max(-x1, -y1, x2, y2, z2) >= _KERNEL_COORDINATES:
+                return None
+            packed.extend((x1, y1, x2, y2, z1, z2))
+            lines.append(line)
+            if not len(lines) % 10_000:
+                self._clock.check()
+        self._lines = lines
+        return bytearray(packed)
+
+    def _plainly(self) -> _plain.Columns:
+        bricks = parse(self._text)
+        self._lines = [brick.line for brick in bricks]
+        self._require_memory(len(bricks), _PLAIN_BYTES_PER_BRICK)
+        try:
+            return _plain.settle(bricks, self._tick)
+        except _plain.Overlap as overlap:
+            raise self._overlap_error(*overlap.args) from None
+
+    def _require_memory(self, bricks: int, each: int) -> None:
+        self._limits.require_memory(bricks * each, f"{bricks:,} bricks")
+
+    def _tick(self, done: int, contacts: int = 0) -> None:
+        self._clock.tick("settling", done, len(self._lines) or None, "bricks")
+        self._limits.require_memory(contacts * _BYTES_PER_CONTACT, "listing the contacts")
+
+    def _overlap_error(self, *places: int) -> InputError:
+        earlier, later = sorted(self._lines[place] for place in places)
+        problem = f"the brick overlaps the one on line {earlier}; expected no two to share a cube"
+        return InputError(f"line {later}: {problem}", later)

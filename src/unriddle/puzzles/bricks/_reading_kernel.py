@@ -1,0 +1,65 @@
+"""Read a clean file of any boxes into packed integers, with no Python object for a brick."""
+
+from typing import Any
+
+import cython
+from cython.cimports.unriddle._core.native import (
+    Text,
+    const_i64,
+    i32,
+    i64,
+)
+from cython.cimports.unriddle.puzzles.bricks.layout import Box, Boxes
+
+_SLICE = cython.declare(const_i64, 1 << 24)  # bytes between ticks
+
+
+def read(data: bytes, tick: Any) -> bytearray | None:
+    """Return the boxes of a clean file, six 64-bit integers each, or None to decline."""
+    at: Text = data
+    end: Text = at + len(data)
+    while end > at and ((end - 1)[0] == 10 or (end - 1)[0] == 13):
+        end -= 1
+    packed = bytearray(cython.sizeof(Box) * (data.count(b"\n", 0, end - at) + 1))
+    box = cython.cast(Boxes, cython.cast(cython.p_char, packed))
+    while True:
+        pause: Text = at + min(end - at, _SLICE)
+        with cython.nogil:
+            while at and at <= pause:
+                at = _read_box(at, end, box)
+                box += 1
+        if not at:
+            return None
+        if at > end:
+            return packed
+        tick(0)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_box(at: Text, end: Text, box: Boxes) -> Text:
+    """Read one line and return the next, or NULL. The NUL that ends `bytes` stops every scan."""
+    numbers = cython.declare(i64[6])
+    field: i32
+    for field in range(6):
+        negative: cython.bint = at[0] == ord("-")
+        at += negative
+        start: Text = at
+        number: i64 = 0
+        while ord("0") <= at[0] <= ord("9") and at - start < 18:
+            number = 10 * number + at[0] - ord("0")
+            at += 1
+        if at == start:
+            return cython.NULL
+        if field == 5:
+            at += at[0] == 13 and at[1] == 10 and at != end
+        if at[0] != b",,~,,\n"[field] and not (field == 5 and at == end):
+            return cython.NULL
+        at += 1
+        numbers[field] = -number if negative else number
+    for field in range(2):
+        box.edge[field] = min(numbers[field], numbers[field + 3])
+        box.edge[field + 2] = max(numbers[field], numbers[field + 3])
+    box.z1, box.z2 = min(numbers[2], numbers[5]), max(numbers[2], numbers[5])
+    return at if box.z1 > 0 else cython.NULL

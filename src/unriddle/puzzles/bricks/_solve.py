@@ -1,0 +1,55 @@
+"""Choose the route for a pile, and word the answer."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from unriddle._core import kernels
+from unriddle._core.answer import PARTS, PartsAnswer, Verdict
+from unriddle._core.decoding import Source, as_bytes
+from unriddle._core.errors import LimitError
+from unriddle._core.limits import Limits
+
+if TYPE_CHECKING:
+    from unriddle.puzzles.bricks._pile import Pile
+
+_quick = kernels.load("unriddle.puzzles.bricks._quick_kernel")
+
+
+class BricksAnswer(PartsAnswer):
+    puzzle = "bricks"
+    _counts = ("bricks that are safe to remove", "other bricks that fall, summed over removals")
+    _keys = (*PartsAnswer._keys, "bricks")
+
+    def __init__(self, text: Source, limits: Limits) -> None:
+        self._text, self._limits = text, limits
+
+    @cached_property
+    def bricks(self) -> "Pile | list[None]":
+        """The settled bricks in input order; none if a limit stopped the work."""
+        from unriddle.puzzles.bricks._pile import Fall
+
+        return [] if self._verdicts else Fall(self._text, self._limits).pile()
+
+
+def solve(text: Source, limits: Limits, part: int | None = None) -> BricksAnswer:
+    answer = BricksAnswer(text, limits)
+    totals = (_quick and _quick.solve(as_bytes(text))) or _any_pile(answer, text, limits, part)
+    if part != 2:
+        answer.part1 = totals[0]
+    if part != 1:
+        answer.part2 = totals[1]
+    return answer
+
+
+def _any_pile(
+    answer: BricksAnswer, text: Source, limits: Limits, part: int | None
+) -> tuple[int, int]:
+    from unriddle.puzzles.bricks._pile import Fall
+
+    try:
+        return Fall(text, limits).totals()
+    except LimitError as error:
+        asked = [PARTS[part - 1]] if part else PARTS
+        answer._verdicts = dict.fromkeys(asked, Verdict("unknown", str(error)))
+        error.partial = answer
+        raise

@@ -1,0 +1,8 @@
+from unriddle._core.native cimport u32
+
+cdef struct Link:  # a sparse number that has been said
+    u32 number
+    u32 turn
+    u32 next
+
+ctypedef Link* Links
