@@ -146,13 +146,10 @@ def bidirectional_bfs(
                 if name not in parents:
                     parents[name] = state
                     if name in opposite:
-                        return graph.path(_joined(graph, neighbour, *trees), depth, expanded)
+                        there, back = (graph.trace(neighbour, tree) for tree in trees)
+                        # Under a key the halves may meet as mirror images, so walk them afresh.
+                        first, *names = map(graph.name, there + back[-2::-1])
+                        return graph.path(graph.follow(ends[0][first], names), depth, expanded)
                     following.append(neighbour)
         levels[side] = following
     return None
-
-
-def _joined(graph: Graph, meeting: Any, forward: dict[Any, Any], back: dict[Any, Any]) -> list[Any]:
-    """Return the states through `meeting`. Under a key the halves may meet as mirror images."""
-    first, *more = graph.trace(meeting, forward) + graph.trace(meeting, back)[-2::-1]
-    return graph.follow(first, map(graph.name, more))

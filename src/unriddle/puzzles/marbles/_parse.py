@@ -15,8 +15,8 @@ MAX_BASKETS = 64  # a state has 2,016 moves by then
 _EXPECTED = "the marbles in two or more baskets, such as 6 7 11"
 _DATE = r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?,? (19|20)\d\d\b"
 _COUNT = (  # as it may be mistyped, spelled out, or left blank by another program
-    r"[-+]?[oil]*\d[\d.oil]*|nan|null|none|n/a|zero|one|two|three|four|five|six|seven|eight|nine"
-    r"|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen"
+    r"[-+a-z]?\d[\d.oil]*[a-z]?|nan|null|none|n/a|zero|one|two|three|four|five|six|seven"
+    r"|eight|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen"
     r"|(twen|thir|for|fif|six|seven|eigh|nine)ty(-[a-z]+)?"
 )
 

@@ -11,7 +11,6 @@ from math import comb
 from unriddle._core import feedback
 from unriddle._core.errors import LimitError
 from unriddle._core.limits import Clock, Limits, in_units
-from unriddle.engines.search import astar, bfs
 from unriddle.puzzles.marbles._plain import (
     Baskets,
     is_equal,
@@ -46,6 +45,7 @@ class Attempt:
 
     def search(self, max_states: int, tick: Callable[[], None] = lambda: None) -> None:
         """Search afresh, keeping what is learnt. `tick` is called at each state, and may raise."""
+        from unriddle.engines.search import astar, bfs
 
         def steps(baskets: Baskets) -> list[Baskets]:
             tick()
