@@ -1,0 +1,250 @@
+"""Marbles against a backward breadth-first search that shares no code with the solver."""
+
+import json
+import random
+from functools import cache
+from itertools import combinations_with_replacement, pairwise, permutations, product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import PUBLISHED, unriddle_command
+
+import unriddle
+from unriddle import InputError, LimitError
+from unriddle._core import feedback
+from unriddle.puzzles import marbles
+from unriddle.puzzles.marbles._plain import some_path
+from unriddle.puzzles.marbles._search import Attempt
+
+HUGE = 3 * 2**58
+HARD = (1001, 1001, HUGE - 2002)  # its two small baskets share an odd factor
+
+
+@cache
+def distances(size, total):
+    """The fewest moves for each sorted state that has any: undo moves from the goal."""
+    if total % size:
+        return {}
+    queue = [(total // size,) * size]
+    moves = {queue[0]: 0}
+    for state in queue:
+        for i, j in permutations(range(size), 2):
+            if state[i] % 2 == 0:
+                before = list(state)
+                before[i], before[j] = state[i] // 2, state[j] + state[i] // 2
+                if (before := tuple(sorted(before))) not in moves:
+                    moves[before] = moves[state] + 1
+                    queue.append(before)
+    return moves
+
+
+def fewest(start):
+    return distances(len(start), sum(start)).get(tuple(sorted(start)))
+
+
+def text_of(starts):
+    return "".join(" ".join(map(str, start)) + "\n" for start in starts)
+
+
+def check_path(start, path):
+    assert tuple(path[0]) == start
+    assert len(set(path[-1])) == 1
+    for before, after in pairwise(path):
+        (loss, _), (gain, had) = sorted(
+            (b - a, a) for a, b in zip(before, after, strict=True) if a != b
+        )
+        assert gain == had == -loss
+        assert min(after) >= 0
+
+
+def check_all(starts, **options):
+    cases = unriddle.solve("marbles", text_of(starts), **options).cases
+    for start, case in zip(starts, cases, strict=True):
+        assert case.moves == case.lower_bound == fewest(start), start
+        if case.moves is None:
+            assert (case.status, case.path, bool(case.reason)) == ("impossible", (start,), True)
+        else:
+            assert (case.status, len(case.path)) == ("solved", case.moves + 1)
+            check_path(start, case.path)
+
+
+@pytest.mark.parametrize("method", ["astar", "bfs"])
+def test_every_triple_with_a_sum_up_to_60(method):
+    check_all([s for s in product(range(61), repeat=3) if sum(s) <= 60], method=method)
+
+
+@pytest.mark.parametrize(("size", "most"), [(2, 130), (4, 32), (5, 20), (6, 24)])
+def test_other_numbers_of_baskets(size, most):
+    states = combinations_with_replacement(range(most + 1), size)
+    check_all([state[::-1] for state in states if sum(state) <= most])
+
+
+@pytest.mark.parametrize(("size", "share"), [(2, 1024), (3, 256), (3, 160), (4, 16), (6, 8)])
+def test_the_bound_and_the_construction_enclose_the_truth(size, share):
+    for state, moves in distances(size, size * share).items():
+        assert marbles.lower_bound(state) <= moves < len(some_path(state)), state
+
+
+def test_larger_triples():
+    check_all(random.Random(0).sample(list(distances(3, 768)), 2000))
+
+
+def test_short_turns_keep_a_true_bound_and_a_legal_path():
+    shortened = 0
+    for start in random.Random(0).sample(list(distances(4, 128)), 200):
+        attempt = Attempt(start)
+        before = attempt.moves
+        attempt.search(before or 1)
+        check_path(start, attempt.path)
+        assert attempt.bound <= fewest(start) <= attempt.moves
+        shortened += attempt.moves < before and not attempt.proved
+    assert shortened
+
+
+@given(st.lists(st.integers(1, 2**70), min_size=1, max_size=9), st.integers(1, 99), st.randoms())
+def test_the_rule_is_enough_at_any_size(counts, factor, chance):
+    total = (len(counts) + 1) * 2 ** max(counts).bit_length()
+    start = [factor * count for count in (*counts, total - sum(counts) - 1, 1)]
+    start[0] += factor * total // (len(counts) + 1)
+    chance.shuffle(start)
+    assert marbles.why_impossible(tuple(start)) is None
+    check_path(tuple(start), some_path(tuple(start)))
+
+
+def test_a_typical_huge_start_takes_few_expansions():
+    chance = random.Random(0)
+    cuts = [sorted(chance.sample(range(1, HUGE), 2)) for _ in range(200)]
+    starts = [(low, high - low, HUGE - high) for low, high in cuts]
+    possible = [case for case in unriddle.solve("marbles", text_of(starts)).cases if case.moves]
+    assert len(possible) > 150
+    assert max(case.expanded for case in possible) < 1000
+    for case in possible:
+        check_path(case.start, case.path)
+
+
+@pytest.mark.parametrize("k", [1, 10, 58, 3000])
+def test_two_single_marbles_take_twice_the_doublings(k):
+    [case] = unriddle.solve("marbles", f"1 1 {3 * 2**k - 2}").cases
+    assert (case.moves, case.status) == (2 * k, "solved")
+
+
+def test_small_coprime_baskets_need_no_search():
+    starts = [(9, 11), (1000, 1), (12345, 67891), (2**20 + 7, 2**33 + 1)]
+    for case in unriddle.solve("marbles", text_of((a, b, HUGE - a - b) for a, b in starts)).cases:
+        assert (case.status, case.expanded) == ("solved", 0)
+
+
+@pytest.mark.parametrize(
+    ("start", "words"),
+    [("1 2 4", "7 marbles"), ("3 0 12", "empty"), ("5 6 7", "power of two"), ("3 3 6", "gcd, 3")],
+)
+def test_impossible_cases_say_why(start, words):
+    assert words in unriddle.solve("marbles", start).cases[0].reason
+
+
+def test_a_hard_case_does_not_starve_the_rest():
+    class Impatient(feedback.Listener):
+        """Stands in for the clock: time is up once the hard case has been left to itself."""
+
+        def progress(self, task, done, total, unit):
+            if unit == "states" and done > 20_000:
+                raise LimitError("stopped at the time limit", option="time_limit")
+
+    starts = [HARD, (1, 2, 3, 10), (5, 5, HUGE - 10), (5, 6, 7), (11, 15, 22)]
+    listening = feedback.listener.set(Impatient())
+    try:
+        with pytest.raises(LimitError, match="line 1: unproved") as stop:
+            unriddle.solve("marbles", text_of(starts))
+    finally:
+        feedback.listener.reset(listening)
+    hard, *rest = stop.value.partial.cases
+    assert [case.status for case in rest] == ["solved", "solved", "impossible", "solved"]
+    assert hard.lower_bound < hard.moves < len(some_path(HARD)) - 1
+    check_path(HARD, hard.path)
+
+
+@pytest.mark.parametrize("limit", [("--time-limit", "1e-9"), ("--memory-limit", "1MB")])
+@pytest.mark.parametrize("method", ["astar", "bfs"])
+def test_a_limit_leaves_a_valid_sequence_marked_unproved(limit, method):
+    given = text_of([HARD, (5, 6, 7)])
+    run = unriddle_command(
+        "solve", "marbles", "-", "--json", "--method", method, *limit, stdin=given
+    )
+    hard, impossible = json.loads(run.stdout)["cases"]
+    assert (run.returncode, hard["status"], impossible["status"]) == (3, "unproved", "impossible")
+    assert f"at least {hard['lower_bound']}" in run.stderr
+    assert limit[0] in run.stderr
+    check_path(HARD, hard["path"])
+
+
+def test_answers_that_cannot_fit_are_refused():
+    with pytest.raises(LimitError, match="would need"):
+        unriddle.solve("marbles", f"1 1 {HUGE - 2}\n" * 100, memory_limit="1MB")
+
+
+@pytest.mark.parametrize("more", [(), ("--part", "2")])
+def test_the_contest_format(more):
+    run = unriddle_command("solve", "-", *more, stdin="6 7 11\n5 6 7\n1000 3000\n0 0 0\n")
+    assert run.stdout == (
+        "   6   7  11\n   6  14   4\n  12   8   4\n   8   8   8\n============\n"
+        "   5   6   7\n============\n"
+        " 1000 3000\n 2000 2000\n============\n"
+        "   0   0   0\n============\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Marbles in 3 baskets",
+        "Marbles in Three Baskets",
+        "# Sample Input 1",
+        "Live Archive 3580, HDU 2405",
+        "basket1,basket2,basket3",
+        "Saved December 25, 2024",
+        "Day 1: three baskets",
+        "Test 2 of 10 (2024-01-31)",
+    ],
+)
+def test_titles_are_skipped(title):
+    cases = unriddle.solve("marbles", f"{title}\n{PUBLISHED['marbles']}").cases
+    assert [(case.line, case.moves) for case in cases] == [(2, 3), (3, 2), (4, None)]
+
+
+@pytest.mark.parametrize("line", [1, 2])
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "six 7 11",
+        "six seven eleven",
+        "abc,7,11",
+        "abc 7 11x",
+        "abc x7 11",
+        "NaN 7",
+        "l5 18 3",
+        "x6 7 11",
+        "# 6 7 11",
+        "Case 1: 6 7 11",
+        "first=6 second=7 third=11",
+        "6 7.5 11",
+        "6 -7 11",
+        "6,,11",
+        "3",
+        "[]",
+    ],
+)
+def test_a_damaged_record_is_never_skipped(slip, line):
+    with pytest.raises(InputError, match="expected the marbles") as error:
+        unriddle.solve("marbles", "1 2 3\n" * (line - 1) + f"{slip}\n1 2 3\n")
+    assert error.value.line == line
+
+
+def test_a_last_line_that_may_be_cut_short_gets_a_note():
+    assert "cut short" in unriddle_command("solve", "marbles", "-", stdin="6 7 11\n15 1").stderr
+
+
+def test_the_limit_on_baskets():
+    assert unriddle.solve("marbles", "1 3 " * 32).cases[0].moves == 32
+    with pytest.raises(LimitError, match="65 baskets is over the limit of 64"):
+        unriddle.solve("marbles", "1 " * 65)
