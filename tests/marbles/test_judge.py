@@ -134,7 +134,7 @@ def test_under_online_judge_tools(tmp_path):
     ours = shlex.join(COMMAND)
     for program, status, said in (
         (f"{ours} solve marbles -", 0, "test success: 2 cases"),
-        ("cat", 1, "wrong: case 1"),
+        ("cat", 1, "wrong:_case_1"),  # oj draws spaces as underscores
     ):
         oj = [sys.executable, "-m", "onlinejudge_command.main", "test", "--command", program]
         run = subprocess.run(
