@@ -1,0 +1,62 @@
+"""The real `aoc` runner of advent-of-code-data finds us, on a prepared cache and offline."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from support import PUBLISHED
+
+# Any request that the cache fails to answer must fail here, and not reach the site.
+RUNNER = """
+import aocd.runner, aocd.utils
+aocd.utils.http.get = aocd.utils.http.post = None
+aocd.runner.main()
+"""
+
+
+def run_aoc(folder, year, day, text, answers):
+    cache = folder / "test.player.1"
+    cache.mkdir()
+    (folder / "token2id.json").write_text(json.dumps({"made-up": cache.name}))
+    files = {
+        "_input.txt": text,
+        "_prose.2.html": f"<h2>--- Day {day}: Title ---</h2>",
+        "a_answer.txt": answers[0],
+        "b_answer.txt": answers[1],
+    }
+    for ending, contents in files.items():
+        (cache / f"{year}_{day:02}{ending}").write_text(str(contents))
+    settings = {"AOCD_DIR": str(folder), "AOCD_CONFIG_DIR": str(folder), "AOC_SESSION": "made-up"}
+    words = ["-s", "-p", "unriddle", "-y", str(year), "-d", str(day)]
+    return subprocess.run(
+        [sys.executable, "-c", RUNNER, *words],
+        env=os.environ | settings | {"PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "year", "day", "answers"),
+    [
+        ("factory", 2025, 10, (7, 33)),
+        ("octopus", 2021, 11, (1656, 195)),
+        ("bricks", 2023, 22, (5, 7)),
+        ("memory", 2020, 15, (436, 175594)),
+    ],
+)
+def test_both_answers_are_ticked(tmp_path, name, year, day, answers):
+    run = run_aoc(tmp_path, year, day, PUBLISHED[name], answers)
+    assert (run.returncode, run.stdout.count("✔")) == (0, 2), run.stdout + run.stderr
+
+
+def test_another_day_is_skipped(tmp_path):
+    assert "Skipping 2021/1" in run_aoc(tmp_path, 2021, 1, "199\n200\n", (1, 0)).stdout
+
+
+def test_bad_input_is_the_runners_to_report(tmp_path):
+    run = run_aoc(tmp_path, 2021, 11, "548\n27\n", (1, 1))
+    assert run.returncode == 1
+    assert "InputError" in run.stdout
