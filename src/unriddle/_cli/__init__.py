@@ -16,6 +16,7 @@ from unriddle._core.puzzle import import_module
 _COMMANDS = {
     "solve": "answer a puzzle",
     "generate": "make a new input, of any size",
+    "check": "find the bug in your own program",
     "judge": "judge a marbles output, which has many right forms",
 }
 _HELP = """\

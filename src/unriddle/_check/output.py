@@ -1,0 +1,199 @@
+"""Find a program's answers among whatever else it prints.
+
+Colours, timings, dates and headers are wiped first. A number labelled with its part is then
+that part's answer, and the last such counts. Without labels, the answers are the last numbers.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from decimal import Decimal
+from itertools import islice
+from typing import NamedTuple
+
+_LINES_SEARCHED = 200  # back from the end, for numbers without a label
+_LONGEST_LINE = 2_000
+
+_COLOUR = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|\([A-Z0-9])")
+_AMOUNT = r"(?<![\w.])\d+(?:[.,]\d+){0,3}(?:e-?\d+)?"
+_UNIT = r"[nuµμm]?s|[nuµμm]?secs?|(?:nano|micro|milli)?seconds?|millis|micros|nanos|min(?:ute)?s?"
+_NOISE = re.compile(
+    rf"""
+      (?<![\w.])(?:\d+[hm])+[\d.]+s\b                          # 1m2.5s
+    | {_AMOUNT}\ ?(?:(?:{_UNIT}|[kmg]i?b|bytes)\b(?!\ *[:=]\ *\d)|%)
+    | \b\d+:\d\d:\d\d(?:[.,]\d+)? | \b\d{{4}}[-/]\d\d?[-/]\d\d?T?
+    | \b(?:(?<!first\ )(?<!sync\ )time|timing|runtime|elapsed|duration)
+      (?:[\ _]?(?:taken|elapsed|[mun]?s|\(\w+\)))?
+      ["']?\ *[:=]?\ *{_AMOUNT}(?:\ ?(?:{_UNIT})\b)?(?!:\d)
+    | \b(?:took|in)\ \d+\.\d+(?:e-?\d+)?(?:\ ?(?:{_UNIT})\b)?
+    | \b(?:20\d\d\W{{1,3}})?day[\ _#-]*\d\d?(?:[ab]|[.-][12])?\b(?:,?\ \(?20\d\d\b)?
+    | \b(?:advent\ of\ code|aoc|year)\W{{0,3}}20\d\d(?:[-/]\d\d?)?\b | \b20\d\d[-/]\d\d?\b
+    | @\ \d+\ samples
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_NUMBER = re.compile(
+    r"""
+    (?<![\w.])(?<!\w-)
+    (?P<number>
+        -?(?:\d{1,3}(?:[,_'\u2019\u00a0\u202f\u2009]\d{3})+(?![\d,]\d|\d) | \d{1,3}(?:\.\d{3}){2,}
+             | \d{1,1000}) (?:\.\d+)? (?:e[-+]?\d{1,3})?
+      | none | null | nil | nan | inf(?:inity)? | undefined | impossible | never | no\ solution
+    )(?:[nl]|st|nd|rd|th)?(?!\w|\.\d)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_POINTER = re.compile(r"""(?:[:=>→]|\b(?:is|was|are))[\s"'(\[]*(?:[\w.]+\()?$""")
+_LABEL = re.compile(
+    r"""(?<![a-z])(?:
+      part[\ _#-]*(?:0?(?P<digit>[12])(?!\d)|(?P<word>one|two|ii?|[ab])(?![a-z]))
+    | (?P<ordinal>first|second|1st|2nd)\ (?:part|star|half|answer)\b
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Debugging lines are numbered like this too, so these count only if there is just a 1 and a 2.
+_LOOSE_LABEL = re.compile(
+    r"""(?:\b(?:p|pt|star|task|puzzle|problem|ans|answer|result|solution)[\ _#]*|^[\ \[(#]*)
+    (?P<digit>\d)(?=["']?\ *[:=]|[])](?!$)|\.\ )
+    | \b(?:p|pt|star|task)[\ _#]*(?P<word>\d)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_FIRST = ("1", "one", "i", "a", "first", "1st")
+
+
+class Taken(NamedTuple):
+    """A number that a program printed, or its word for "no answer"."""
+
+    text: str
+    line: str
+    labelled: bool = False
+
+    @property
+    def value(self) -> Decimal | None:
+        if not self.text[-1].isdigit():
+            return None
+        separators = r"[^\d.eE+-]" if self.text.count(".") < 2 else r"[^\d-]"
+        return Decimal(re.sub(separators, "", self.text))
+
+    def means(self, answer: int | None) -> bool:
+        """Tell whether this is the answer, however it is written.
+
+        >>> [Taken(text, "").means(1656) for text in ("1,656", "1.656", "1656.0", "1655.99")]
+        [True, True, True, False]
+        """
+        if answer is None:
+            return self.value in (None, -1)
+        return self.value == answer or self.text == f"{answer:,}".replace(",", ".")
+
+
+def without_colours(output: str) -> str:
+    return _COLOUR.sub("", output)
+
+
+def take_answers(
+    output: str, ours: Mapping[int, int | None], given: Collection[int] = ()
+) -> dict[int, Taken]:
+    r"""Return what the output says for each part in `ours`, leaving out parts that it lacks.
+
+    `given` holds numbers of the puzzle's own statement, as in "after 100 steps". Our answers only
+    choose between a few readings of unlabelled output; they are never searched for.
+
+    >>> taken = take_answers("Day 10\nPart one: 7 (3 ms)\nPart two:\n  33.0\n", {1: 7, 2: 30})
+    >>> taken[1].text, taken[2].text
+    ('7', '33.0')
+    """
+    lines = [line.strip()[:_LONGEST_LINE] for line in without_colours(output).splitlines()]
+    labelled = _labelled(lines, _LABEL, given) or _loosely_labelled(lines, given)
+    if labelled:
+        return {part: labelled[part] for part in ours if part in labelled}
+
+    def misfit(reading: dict[int, Taken]) -> tuple[int, int, Decimal]:
+        wrong = [(each.value, ours[n]) for n, each in reading.items() if not each.means(ours[n])]
+        missing = sum(part not in reading and ours[part] is not None for part in ours)
+        gaps = (abs((theirs or Decimal()) - (answer or 0)) for theirs, answer in wrong)
+        return missing, len(wrong), sum(gaps, Decimal())
+
+    return min(_readings(_last_numbers(lines, given), ours), key=misfit, default={})
+
+
+def _labelled(lines: list[str], label: re.Pattern[str], given: Collection[int]) -> dict[int, Taken]:
+    """Return the answers beside their labels or, failing that, in the lines below them."""
+    beside: dict[int, Taken] = {}
+    below: dict[int, Taken] = {}
+    end = len(lines)
+    marked = (index for index in reversed(range(end)) if label.search(lines[index]))
+    headings = set()
+    for index in marked:
+        text = _NOISE.sub(" ", lines[index])
+        labels = list(label.finditer(text))
+        for match, after in zip(labels, [*labels[1:], None], strict=False):
+            part = 1 if match[match.lastgroup or 0].lower() in _FIRST else 2
+            found = _numbers(text[match.end() : after and after.start()], lines[index], given)
+            if not found and len(labels) == 1:
+                found = _numbers(text[: match.start()], lines[index], given)
+            if found:
+                beside.setdefault(part, found[0])
+            elif under := _last_numbers(lines[index + 1 : end], given):
+                below.setdefault(part, next(filter(_is_bare, reversed(under)), under[-1]))
+            else:
+                headings.add(part)
+        end = index
+        if len(beside) == 2:
+            break
+    if not beside and headings - below.keys() == {1}:  # both were announced, then both printed
+        return {}
+    return {part: each._replace(labelled=True) for part, each in (below | beside).items()}
+
+
+def _loosely_labelled(lines: list[str], given: Collection[int]) -> dict[int, Taken]:
+    lines = lines[-_LINES_SEARCHED:]
+    labels = [
+        (index, match["digit"] or match["word"])
+        for index, line in enumerate(lines)
+        for match in _LOOSE_LABEL.finditer(line)
+    ]
+    if sorted(digit for _, digit in labels) != ["1", "2"]:
+        return {}
+    found = _labelled(lines, _LOOSE_LABEL, given)
+    later = _last_numbers(lines[labels[-1][0] + 1 :], given)
+    return {} if any(each.line != found.get(2, each).line for each in later) else found
+
+
+def _readings(numbers: list[Taken], ours: Mapping[int, int | None]) -> Iterator[dict[int, Taken]]:
+    """Yield the ways to read unlabelled numbers: the last ones, or those before a footer."""
+    whole = [each for each in numbers if (value := each.value) is not None and value == int(value)]
+    answered = [part for part in ours if ours[part] is not None]
+    bare = list(filter(_is_bare, numbers))
+    if len(bare) > 2:  # more than the answers, so no better than the rest
+        bare = []
+    for pool in (numbers, whole, bare):
+        if not pool or len(pool) < min(len(numbers), len(ours)):
+            continue
+        parts = list(ours) if len(pool) >= len(ours) else answered
+        if len(pool) >= len(parts):
+            yield dict(zip(parts, pool[len(pool) - len(parts) :], strict=True))
+        else:
+            yield from ({part: pool[0]} for part in parts)
+        if list(ours) == [1] and len(pool) == 2 and _is_bare(pool[0]) == _is_bare(pool[1]):
+            yield {1: pool[0]}  # it prints both parts
+
+
+def _last_numbers(lines: list[str], given: Collection[int]) -> list[Taken]:
+    last = list(islice(filter(None, reversed(lines)), _LINES_SEARCHED))[::-1]
+    return [each for line in last for each in _numbers(_NOISE.sub(" ", line), line, given)]
+
+
+def _numbers(text: str, line: str, given: Collection[int]) -> list[Taken]:
+    """Return the numbers in a piece of a line that may be answers."""
+    found = [(Taken(match["number"], line), match.start()) for match in _NUMBER.finditer(text)]
+    if any(each.value is not None for each, _ in found) and not _is_bare(found[0][0]):
+        found = [(each, start) for each, start in found if each.value is not None]
+    fresh = [(each, start) for each, start in found if each.value not in given]
+    pointed = [each for each, at in fresh or found if _POINTER.search(text[max(0, at - 30) : at])]
+    if not fresh and re.search(r"[^\W\d]", text) and not pointed:  # "After 100 steps:"
+        return [] if text.rstrip().endswith((":", "...")) else [each for each, _ in found]
+    return pointed or [each for each, _ in fresh or found]
+
+
+def _is_bare(number: Taken) -> bool:
+    """Tell whether its line has no words."""
+    return not re.search(r"[^\W\d]", _NUMBER.sub("", _NOISE.sub("", number.line)))

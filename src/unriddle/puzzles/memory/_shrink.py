@@ -1,0 +1,55 @@
+"""Simpler games for `check`: fewer starting numbers, and smaller ones."""
+
+from collections.abc import Iterator
+from itertools import count, islice
+
+from unriddle._core.answer import Answer
+from unriddle._core.shrinking import counted, fewer, those_true
+from unriddle.puzzles.memory._generate import REAL_LARGEST
+from unriddle.puzzles.memory._parse import parse
+from unriddle.puzzles.memory._plain import game
+
+SIZES = (3, None, None)  # few, since a plain program takes ten seconds whatever the size
+SIMPLEST = "0,3,6\n"
+GIVEN = (2_020, 30_000_000)
+
+_TURNS_SHOWN = 16
+
+read = parse
+
+
+def write(starts: list[int]) -> str:
+    return ",".join(map(str, starts)) + "\n"
+
+
+def describe(starts: list[int]) -> str:
+    return counted(len(starts), "starting number")
+
+
+def oddities(starts: list[int]) -> set[str]:
+    return those_true(
+        {
+            "a repeated starting number": len(set(starts)) < len(starts),
+            "a starting number larger than real ones": max(starts) > REAL_LARGEST,
+            "only one starting number": len(starts) == 1,
+        }
+    )
+
+
+def _smaller_numbers(starts: list[int]) -> Iterator[list[int]]:
+    used = set(starts)
+    least_unused = next(number for number in count() if number not in used)
+    for old in sorted(used, reverse=True):
+        for new in (least_unused, old // 2):
+            if new < old and new not in used:
+                yield [new if start == old else start for start in starts]
+
+
+PASSES = (fewer, _smaller_numbers)
+
+
+def witness(starts: list[int], answer: Answer) -> Iterator[str]:
+    said = list(enumerate(islice(game(starts), len(starts) + _TURNS_SHOWN), 1))[-_TURNS_SHOWN - 2 :]
+    width = max(len(str(number)) for pair in said for number in pair)
+    for row, title in enumerate(("turn", "said")):
+        yield " ".join([title, *(f"{pair[row]:>{width}}" for pair in said)])
