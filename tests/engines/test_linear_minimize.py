@@ -114,6 +114,11 @@ def test_a_ray_of_no_cost_does_not_hide_the_optimum():
     assert least_cost([0, 0, 1, 1], **program) == 2
 
 
+def test_a_solution_is_not_needlessly_far_along_a_free_ray():
+    best = minimize([0] * 4, [[31, -47, 53, -29], [7, 11, -13, -18]], [1, 2])
+    assert max(best.x) < 256
+
+
 @given(st.integers(2, 10**40), st.integers(2, 10**40), st.integers(0, 10**80))
 def test_two_coins_of_any_size(small, extra, amount):
     large = small + extra

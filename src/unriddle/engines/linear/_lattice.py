@@ -36,9 +36,11 @@ def solve_equations(
     tableau = Tableau.start(forms, [-1] * len(forms), range(len(costs)), effort)
     for index in range(len(rows), 0, -1):  # each row's variable is its error, and must be zero
         row = tableau.rows[index]
-        sizes = [(abs(row[column]), column) for column in range(1, len(row)) if row[column]]
-        if sizes:
-            column = min(sizes)[1]
+        prices = tableau.rows[0]
+        # A small pivot keeps the numbers short, and a cheap column spares simplex steps later.
+        choices = [(abs(row[at]), -prices[at], at) for at in range(1, len(row)) if row[at]]
+        if choices:
+            column = min(choices)[2]
             tableau.pivot(index, column)
             tableau.drop_column(column)
         elif row[0]:
@@ -86,7 +88,7 @@ def _whole_choices(tableau: Tableau, columns: Sequence[int]) -> Lattice | None:
     modulo the determinant.
     """
     modulus, count = tableau.determinant, len(columns)
-    origin = [0] * count
+    origin, index = [0] * count, 1
     basis = [[0] * place + [1] + [0] * (count - 1 - place) for place in range(count)]
     for row, scale in zip(tableau.rows, tableau.scales, strict=True):
         if scale == 1:
@@ -94,7 +96,7 @@ def _whole_choices(tableau: Tableau, columns: Sequence[int]) -> Lattice | None:
         form = [row[column] for column in columns]
         # Modulo its scale, `carry` changes the row by `step`: the least that those so far can.
         carry, step = [0] * count, scale
-        for place, vector in enumerate(basis):
+        for place, vector in enumerate(basis if index < modulus else ()):  # or it is final
             if place % 16 == 0:
                 tableau.effort.check()
             if change := sum(map(mul, form, vector)) % scale:
@@ -106,6 +108,7 @@ def _whole_choices(tableau: Tableau, columns: Sequence[int]) -> Lattice | None:
                     inverse = pow(share, -1, period)
                     mixed = _combine(inverse, vector, (1 - inverse * share) // period, carry)
                     carry, step = [each % modulus for each in mixed], common
+        index *= scale // step
         steps, rest = divmod((row[0] + sum(map(mul, form, origin))) % scale, step)
         if rest:
             return None

@@ -11,10 +11,10 @@ from operator import mul
 
 from unriddle.engines.linear._effort import Effort
 from unriddle.engines.linear._lattice import Lattice, Vector
-from unriddle.engines.linear._region import FINENESS
+from unriddle.engines.linear._region import FINENESS, Shape
 
 _PRECISION = 64  # the weight of the widest entry
-_BRIEF = 2 * 10**8  # the difficulty of a reduction that takes about a tenth of a second
+_BRIEF = 5 * 10**9  # the difficulty of a reduction that may take some tenths of a second
 _POLL_SECONDS = 0.05
 _REDUCE_APART = """
 import marshal, sys
@@ -24,11 +24,10 @@ marshal.dump([list(map(int, row)) for row in fmpz_mat(rows).lll().tolist()], sys
 """
 
 
-def fitted(lattice: Lattice, corners: list[Vector], effort: Effort) -> Lattice:
-    """Return the same lattice with a reduced basis, and its origin near the corners' centre."""
-    by_entry = list(zip(*corners, strict=True))
-    ranges = [max(values) + FINENESS // 4 for values in by_entry]
-    centre = [sum(values) // (FINENESS * len(values)) for values in by_entry]
+def fitted(lattice: Lattice, shape: Shape, effort: Effort) -> Lattice:
+    """Return the same lattice with a reduced basis, and its origin near the region's centre."""
+    ranges = [greatest + FINENESS // 4 for greatest in shape.greatest]
+    centre = [total // (FINENESS * len(ranges)) for total in shape.sums]
     widest = _PRECISION * max(ranges)
     weights = [widest // each for each in ranges]
     offset = [a - b for a, b in zip(lattice.origin, centre, strict=True)]
@@ -44,6 +43,12 @@ def fitted(lattice: Lattice, corners: list[Vector], effort: Effort) -> Lattice:
         unweighted.append([a // b for a, b in zip(row, weights, strict=False)])
     *basis, offset = unweighted
     return Lattice([a + b for a, b in zip(offset, centre, strict=True)], basis)
+
+
+def shortened(lattice: Lattice, effort: Effort) -> Lattice:
+    """Return the same lattice with a basis that is reduced in the ordinary measure."""
+    zeros = [0] * len(lattice.origin)
+    return fitted(lattice, Shape(zeros, zeros), effort)
 
 
 def _reduced(rows: list[Vector], effort: Effort) -> list[Vector]:

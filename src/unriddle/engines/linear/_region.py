@@ -1,17 +1,23 @@
 """Explore a region: the points of a lattice that have no negative entry.
 
 Entry 0 of a point is its room, which is to be made greatest. A region must be bounded.
-`_region_kernel` is the compiled twin of `corners` and `branch`.
+`_region_kernel` is the compiled twin of `plain_shape` and `plain_branch`.
 """
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
+from unriddle._core import kernels
 from unriddle.engines.linear._effort import Effort
 from unriddle.engines.linear._lattice import Lattice, Vector
 from unriddle.engines.linear._simplex import Tableau
 
 FINENESS = 8  # corners are measured in eighths
+
+_KERNEL = kernels.load("unriddle.engines.linear._region_kernel")
+_KERNEL_SPEEDUP = 10  # in nodes, against a fit that is partly Python
+_CELL_BYTES = 48
 
 
 class Found(NamedTuple):
@@ -19,14 +25,57 @@ class Found(NamedTuple):
     complete: bool  # whether that settles the region
 
 
-def corners(lattice: Lattice, effort: Effort) -> list[Vector]:
-    """Return for each entry a real point where it is greatest; none if the region is empty."""
+class Shape(NamedTuple):
+    """From a corner for each entry, where that entry is greatest; all times FINENESS."""
+
+    greatest: Vector
+    sums: Vector  # of each entry over the corners
+
+
+def shape(lattice: Lattice, effort: Effort) -> Shape | None:
+    """Measure the region's real points. None if there are none."""
+    try:
+        with _compiled(lattice, effort) as region:
+            measured = region.shape(FINENESS)
+            return measured and Shape(*measured)
+    except OverflowError:
+        return plain_shape(lattice, effort)
+
+
+def branch(lattice: Lattice, enough: int, patience: int, effort: Effort) -> Found:
+    """Seek the roomiest point by branch and bound, fixing the last coordinate first.
+
+    Stops at a point with `enough` room, or gives up after `patience` times the work of measuring
+    the region and fitting a basis, roughly.
+    """
+    entries, count = len(lattice.origin), len(lattice.basis)
+    effort.hold(_CELL_BYTES * entries * count**2 // 2, "the search's tableaux")
+    try:
+        with _compiled(lattice, effort) as region:
+            return Found(*region.branch(enough, _KERNEL_SPEEDUP * patience * entries))
+    except OverflowError:
+        return plain_branch(lattice, enough, patience * entries, effort)
+
+
+@contextmanager
+def _compiled(lattice: Lattice, effort: Effort) -> Iterator[Any]:
+    """Give the region to the kernel, and count its work. OverflowError means that it declines."""
+    if _KERNEL is None:
+        raise OverflowError
+    region = _KERNEL.Region(*lattice, effort.check)
+    try:
+        yield region
+    finally:
+        effort.work += region.pivots
+
+
+def plain_shape(lattice: Lattice, effort: Effort) -> Shape | None:
     tableau = _feasible(lattice, effort)
     if tableau is None:
-        return []
+        return None
     while tableau.signed:
         tableau.drop_row(0)
-    found = []
+    corners = []
     for entry in range(len(lattice.origin)):
         if entry in tableau.nonbasic:
             column = tableau.nonbasic.index(entry)
@@ -35,15 +84,12 @@ def corners(lattice: Lattice, effort: Effort) -> list[Vector]:
             tableau.pivot(leaving, column)
         tableau.maximise(tableau.basic.index(entry))
         effort.check()
-        found.append(tableau.values(len(lattice.origin), FINENESS))
-    return found
+        corners.append(tableau.values(len(lattice.origin), FINENESS))
+    by_entry = list(zip(*corners, strict=True))
+    return Shape(list(map(max, by_entry)), list(map(sum, by_entry)))
 
 
-def branch(lattice: Lattice, enough: int, nodes: int, effort: Effort) -> Found:
-    """Seek the roomiest point by branch and bound, fixing the last coordinate first.
-
-    Stops at a point with `enough` room, or gives up after so many `nodes`.
-    """
+def plain_branch(lattice: Lattice, enough: int, nodes: int, effort: Effort) -> Found:
     root = roomiest(lattice, effort)
     best, least = None, 0
     path = [0] * len(lattice.basis)

@@ -25,13 +25,14 @@ from unriddle.engines.linear._lattice import (
     no_solution,
     solve_equations,
 )
-from unriddle.engines.linear._reduction import fitted
+from unriddle.engines.linear._reduction import fitted, shortened
 from unriddle.engines.linear._results import Partial, Solution, Unbounded
 from unriddle.engines.linear._simplex import Tableau
 
-_NODES_PER_ENTRY = 10  # for a plain search to outweigh the cost of fitting a basis
 _FEW_COLUMNS = 12
 _GUESSES = 12
+_PATIENCE = 4  # for each dimension of a thorough search
+_LONG_DETERMINANT = 2**40  # from here an unreduced basis may overflow the kernel
 
 
 def least_natural(
@@ -71,8 +72,7 @@ class _Search:
             row[0] % scale == 0 for row, scale in zip(tableau.rows, tableau.scales, strict=True)
         ):
             return Solution(tuple(tableau.values(len(self._costs), 1)), self.bound)
-        if min(self._costs) <= 0:
-            self._fence_free_rays()
+        fenced = min(self._costs) <= 0 and self._fence_free_rays()
         ceiling, rounds, stride = None, 0, 0
         while not self.best or self.bound < self.best.cost:
             limit = self.bound + stride
@@ -88,7 +88,9 @@ class _Search:
             # Overshooting is dear in a hard search, and creeping is dear with long numbers.
             gap = limit - self._relaxed + 1
             easy = self._effort.work - work < 100 * len(self._costs)
-            stride = gap << max(0, rounds - 6) if easy else gap // 4
+            stride = gap << max(0, rounds - 6) ** 2 if easy else gap // 4
+        if fenced:
+            self._come_closer()
         return self.best
 
     def _proximity(self) -> int:
@@ -100,19 +102,28 @@ class _Search:
         lengths = (isqrt(sum(map(mul, row, row))) + 1 for row in self._rows)
         return len(self._costs) * prod(lengths)
 
-    def _fence_free_rays(self) -> None:
+    def _fence_free_rays(self) -> bool:
         """If solutions can go on for ever at no cost, bound the sum of the non-basic variables."""
         tableau, face = self._tableau, self._tableau.copy()
         for column in range(len(face.nonbasic) - 1, 0, -1):
             if face.rows[0][column]:
                 face.drop_column(column)
         face.rows[0] = [0] + [face.scales[0]] * (len(face.nonbasic) - 1)
-        if not face.maximise():
-            columns = len(tableau.nonbasic) - 1
-            fence = [columns * self._proximity()] + [-1] * columns
-            tableau.rows.append([entry * tableau.determinant for entry in fence])
-            tableau.scales.append(tableau.determinant)
-            tableau.basic.append(len(self._costs))
+        if face.maximise():
+            return False
+        columns = len(tableau.nonbasic) - 1
+        tableau.rows.append([columns * self._proximity()] + [-1] * columns)
+        tableau.scales.append(1)
+        tableau.basic.append(len(self._costs))
+        return True
+
+    def _come_closer(self) -> None:
+        """A least solution may lie needlessly far along a free ray, so try nearer fences."""
+        far, reach = self.best, 4
+        while far and self.best is far and reach < max(far.x):
+            self._tableau.rows[-1][0] = reach
+            self._explore(far.cost, self._affordable(far.cost), thorough=False)
+            reach *= reach
 
     def _ceiling(self) -> int:
         """Return a cost that the least solution, if there is one, does not pass."""
@@ -147,10 +158,12 @@ class _Search:
         """Before a long search, look in wider regions for a solution to show if time runs out."""
         self._guessed = True
         for _ in range(_GUESSES):
-            if self.best:
+            if self.best and self.best.cost <= limit + 1:
                 return
-            limit += limit - self._relaxed + 1
-            self._explore(limit, self._affordable(limit)[: 4 * _FEW_COLUMNS], thorough=False)
+            wider = (limit + self.best.cost) // 2 if self.best else 2 * limit - self._relaxed + 1
+            self._explore(wider, self._affordable(wider)[: 3 * _FEW_COLUMNS], thorough=False)
+            if not self.best or self.best.cost > wider:
+                limit = wider
 
     def _explore(self, limit: int, columns: list[int], *, thorough: bool) -> bool:
         """Search the solutions in these columns up to a cost. True if none better is left."""
@@ -158,13 +171,16 @@ class _Search:
         if whole is None:
             return True
         whole.origin[0] += limit  # from minus the cost to the room under the limit
+        if columns and self._tableau.determinant > _LONG_DETERMINANT:
+            whole = shortened(whole, self._effort)
         stack: list[Iterator[Lattice]] = [iter([whole])]
         while stack:
             lattice = next(stack[-1], None)
             if lattice is None:
                 stack.pop()
                 continue
-            lattice, point, complete = _attempt(lattice, limit - self.bound, self._effort)
+            patience = _PATIENCE * len(lattice.basis) if thorough else _PATIENCE
+            lattice, point, complete = _attempt(lattice, limit - self.bound, patience, self._effort)
             if point:
                 self._keep(point, columns)
                 return complete and len(stack) == 1
@@ -181,20 +197,21 @@ class _Search:
         values = dict(zip(variables, point, strict=True))
         x = tuple(values.get(variable, 0) for variable in range(len(self._costs)))
         cost = sum(map(mul, self._costs, x))
-        if not self.best or cost < self.best.cost:
+        if not self.best or cost <= self.best.cost:
             self.best = Solution(x, cost)
 
 
-def _attempt(lattice: Lattice, enough: int, effort: Effort) -> tuple[Lattice, Vector | None, bool]:
+def _attempt(
+    lattice: Lattice, enough: int, patience: int, effort: Effort
+) -> tuple[Lattice, Vector | None, bool]:
     """Search briefly. Return the fitted lattice, the best point seen, and whether that is final."""
     point, complete = None, True
     if lattice.basis:
-        corners = _region.corners(lattice, effort)
-        if not corners:
+        shape = _region.shape(lattice, effort)
+        if not shape:
             return lattice, None, True
-        lattice = fitted(lattice, corners, effort)
-        nodes = _NODES_PER_ENTRY * len(lattice.origin)
-        coordinates, complete = _region.branch(lattice, enough, nodes, effort)
+        lattice = fitted(lattice, shape, effort)
+        coordinates, complete = _region.branch(lattice, enough, patience, effort)
         point = lattice.point(coordinates) if coordinates else None
     if not point and min(lattice.origin) >= 0:  # in a wide region, the point nearest the centre
         point = lattice.origin

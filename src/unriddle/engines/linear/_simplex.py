@@ -11,6 +11,7 @@ sparse problems cheap.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import add, sub
 
 from unriddle.engines.linear._effort import Effort
 
@@ -66,15 +67,18 @@ class Tableau:
         new[column] = self.determinant if old[column] > 0 else -self.determinant
         entries = len(rows) * len(new)
         heavy = entries * size.bit_length() > _HEAVY
-        self.effort.hold(entries * (_ENTRY_BYTES + size.bit_length() // 7), "the simplex tableau")
+        if heavy or self.effort.work % 16 == 0:
+            self.effort.hold(entries * (_ENTRY_BYTES + size.bit_length() // 7), "the tableau")
         for other, row in enumerate(rows):
             if (factor := row[column]) and other != index:
                 if heavy:
                     self.effort.check()
                 row[column], scale = 0, scales[other]
-                rows[other] = [
-                    (a * size + factor * b) // scale for a, b in zip(row, new, strict=False)
-                ]
+                if size == scale == abs(factor):  # most rows of a sparse problem
+                    rows[other] = list(map(add if factor > 0 else sub, row, new))
+                else:
+                    pairs = zip(row, new, strict=False)
+                    rows[other] = [(a * size + factor * b) // scale for a, b in pairs]
                 scales[other] = size
         rows[index], scales[index], self.determinant = new, size, size
         self.basic[index], self.nonbasic[column] = self.nonbasic[column], self.basic[index]

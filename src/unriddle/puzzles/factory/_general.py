@@ -10,6 +10,7 @@ from unriddle._core.decoding import Source
 from unriddle._core.errors import LimitError
 from unriddle._core.limits import Limits
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
+from unriddle.puzzles.factory._generate import spell
 from unriddle.puzzles.factory._parse import Machine, parse
 
 if TYPE_CHECKING:
@@ -54,9 +55,9 @@ def solve_any(
 def _try_kernel(kernel: ModuleType, machine: Machine, index: int, results: Results) -> None:
     if max(len(machine.buttons), len(machine.targets)) > _KERNEL_SIZE:
         return
-    lights = "".join(".#"[on] for on in machine.lights or [False] * len(machine.targets))
-    buttons = "".join(f"({','.join(map(str, button))}) " for button in machine.buttons)
-    data = f"[{lights}] {buttons}{{{','.join(map(str, machine.targets))}}}\n".encode()
+    data = spell(
+        machine._replace(lights=machine.lights or (False,) * len(machine.targets))
+    ).encode()
     for part in (1, 2):
         if results[part][index] is _WAITING:
             witnesses: list[tuple[Witness, Witness]] = []
