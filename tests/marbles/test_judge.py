@@ -93,7 +93,7 @@ def test_a_bad_input_is_not_the_programs_fault():
 
 
 def test_a_sequence_that_cannot_be_proved_is_neither_accepted_nor_refused():
-    hard = f"1001 1001 {3 * 2**58 - 2002}"
+    hard = f"861425549 861425549 {3 * 2**58 - 2 * 861425549}"
     with pytest.raises(LimitError) as stop:
         unriddle.solve("marbles", hard, time_limit=1e-9)
     legal = str(stop.value.partial)

@@ -4,6 +4,7 @@ import json
 import random
 from functools import cache
 from itertools import combinations_with_replacement, pairwise, permutations, product
+from math import gcd
 
 import pytest
 from hypothesis import given
@@ -18,7 +19,7 @@ from unriddle.puzzles.marbles._plain import some_path
 from unriddle.puzzles.marbles._search import Attempt
 
 HUGE = 3 * 2**58
-HARD = (1001, 1001, HUGE - 2002)  # its two small baskets share an odd factor
+HARD = (861425549, 861425549, HUGE - 2 * 861425549)  # its two small baskets share an odd factor
 
 
 @cache
@@ -129,6 +130,16 @@ def test_two_single_marbles_take_twice_the_doublings(k):
     assert (case.moves, case.status) == (2 * k, "solved")
 
 
+@pytest.mark.parametrize("k", range(1, 9))
+def test_the_bound_is_exact_on_lopsided_starts_with_no_shared_odd_factor(k):
+    exact = 0
+    for state, moves in distances(3, 3 * 2**k).items():
+        if gcd(*state[:2]) == 1 and state[0] * state[1] <= 2**k:
+            assert marbles.lower_bound(state) == moves
+            exact += 1
+    assert exact
+
+
 def test_small_coprime_baskets_need_no_search():
     starts = [(9, 11), (1000, 1), (12345, 67891), (2**20 + 7, 2**33 + 1)]
     for case in unriddle.solve("marbles", text_of((a, b, HUGE - a - b) for a, b in starts)).cases:
@@ -151,7 +162,7 @@ def test_a_hard_case_does_not_starve_the_rest():
             if unit == "states" and done > 20_000:
                 raise LimitError("stopped at the time limit", option="time_limit")
 
-    starts = [HARD, (1, 2, 3, 10), (5, 5, HUGE - 10), (5, 6, 7), (11, 15, 22)]
+    starts = [HARD, (1, 2, 3, 10), (47, 47, HUGE - 94), (5, 6, 7), (11, 15, 22)]
     listening = feedback.listener.set(Impatient())
     try:
         with pytest.raises(LimitError, match="line 1: unproved") as stop:

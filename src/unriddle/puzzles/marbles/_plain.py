@@ -8,8 +8,10 @@ some baskets are odd, and a move between two of those makes both even:
     gcd 1       gcd 2       gcd 4       gcd 8
 """
 
+from functools import reduce
 from itertools import combinations
 from math import gcd
+from operator import or_
 
 Baskets = tuple[int, ...]
 
@@ -57,6 +59,11 @@ def why_impossible(baskets: Baskets) -> str | None:
     return None
 
 
+def gcd_doublings(baskets: Baskets) -> int:
+    """Return the k for which the share is the gcd times 2^k, in a possible case."""
+    return (sum(baskets) // len(baskets) // gcd(*baskets)).bit_length() - 1 if any(baskets) else 0
+
+
 def lower_bound(baskets: Baskets) -> int:
     """Return a number of moves that no way to make the baskets equal can beat.
 
@@ -66,39 +73,55 @@ def lower_bound(baskets: Baskets) -> int:
     (3, 112)
     """
     bound = quick_bound(baskets)
-    return max(bound, _pair_bound(baskets)) if bound and len(baskets) == 3 else bound
+    if not bound or len(baskets) != 3:
+        return bound
+    unit, doublings = gcd(*baskets), gcd_doublings(baskets)
+    a, b, c = sorted(count // unit for count in baskets)
+    bound = max(bound, _pair_bound(a, b, doublings))
+    return bound + (bound == doublings and _must_waste_a_move(a, b, c, doublings))
 
 
 def quick_bound(baskets: Baskets) -> int:
     """Return the part of `lower_bound` that takes no loop over the bits of a count."""
     if 0 in baskets or is_equal(baskets):
         return 0
-    share, unit = sum(baskets) // len(baskets), gcd(*baskets)
+    share, bit = sum(baskets) // len(baskets), _lowest_bit(reduce(or_, baskets))
     odd = growing = shrinking = 0
     for count in baskets:
-        odd += count // unit & 1
+        if count & bit:
+            odd += 1
         if count < share:
             growing += ((share - 1) // count).bit_length()
         elif count > share:
             shrinking += 1
-    return max(odd // 2 + _log2(share // unit) - 1, growing, shrinking)
+    doublings = _lowest_bit(share).bit_length() - bit.bit_length()  # as `gcd_doublings`, but faster
+    return max(odd // 2 + doublings - 1, growing, shrinking)
 
 
-def _pair_bound(baskets: Baskets) -> int:
+def _pair_bound(a: int, b: int, doublings: int) -> int:
     """Bound three baskets by the binary gcd of the smaller two: a move gains one step of it."""
-    unit = gcd(*baskets)
-    a, b, _ = sorted(count // unit for count in baskets)
-    halvings = 0
-    while True:
+    moves = 2 * doublings
+    while moves > 0:
         twos_a, twos_b = (a & -a).bit_length() - 1, (b & -b).bit_length() - 1
-        a, b, halvings = a >> twos_a, b >> twos_b, halvings + twos_a + twos_b
+        a, b, moves = a >> twos_a, b >> twos_b, moves - twos_a - twos_b
         if a == b:
-            return 2 * _log2(sum(baskets) // (3 * unit)) - halvings - _log2(4 * a // 3)
+            return moves - max(0, (2 * a // 3).bit_length() - 1)
         a, b = (a, b - a) if a < b else (b, a - b)
+    return 0
 
 
-def _log2(number: int) -> int:
-    return number.bit_length() - 1
+def _must_waste_a_move(a: int, b: int, c: int, doublings: int) -> bool:
+    """Make the one move that doubles the gcd, again and again. Would it ever empty a basket?"""
+    for _ in range(doublings):
+        a, b, c = (b, c, a) if not a & 1 else (a, c, b) if not b & 1 else (a, b, c)
+        if a == b:
+            return True
+        a, b, c = min(a, b), abs(a - b) >> 1, c >> 1
+    return False
+
+
+def _lowest_bit(number: int) -> int:
+    return number & -number
 
 
 def some_path(baskets: Baskets) -> list[Baskets]:
@@ -108,17 +131,14 @@ def some_path(baskets: Baskets) -> list[Baskets]:
     [(1, 1, 4), (2, 1, 3), (2, 2, 2)]
     """
     path = [baskets]
-    unit = gcd(*baskets)
-    while not is_equal(baskets):
-        odd = [i for i, count in enumerate(baskets) if count // unit & 1]
-        if not odd:
-            unit *= 2
-            continue
-        least = min(odd, key=baskets.__getitem__)
-        other = max(odd, key=baskets.__getitem__)
-        if baskets[other] == baskets[least]:  # that move would empty one: make them differ first
-            alike = (baskets[least], 2 * baskets[least])
-            other = next(i for i, count in enumerate(baskets) if count not in alike)
-        baskets = _moved(baskets, least, other)
+    bit, last_bit = _lowest_bit(gcd(*baskets)), _lowest_bit(sum(baskets) // len(baskets))
+    while bit < last_bit:
+        odd = sorted([count for count in baskets if count & bit])  # in units of the gcd
+        least, other = odd[0], odd[-1]
+        if least == other:  # that move would empty one, so make them differ first
+            other = next(count for count in baskets if count not in (least, 2 * least))
+        elif len(odd) == 2:
+            bit *= 2
+        baskets = _moved(baskets, baskets.index(least), baskets.index(other))
         path.append(baskets)
     return path

@@ -1,6 +1,5 @@
 """Settle each case by arithmetic or by search, and word the answer."""
 
-from math import gcd
 from typing import NamedTuple
 
 from unriddle._core import feedback
@@ -9,7 +8,7 @@ from unriddle._core.decoding import Source
 from unriddle._core.errors import LimitError
 from unriddle._core.limits import Limits
 from unriddle.puzzles.marbles._parse import parse
-from unriddle.puzzles.marbles._plain import Baskets, why_impossible
+from unriddle.puzzles.marbles._plain import Baskets, gcd_doublings, why_impossible
 from unriddle.puzzles.marbles._search import Attempt, settle, state_bytes
 
 END_OF_CASE = "=" * 12
@@ -88,9 +87,8 @@ def _read(text: Source, limits: Limits) -> tuple[list[tuple[int, Baskets]], int]
 
 def _answer_bytes(start: Baskets) -> int:
     states = 1
-    if any(start) and not why_impossible(start):
-        gcd_doublings = (sum(start) // len(start) // gcd(*start)).bit_length() - 1
-        states += gcd_doublings * (len(start) // 2 * 2)
+    if not why_impossible(start):
+        states += gcd_doublings(start) * (len(start) // 2 * 2)
     printed = len(start) * (4 + max(start).bit_length() // 3)
     return 400 + states * (state_bytes(start) + 2 * printed)
 
