@@ -16,9 +16,10 @@ from unriddle._core.puzzle import lazy_exports
 from unriddle._solve import solve
 
 __version__ = "0.1.0"
-__all__ = ["Answer", "InputError", "LimitError", "generate", "solve"]
+__all__ = ["Answer", "InputError", "LimitError", "census", "generate", "solve"]
 
 if TYPE_CHECKING:
+    from unriddle._census import census
     from unriddle._generate import generate
 else:
-    __getattr__ = lazy_exports(__name__, generate="_generate")
+    __getattr__ = lazy_exports(__name__, census="_census", generate="_generate")

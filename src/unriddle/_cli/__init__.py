@@ -18,6 +18,7 @@ _COMMANDS = {
     "generate": "make a new input, of any size",
     "check": "find the bug in your own program",
     "judge": "judge a marbles output, which has many right forms",
+    "census": "sort many octopus grids by the cycle that they fall into",
 }
 _HELP = """\
 usage: unriddle COMMAND [arguments]

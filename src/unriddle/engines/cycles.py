@@ -72,6 +72,11 @@ class Orbit(Generic[State]):
         self._cycle: Cycle | None = None
 
     @property
+    def explored(self) -> int:
+        """How many steps the search has gone."""
+        return self._explored
+
+    @property
     def landmarks(self) -> Sequence[State]:
         """The states kept so far: evenly spaced, in order, and beginning with the start."""
         return tuple(self._landmarks)

@@ -12,12 +12,13 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
+from unriddle._core.errors import LimitError
 from unriddle._core.limits import Limits
 from unriddle.engines.cycles import Cycle, Orbit
 from unriddle.puzzles.octopus._rules import Cells, Rules
 from unriddle.puzzles.octopus._stepping import Moment, footprint, stepper_for
 
-_LANDMARK_BYTES = 2**24
+LANDMARK_BYTES = 2**24
 _FEWEST_LANDMARKS, _MOST_LANDMARKS = 4, 1_024
 _WALKING_STATES = 4  # the input, the start, and a state with its next
 _SEARCHING_STATES = 6  # also the furthest, and a second walker
@@ -50,12 +51,23 @@ class History:
         self._horizon: int | None = None
         self._lap: tuple[Moment, Moment] | None = None  # the first state to recur, both times
 
-    def fate(self, max_flashing_steps: int | None = None) -> Fate:
-        """Search for the cycle. Raises LimitError if it takes more than so many flashing steps."""
-        entry, again = self._lap or self._find_lap(max_flashing_steps)
+    def fate(self) -> Fate:
+        """Search for the cycle."""
+        entry, again = self._lap or self._find_lap()
         cycle = Cycle(transient=max(0, entry.step), period=again.step - entry.step)
         all_flash = entry if entry.step > 0 else again
         return Fate(cycle, None if entry.highest else all_flash.step)
+
+    def fate_within(self, steps: int) -> Fate | None:
+        """Return the fate, or None if the transient and the period add up to more steps."""
+        self._last_flash(steps)
+        try:
+            self._orbit.cycle(max_steps=self._orbit.explored)
+        except LimitError as error:
+            if error.option != "max_steps":
+                raise
+            return None
+        return self.fate() if sum(self.fate().cycle) <= steps else None
 
     def flashes_in(self, steps: int) -> int:
         """Return the flashes in so many steps, searching for the cycle no further than they go."""
@@ -83,10 +95,10 @@ class History:
         """Raise LimitError unless so many states fit, and return how many more are worth having."""
         state, scratch = footprint(self._rules)
         used = scratch + needed * state
-        if used < _LANDMARK_BYTES and not self._limits.memory_limit:
-            return _LANDMARK_BYTES // state  # asking the machine would cost more than a small grid
+        if used < LANDMARK_BYTES and not self._limits.memory_limit:
+            return LANDMARK_BYTES // state  # asking the machine would cost more than a small grid
         self._limits.require_memory(used, f"a grid of {self._rules.size:,} cells")
-        return min(_LANDMARK_BYTES, self._limits.memory() - used) // state
+        return min(LANDMARK_BYTES, self._limits.memory() - used) // state
 
     def _next_flash(self, moment: Moment) -> Moment:
         if self._horizon is not None and self._next_flash_step(moment) > self._horizon:
@@ -105,8 +117,8 @@ class History:
             moment = self._next_flash(moment)
         return moment
 
-    def _find_lap(self, max_flashing_steps: int | None = None) -> tuple[Moment, Moment]:
-        transient, period = self._orbit.cycle(max_steps=max_flashing_steps)
+    def _find_lap(self) -> tuple[Moment, Moment]:
+        transient, period = self._orbit.cycle()
         last = self._orbit.state_after(transient + period - 1)
         self._lap = self._orbit.state_after(transient), self._next_flash(last)
         return self._lap

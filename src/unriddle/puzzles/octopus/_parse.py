@@ -7,7 +7,7 @@ from itertools import chain
 from math import prod
 from typing import Any, NamedTuple
 
-from unriddle._core.decoding import Source
+from unriddle._core.decoding import Source, as_bytes
 from unriddle._core.errors import InputError, printable
 from unriddle._core.reading import Line, numbers, records
 from unriddle.puzzles.octopus._options import MAX_DIMENSIONS, USUAL_BASE
@@ -48,7 +48,7 @@ def read(text: Source, shape: tuple[int, ...] | None = None, **more: Any) -> tup
 
 def _clean(text: Source, base: int) -> tuple[Cells, tuple[int, ...]] | None:
     """Read equal rows of digits with no object for a row or a cell, or return None."""
-    data = text if isinstance(text, bytes) else text.encode("ascii", "replace")
+    data = as_bytes(text)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n")
     if data.translate(None, _DIGITS[:base] + b"\n"):

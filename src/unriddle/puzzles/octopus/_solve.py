@@ -4,7 +4,7 @@ from typing import Any
 
 from unriddle._core import kernels
 from unriddle._core.answer import PartsAnswer, Verdict
-from unriddle._core.decoding import Source
+from unriddle._core.decoding import Source, as_bytes
 from unriddle._core.errors import LimitError
 from unriddle._core.limits import Clock, Limits
 from unriddle.puzzles.octopus._options import USUAL_BASE, USUAL_STEPS
@@ -30,15 +30,13 @@ class OctopusAnswer(PartsAnswer):
 
 def solve(text: Source, limits: Limits, part: int | None = None, **options: Any) -> OctopusAnswer:
     answer = OctopusAnswer()
-    if _QUICK and not options:
-        data = text if isinstance(text, bytes) else text.encode("ascii", "replace")
-        if found := _QUICK.solve(data, part or 0):
-            if part != 2:
-                answer.part1 = found[0]
-            if part != 1:
-                _, answer.part2, answer.transient = found
-                answer.period = USUAL_BASE
-            return answer
+    if _QUICK and not options and (found := _QUICK.solve(as_bytes(text), part or 0)):
+        if part != 2:
+            answer.part1 = found[0]
+        if part != 1:
+            _, answer.part2, answer.transient = found
+            answer.period = USUAL_BASE
+        return answer
     answer.steps = options.pop("steps", USUAL_STEPS)
     try:
         _solve_any_grid(answer, text, limits, part, options)

@@ -1,0 +1,72 @@
+"""Which grids a census takes, and how they are cut into chunks.
+
+Stores refer to grids by number, so a grid's cells must never change: docs/census.md defines them.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+from unriddle.puzzles.octopus._grid import Grid
+from unriddle.puzzles.octopus._rules import Rules
+
+_WORD = 2**64
+_GOLDEN = 0x9E3779B97F4A7C15
+
+
+class Plan(NamedTuple):
+    rules: Rules
+    grids: int
+    seed: int | None  # None to take every grid
+    symmetric: bool
+    max_steps: int
+
+    @property
+    def free_cells(self) -> int:
+        return (self._corner() if self.symmetric else self.rules).size
+
+    def settings(self) -> dict[str, Any]:
+        """Return all that decides the result, in JSON's types."""
+        others = {name: getattr(self, name) for name in self._fields if name != "rules"}
+        return self.rules._asdict() | {"shape": list(self.rules.shape)} | others
+
+    def sources(self) -> Iterator[int]:
+        """Yield, for each cell, the free cell that it copies."""
+        if not self.symmetric:
+            return iter(range(self.rules.size))
+        folded = ([min(at, side - 1 - at) for at in range(side)] for side in self.rules.shape)
+        return map(self._corner().cell_at, product(*folded))
+
+    def free_levels(self, number: int) -> list[int]:
+        base, cells = self.rules.base, range(self.free_cells)
+        if self.seed is None:
+            return [number // base**place % base for place in reversed(cells)]
+        stream = _split_mix(_mix(self.seed), number)
+        return [_split_mix(stream, cell) * base // _WORD for cell in cells]
+
+    def cells(self, number: int) -> list[int]:
+        return list(map(self.free_levels(number).__getitem__, self.sources()))
+
+    def grid(self, number: int) -> Grid:
+        return Grid._of(self.cells(number), self.rules)
+
+    def chunk_size(self) -> int:
+        """Return a size that keeps the lanes full, yet shares even a short census among workers."""
+        cost = (self.rules.size * max(self.rules.base, 10) // 10) ** 2  # of a grid, roughly
+        lanes_full = min(2**11, 2**21 // self.rules.size)
+        ample = min(2**18, max(1, lanes_full, 2**30 // cost))
+        return min(ample, max(2**28 // cost, -(-self.grids // 8)))
+
+    def _corner(self) -> Rules:
+        return Rules(tuple((side + 1) // 2 for side in self.rules.shape))
+
+
+def _split_mix(state: int, index: int) -> int:
+    """Return an output of SplitMix64 (Steele, Lea and Flood, 2014), which needs none before it."""
+    return _mix((state + (index + 1) * _GOLDEN) % _WORD)
+
+
+def _mix(word: int) -> int:
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % _WORD
+    word = (word ^ word >> 27) * 0x94D049BB133111EB % _WORD
+    return word ^ word >> 31

@@ -1,0 +1,65 @@
+"""`unriddle census`."""
+
+import logging
+from argparse import Namespace
+
+from unriddle._census import census
+from unriddle._census.options import OPTIONS
+from unriddle._census.plot import histogram
+from unriddle._census.report import Census
+from unriddle._cli import status
+from unriddle._cli.arguments import Parser
+from unriddle._cli.terminal import show, show_json
+from unriddle._core import feedback, figures
+from unriddle._core.errors import InputError, LimitError, printable
+
+_EXAMPLES = """\
+  unriddle census --shape 10x10 --samples 100000 --seed 1
+  unriddle census --shape 2x3 --all --plot periods.png
+  unriddle census --shape 6x6x6 --base 30 --torus --samples 1000 --json
+  unriddle census --shape 3x3 --all --store 3x3.db --scheduler tcp://127.0.0.1:8786"""
+
+
+def parser() -> Parser:
+    parser = Parser(
+        "census",
+        "--shape AxB (--samples N [--seed S] | --all) [options]",
+        "Sort many octopus grids by the cycle that each falls into.",
+        _EXAMPLES,
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON, with the witnesses")
+    parser.add_argument("--plot", metavar="FILE", help="also draw a histogram, as .png or .svg")
+    parser.add_options(*OPTIONS)
+    return parser
+
+
+def run(arguments: Namespace) -> int:
+    if (words := arguments.operands + arguments.rest) not in ([], ["octopus"]):
+        raise InputError(f"census takes only options, not '{printable(' '.join(words))}'")
+    if arguments.plot is not None:  # find what would spoil the picture before the work, not after
+        figures.picture_format(arguments.plot)
+        figures.new_figure("")
+    if arguments.scheduler:
+        logging.disable(logging.CRITICAL)  # Dask logs, with tracebacks, the faults that we report
+    try:
+        _report(census(**arguments.options), arguments)
+    except LimitError as error:
+        if error.partial:
+            _report(error.partial, arguments)
+        raise
+    except KeyboardInterrupt:
+        if arguments.store:
+            feedback.note("stopped; the same command resumes from the store")
+        raise
+    return status.ANSWERED
+
+
+def _report(result: Census, arguments: Namespace) -> None:
+    try:
+        if arguments.json:
+            show_json(result.fields())
+        else:
+            show(result)
+    finally:  # a closed pipe must not cost the picture
+        if arguments.plot:
+            figures.save(histogram(result), arguments.plot)
