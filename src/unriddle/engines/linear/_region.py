@@ -4,7 +4,7 @@ Entry 0 of a point is its room, which is to be made greatest. A region must be b
 `_region_kernel` is the compiled twin of `plain_shape` and `plain_branch`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ FINENESS = 8  # corners are measured in eighths
 _KERNEL = kernels.load("unriddle.engines.linear._region_kernel")
 _KERNEL_SPEEDUP = 10  # in nodes, against a fit that is partly Python
 _CELL_BYTES = 48
+_MOST_DENSE_CELLS = 50_000  # past this the plain tableau, which skips zeros, may be the faster
 
 
 class Found(NamedTuple):
@@ -30,6 +31,22 @@ class Shape(NamedTuple):
 
     greatest: Vector
     sums: Vector  # of each entry over the corners
+
+
+def compiled_relaxation(
+    costs: Sequence[int], rows: Sequence[Sequence[int]], targets: Sequence[int], effort: Effort
+) -> Tableau | None:
+    """Return the tableau at the relaxation's optimum, if there is one and the kernel finds it."""
+    if len(rows) * len(costs) > _MOST_DENSE_CELLS:
+        return None
+    columns = [[-entry for entry in column] for column in zip(costs, *rows, strict=True)]
+    try:
+        with _compiled(Lattice([0, *targets], columns), effort) as region:
+            forms, *labels, determinant = region.relax()
+    except OverflowError:
+        return None
+    basic, nonbasic = ([-2 - label for label in each] for each in labels)
+    return Tableau(forms, [determinant] * len(forms), basic, nonbasic, 1, determinant, effort)
 
 
 def shape(lattice: Lattice, effort: Effort) -> Shape | None:

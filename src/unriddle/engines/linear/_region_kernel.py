@@ -3,9 +3,7 @@
 A pivot computes (a * p + f * b) / d, where the division is exact. So it is a multiplication by the
 inverse of d modulo 2^128, and the 256-bit products are never formed. That is right if the result
 fits, which each pivot proves first from the lengths of its numbers. If it cannot, the kernel
-declines by raising OverflowError.
-
-`_simplex` describes the tableau. Here all its rows share one scale, the determinant.
+declines by raising OverflowError. The tableau is that of `_simplex`, with one scale for all rows.
 """
 
 from typing import Any
@@ -14,7 +12,7 @@ import cython
 from cython import bint, cast, sizeof
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy
-from cython.cimports.unriddle._core.native import i32, i64, u64
+from cython.cimports.unriddle._core.native import i32, i64
 from cython.cimports.unriddle.engines.linear.wide import (
     Cells,
     Table,
@@ -33,7 +31,6 @@ CELLS_BETWEEN_CHECKS = cython.declare(i64, 1 << 22)
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def row_of(table: Table, index: cython.Py_ssize_t) -> Cells:
@@ -41,11 +38,10 @@ def row_of(table: Table, index: cython.Py_ssize_t) -> Cells:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def require_bits(bits: i32) -> i32:
-    if bits > SAFE_BITS:
+def decline_unless(condition: bint) -> i32:
+    if not condition:
         with cython.gil:
             raise OverflowError
     return 0
@@ -54,9 +50,19 @@ def require_bits(bits: i32) -> i32:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def drop_column(table: Table, column: i32) -> i32:
+    table.width -= 1
+    table.nonbasic[column] = table.nonbasic[table.width]
+    for index in range(table.height):
+        row_of(table, index)[column] = row_of(table, index)[table.width]
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def blocking_row(table: Table, column: i32) -> i32:
     best: i32 = -1
-    index: i32
     for index in range(table.unsigned_from, table.height):
         row = row_of(table, index)
         if row[column] < 0:
@@ -76,7 +82,6 @@ def entering_column(table: Table, index: i32, direction: i32, priced: bint, blan
     row, goal = row_of(table, index), table.cells
     best: i32 = 0
     gain: i128 = 0
-    column: i32
     for column in range(1, table.width):
         step: i128 = row[column] if direction > 0 else -row[column]
         if step > 0:
@@ -92,8 +97,9 @@ def entering_column(table: Table, index: i32, direction: i32, priced: bint, blan
 
 @cython.final
 @cython.cclass
+@cython.infer_types(True)  # loop counters are C integers
 class Region:
-    """One use of one region: call either `shape` or `branch`. `check` is called now and then."""
+    """One use of one region: call `relax`, `shape` or `branch`. It calls `check` now and then."""
 
     tables: Table  # one for each depth of the search
     sums: Cells  # an entry's sum over the corners, or the best point's coordinates
@@ -116,16 +122,15 @@ class Region:
         self.allocate()
         table = self.tables
         table.determinant, table.top, table.unsigned_from = 1, 1, 1
-        column: i32
-        index: i32
-        for column, vector in enumerate([origin, *basis]):
-            table.nonbasic[column] = -1
+        for column in range(table.width):
+            vector = basis[column - 1] if column else origin
+            table.nonbasic[column] = -1 - column
             for index in range(table.height):
                 cell: i128 = vector[max(index - 1, 0)]
                 row_of(table, index)[column] = cell
                 table.top |= magnitude(cell)
                 table.basic[index] = index - 1
-        require_bits(bit_length(table.top))
+        decline_unless(bit_length(table.top) <= SAFE_BITS)
 
     def __dealloc__(self) -> None:
         for depth in range(self.made):
@@ -141,9 +146,8 @@ class Region:
         table = self.tables + self.made
         table.height, table.width = self.entries + 1, self.count + 1 - max(self.made - 1, 0)
         table.stride = table.width
-        cells: cython.size_t = cast(cython.size_t, table.height) * table.stride
-        size: cython.size_t = cells * sizeof(i128) + (table.height + table.width) * sizeof(i32)
-        table.cells = cast(Cells, malloc(size))
+        cells: i64 = cast(i64, table.height) * table.stride
+        table.cells = cast(Cells, malloc((cells + table.height + table.width) * sizeof(i128)))
         if not table.cells:
             with cython.gil:
                 raise MemoryError
@@ -166,8 +170,6 @@ class Region:
         old: i128 = table.determinant
         new = row_of(table, index)
         size: i128 = new[column]
-        at: i32
-        other: i32
         if size > 0:
             for at in range(width):
                 new[at] = -new[at]
@@ -178,12 +180,10 @@ class Region:
             top |= magnitude(new[at])
         for other in range(table.height):
             in_column |= magnitude(row_of(table, other)[column]) if other != index else 0
-        bits: i32 = max(
-            bit_length(table.top) + bit_length(size), bit_length(in_column) + bit_length(top)
-        )
+        kept_bits: i32 = bit_length(table.top) + bit_length(size)
+        bits: i32 = max(kept_bits, bit_length(in_column) + bit_length(top))
         shift: i32 = bit_length(old & -old) - 1
-        bits += 3 - bit_length(old) + shift  # of a result, before the twos are divided out
-        require_bits(bits)
+        decline_unless(bits + 3 - bit_length(old) + shift <= SAFE_BITS)  # the twos go last
         inverse: u128 = odd_inverse(old >> shift)
         keep: u128 = inverse * cast(u128, size)
         for other in range(table.height):
@@ -192,21 +192,10 @@ class Region:
                 continue
             add: u128 = inverse * cast(u128, row[column])
             row[column] = 0
-            if bits <= 63:  # the low words are enough
-                low_keep: u64 = keep
-                low_add: u64 = add
-                low_top: u64 = 0
-                for at in range(width):
-                    word: i64 = cast(u64, row[at]) * low_keep + cast(u64, new[at]) * low_add
-                    word >>= shift
-                    row[at] = word
-                    low_top |= word ^ (word >> 63)
-                top |= low_top
-            else:
-                for at in range(width):
-                    cell: i128 = cast(u128, row[at]) * keep + cast(u128, new[at]) * add
-                    row[at] = cell >> shift
-                    top |= magnitude(row[at])
+            for at in range(width):
+                cell: i128 = cast(u128, row[at]) * keep + cast(u128, new[at]) * add
+                row[at] = cell >> shift
+                top |= magnitude(row[at])
         table.top, table.determinant = top, size
         table.basic[index], table.nonbasic[column] = table.nonbasic[column], table.basic[index]
         return 0
@@ -217,7 +206,6 @@ class Region:
     def maximise(self, table: Table, index: i32) -> i32:
         goal = row_of(table, index)
         patience: i64 = table.height + table.width
-        column: i32
         while True:
             best: i32 = 0
             for column in range(1, table.width):
@@ -235,9 +223,7 @@ class Region:
     def raise_column(self, table: Table, column: i32) -> i32:
         """Raise a non-basic variable as far as it goes. Return whether it stayed at zero."""
         leaving = blocking_row(table, column)
-        if leaving < 0:
-            with cython.gil:
-                raise ValueError("the region is not bounded")
+        decline_unless(leaving >= 0)  # or there is no bound
         self.pivot(table, leaving, column)
         return row_of(table, leaving)[0] == 0
 
@@ -246,7 +232,6 @@ class Region:
     @cython.exceptval(-1, check=False)
     def restore(self, table: Table, priced: bint) -> i32:
         patience: i64 = 4 * (table.height + table.width)
-        index: i32
         while not priced or (
             table.cells[0] >= 0
             and compare_products(table.cells[0], 1, self.least, table.determinant) >= 0
@@ -272,12 +257,11 @@ class Region:
     @cython.exceptval(-1, check=False)
     def make_feasible(self) -> i32:
         table = self.tables
-        column: i32
-        index: i32
         for column in range(1, table.width):  # each coordinate becomes a signed row
             best: i32 = column
             for index in range(column, table.height):
-                entry, rival = row_of(table, index)[column], row_of(table, best)[column]
+                entry: i128 = row_of(table, index)[column]
+                rival: i128 = row_of(table, best)[column]
                 if entry and (not rival or magnitude(entry) < magnitude(rival)):
                     best = index
             first, second = row_of(table, column), row_of(table, best)
@@ -288,11 +272,35 @@ class Region:
         table.unsigned_from = table.width
         return self.restore(table, False)
 
+    def relax(self) -> tuple[list[list[int]], list[int], list[int], int]:
+        """Hold every entry but the first at zero, and maximise that over coordinates from 0 up.
+
+        Returns the rows, basic, nonbasic and determinant, with coordinate i as variable -2 - i.
+        Declines if there is no optimum.
+        """
+        table = self.tables
+        table.unsigned_from = 2
+        with cython.nogil:
+            for index in range(2, table.height):
+                row = row_of(table, index)
+                best: i32 = 0
+                for column in range(1, table.width):
+                    if row[column] and (not best or table.cells[column] > table.cells[best]):
+                        best = column
+                if best:
+                    self.pivot(table, index, best)
+                    drop_column(table, best)
+                decline_unless(best > 0 or row[0] == 0)
+            decline_unless(self.restore(table, False))
+            self.maximise(table, 0)
+        kept = [index for index in range(table.height) if table.basic[index] < 0]
+        rows = [[row_of(table, index)[column] for column in range(table.width)] for index in kept]
+        nonbasic = [table.nonbasic[column] for column in range(table.width)]
+        return rows, [table.basic[index] for index in kept], nonbasic, table.determinant
+
     def shape(self, fineness: i32) -> tuple[list[int], list[int]] | None:
         """Return each entry's greatest value and its sum over those corners; None if empty."""
         table = self.tables
-        entry: i32
-        index: i32
         with cython.nogil:
             feasible = self.make_feasible()
         if not feasible:
@@ -315,7 +323,9 @@ class Region:
                 while table.basic[own] != entry:
                     own += 1
                 self.maximise(table, own)
-                require_bits(bit_length(table.top) + bit_length(fineness * self.entries))
+                decline_unless(
+                    bit_length(table.top) + bit_length(fineness * self.entries) <= SAFE_BITS
+                )
                 for index in range(table.height):
                     fine: i128 = row_of(table, index)[0] * fineness
                     self.sums[table.basic[index]] += floor_divide(fine, table.determinant)
@@ -337,7 +347,6 @@ class Region:
     @cython.exceptval(-1, check=False)
     def descend(self, depth: i32) -> i32:
         table = self.tables + depth
-        at: i32
         if depth == self.count:
             self.least = floor_divide(table.cells[0], table.determinant) + 1
             for at in range(depth):
@@ -367,7 +376,9 @@ class Region:
     def enter_layer(self, table: Table, direction: i32) -> i32:
         """Fix the last coordinate in the next depth's tableau. False if that leaves no room."""
         index: i32 = table.unsigned_from - 1
-        require_bits(bit_length(magnitude(table.value)) + bit_length(table.determinant))
+        decline_unless(
+            bit_length(magnitude(table.value)) + bit_length(table.determinant) <= SAFE_BITS
+        )
         offset: i128 = row_of(table, index)[0] - table.value * table.determinant
         column = entering_column(table, index, direction, True, False)
         if not column and not offset:
@@ -375,7 +386,6 @@ class Region:
         if not column:
             return False
         child = table + 1
-        at: i32
         for at in range(table.height):
             memcpy(row_of(child, at), row_of(table, at), table.width * sizeof(i128))
         memcpy(child.basic, table.basic, table.height * sizeof(i32))
@@ -384,8 +394,5 @@ class Region:
         child.determinant, child.top = table.determinant, table.top | magnitude(offset)
         row_of(child, index)[0] = offset
         self.pivot(child, index, column)
-        child.width -= 1
-        child.nonbasic[column] = child.nonbasic[child.width]
-        for at in range(child.height):
-            row_of(child, at)[column] = row_of(child, at)[child.width]
+        drop_column(child, column)
         return self.restore(child, True)

@@ -41,18 +41,25 @@ def least_natural(
     """Return the least solution, or raise Infeasible, Unbounded, or LimitError with a Partial."""
     search = None
     try:
-        tableau = solve_equations(costs, rows, targets, effort)
-        if not tableau.restore():
-            raise no_solution(tableau)
-        if not tableau.maximise():
-            # With rational data, one integer solution and a falling ray make endless ones.
-            least_natural([0] * len(costs), rows, targets, effort)
-            raise Unbounded("the cost has no lower bound")
-        search = _Search(costs, rows, tableau)
+        tableau = _region.compiled_relaxation(costs, rows, targets, effort)
+        search = _Search(costs, rows, tableau or _plain_relaxation(costs, rows, targets, effort))
         return search.finish()
     except LimitError as error:
         error.partial = Partial(search.best, search.bound) if search else Partial(None, None)
         raise
+
+
+def _plain_relaxation(
+    costs: Sequence[int], rows: Sequence[Sequence[int]], targets: Sequence[int], effort: Effort
+) -> Tableau:
+    tableau = solve_equations(costs, rows, targets, effort)
+    if not tableau.restore():
+        raise no_solution(tableau)
+    if not tableau.maximise():
+        # With rational data, one integer solution and a falling ray make endless ones.
+        least_natural([0] * len(costs), rows, targets, effort)
+        raise Unbounded("the cost has no lower bound")
+    return tableau
 
 
 class _Search:
