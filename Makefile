@@ -1,9 +1,10 @@
 PYTHON ?= python3
+FUZZ ?= --seconds 600
 BIN := .venv/bin
 # The build step compiles the kernels in place and only when they change, so installs skip them.
 INSTALL := UNRIDDLE_BUILD=skip $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test build lint clean
+.PHONY: demo test build lint fuzz bench clean
 
 demo: .venv/with-base
 	$(BIN)/python setup.py --quiet build_ext --inplace
@@ -22,6 +23,14 @@ lint: .venv/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+
+fuzz: build
+	UNRIDDLE_BUILD=sanitized $(BIN)/python setup.py --quiet build --build-base build/sanitized \
+		--build-lib build/sanitized/lib
+	$(BIN)/python tests/fuzzing.py build/sanitized/lib $(FUZZ)
+
+bench: build .venv/with-bench
+	$(BIN)/python benchmarks/peers.py $(INPUTS)
 
 clean:
 	rm -rf build dist

@@ -4,8 +4,8 @@ Each `*_kernel.py` is translated to C once and compiled once per instruction set
 `<name>_portable`, and on x86-64 also for each set on its `# Also built for:` line. The package
 picks among them at run time (`unriddle._core.kernels`), so a wheel runs on any CPU.
 
-UNRIDDLE_BUILD=required makes a failed compile an error; =skip compiles nothing. By default a
-failed compile leaves a working, slower package.
+By default a failed compile leaves a working, slower package. UNRIDDLE_BUILD=required makes it an
+error, =sanitized also adds AddressSanitizer and UBSan, and =skip compiles nothing.
 """
 
 import os
@@ -22,6 +22,9 @@ GENERATED = Path("build", "generated")
 NATIVE = SOURCE / "unriddle" / "_core"
 
 COMMON_FLAGS = ["-O3", "-g0", "-fwrapv", "-Wno-psabi"]
+SANITIZERS = ["-fsanitize=address,undefined"] if MODE == "sanitized" else []
+if SANITIZERS:
+    COMMON_FLAGS += [*SANITIZERS, "-O1", "-g1", "-fno-wrapv", "-fno-sanitize-recover=all"]
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 FLAGS = {
     "portable": [],
@@ -69,7 +72,8 @@ def builds_of(kernel: Path) -> Iterator[Extension]:
             depends=[str(path.resolve()) for path in (c_file, *SOURCE.rglob("*.h"))],
             include_dirs=[str(SOURCE), str(NATIVE)],
             extra_compile_args=COMMON_FLAGS + FLAGS[instructions],
-            optional=MODE != "required",
+            extra_link_args=SANITIZERS,
+            optional=MODE not in ("required", "sanitized"),
         )
 
 

@@ -8,6 +8,8 @@ from unriddle._core.decoding import Source
 from unriddle._core.reading import Line, numbers, records
 
 _EXPECTED = "a brick's two ends, such as 1,0,1~1,2,1"
+# `A: ` before a brick or, as in the puzzle's own text, `<- A` after it. No label hides a brick.
+_LABELS = r"^[A-Za-z][\w ]{0,40}: |(<-|\s#)[^~]{0,200}$"
 _USUAL = re.compile("~".join([" ?" + ", ?".join(["(-?[0-9]{1,18})"] * 3) + " ?"] * 2))
 
 
@@ -52,7 +54,7 @@ def _holds_data(text: str) -> object:
 
 
 def _ends(line: Line) -> list[int]:
-    text = line.text.partition("<-")[0]  # the puzzle's text labels its bricks so
+    text = re.sub(_LABELS, "", line.text).replace('"', " ").replace("->", "~")
     if "~" not in text:
         listed = numbers(line, _EXPECTED, text, signed=True)
         if len(listed) != 6:

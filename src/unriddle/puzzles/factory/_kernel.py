@@ -363,9 +363,10 @@ def _fewest_presses(m: MachineRef) -> cython.bint:
 @cython.exceptval(check=False)
 def _take_if_whole(m: MachineRef, rest: Lanes) -> cython.bint:
     """Record the pivots' presses if the denominator divides every lane, and none is negative."""
+    evens: u32 = (cython.cast(u32, 1) << m.twos) - 1
     # Where the odd factor does not divide, the product wraps round to over 2^22.
     quotients = cython.declare(Lanes, times(shifted_down(rest, m.twos), m.inverse))
-    if nonzero_lanes(either(both(quotients, splat(-1 << 22)), both(rest, splat(~(-1 << m.twos))))):
+    if nonzero_lanes(either(both(quotients, splat(-(1 << 22))), both(rest, splat(evens)))):
         return False
     rows: u32 = m.pivot_rows
     while rows:

@@ -24,22 +24,24 @@
 #endif
 
 typedef int32_t LanesPart __attribute__((vector_size(4 * PART_LANES), may_alias));
+typedef uint32_t Wrapping __attribute__((vector_size(4 * PART_LANES)));
 typedef struct { LanesPart part[16 / PART_LANES]; } Lanes;
 
 #define LANES_INLINE static inline __attribute__((always_inline))
 #define EACH_PART _Pragma("GCC unroll 4") for (int i = 0; i < 16 / PART_LANES; i++)
-#define LANEWISE(expression) { Lanes out; EACH_PART out.part[i] = (expression); return out; }
+#define LANEWISE(expression) \
+    { Lanes out; EACH_PART out.part[i] = (LanesPart)(expression); return out; }
 
 static const int32_t LANE_BITS[16] __attribute__((aligned(64))) = {
     1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
 
 LANES_INLINE Lanes splat(int32_t n) LANEWISE((LanesPart){0} + n)
-LANES_INLINE Lanes plus(Lanes a, Lanes b) LANEWISE(a.part[i] + b.part[i])
-LANES_INLINE Lanes minus(Lanes a, Lanes b) LANEWISE(a.part[i] - b.part[i])
+LANES_INLINE Lanes plus(Lanes a, Lanes b) LANEWISE((Wrapping)a.part[i] + (Wrapping)b.part[i])
+LANES_INLINE Lanes minus(Lanes a, Lanes b) LANEWISE((Wrapping)a.part[i] - (Wrapping)b.part[i])
 LANES_INLINE Lanes both(Lanes a, Lanes b) LANEWISE(a.part[i] & b.part[i])
 LANES_INLINE Lanes either(Lanes a, Lanes b) LANEWISE(a.part[i] | b.part[i])
 LANES_INLINE Lanes toggled(Lanes a, Lanes b) LANEWISE(a.part[i] ^ b.part[i])
-LANES_INLINE Lanes times(Lanes a, int32_t n) LANEWISE(a.part[i] * n)
+LANES_INLINE Lanes times(Lanes a, int32_t n) LANEWISE((Wrapping)a.part[i] * (uint32_t)n)
 LANES_INLINE Lanes shifted_down(Lanes a, int n) LANEWISE(a.part[i] >> n)
 
 /* n in the lanes where `a` shares a bit with `bits`, and 0 in the others. */

@@ -1,0 +1,129 @@
+"""`unriddle solve` as a process."""
+
+import itertools
+import json
+
+import pytest
+from support import PUBLISHED, unriddle_command
+
+import unriddle
+
+
+@pytest.fixture
+def bricks(tmp_path):
+    path = tmp_path / "input.txt"
+    path.write_text(PUBLISHED["bricks"])
+    return path
+
+
+def test_plain_output_is_labelled_and_says_which_puzzle(bricks):
+    run = unriddle_command("solve", bricks)
+    assert run.returncode == 0
+    assert [line.split(" (")[0] for line in run.stdout.splitlines()] == ["Part 1: 5", "Part 2: 7"]
+    assert "recognised as bricks" in run.stderr
+
+
+def test_options_go_anywhere(bricks):
+    for place, dashes in itertools.product(range(3), ([], ["--"])):
+        words = ["2023-22", bricks]
+        if place < 2:
+            words[1:1] = dashes
+        words[place:place] = ["--part", "2"]
+        assert unriddle_command("solve", *words).stdout == "7\n"
+
+
+@pytest.mark.parametrize("operands", [["-"], ["bricks", "-"], ["bricks"]])
+def test_stdin(operands):
+    assert unriddle_command("solve", *operands, "--part=1", stdin=PUBLISHED["bricks"]).stdout == "5\n"
+
+
+@pytest.mark.parametrize("operands", [["memory", "0,3,6"], ["0,3,6"], ["memory", "0", "3", "6"]])
+def test_numbers_in_place_of_a_file(operands):
+    assert unriddle_command("solve", *operands, "--part", "1").stdout == "436\n"
+
+
+def test_a_file_wins_over_the_numbers_that_name_it(tmp_path):
+    (tmp_path / "1,1").write_text("0,3,6")
+    assert unriddle_command("solve", "memory", "1,1", "--part=1", cwd=tmp_path).stdout == "436\n"
+
+
+@pytest.mark.parametrize("puzzle", PUBLISHED)
+@pytest.mark.parametrize("kernels", ["", "off"])
+def test_json_is_the_librarys_answer(puzzle, kernels):
+    options = ["--turn", "2020"] if puzzle == "memory" else []
+    environment = {"UNRIDDLE_KERNELS": kernels}
+    run = unriddle_command("solve", "--json", *options, "-", stdin=PUBLISHED[puzzle], env=environment)
+    expected = unriddle.solve(puzzle, PUBLISHED[puzzle], turns=options[1:] or None).as_dict()
+    got = json.loads(run.stdout)
+    for machine in got.get("machines", []) + expected.get("machines", []):
+        del machine["toggles"], machine["presses"]  # one of several best
+    assert got == expected
+
+
+def test_long_json_is_whole():
+    text = unriddle.generate("bricks", size=20_001)
+    got = json.loads(unriddle_command("solve", "-", "--json", stdin=text).stdout)
+    assert got == unriddle.solve("bricks", text).as_dict()
+
+
+def test_a_proved_none_is_an_answer():
+    run = unriddle_command("solve", "factory", "[#.] (0,1) {1,2}", "--part", "2")
+    assert (run.returncode, run.stdout) == (0, "none\n")
+    assert "line 1" in run.stderr
+
+
+def test_bad_input_names_the_file_and_line(bricks):
+    bricks.write_text("1,0,1~1,2,1\n0,0,2~2,x,2\n")
+    run = unriddle_command("solve", bricks)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert f"{bricks}: line 2: 'x' is not a whole number" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "says"),
+    [
+        ([], "usage"),
+        (["slove"], "no command 'slove'"),
+        (["solve"], "name an input"),
+        (["solve", "brick", "input.txt"], "no puzzle 'brick'"),
+        (["solve", "bricks", "2023.txt"], "2023.txt: no such file"),
+        (["solve", "bricks", "a.txt", "b.txt"], "one input"),
+        (["solve", "bricks", "."], "folder"),
+        (["solve", "0,3,6", "--part", "3"], "--part must be 1 or 2"),
+        (["solve", "0,3,6", "--turn", "0"], "--turn must be a whole number from 1"),
+        (["solve", "0,3,6", "--turn", "5", "--part", "1"], "leave out --part"),
+        (["solve", "0,3,6", "--torus"], "memory has no option"),
+        (["solve", "0,3,6", "--time-limit", "nan"], "seconds"),
+        (["solve", "0,3,6", "--memory-limit", "lots"], "500MB"),
+        (["solve", "0,3,6", "--frobnicate"], "--frobnicate"),
+    ],
+)
+def test_bad_usage(words, says):
+    run = unriddle_command(*words)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert says in run.stderr
+
+
+def test_a_limit_prints_what_is_known_and_names_its_flag():
+    run = unriddle_command("solve", "0,3,6", "--memory-limit", "1MB", "--json")
+    answer = json.loads(run.stdout)
+    assert (run.returncode, answer["part1"], answer["status"]["part2"]) == (3, 436, "unknown")
+    assert "--memory-limit" in run.stderr
+
+
+def test_version_says_whether_the_kernels_are_compiled():
+    assert "(kernels compiled" in unriddle_command("--version").stdout
+    assert "not compiled" in unriddle_command("--version", env={"UNRIDDLE_KERNELS": "off"}).stdout
+
+
+def test_help_has_examples():
+    assert "unriddle solve input.txt" in unriddle_command("solve", "--help").stdout
+
+
+@pytest.mark.parametrize("puzzle", ["factory", "octopus", "bricks"])
+def test_a_clean_file_imports_nothing_heavy(puzzle):
+    environment = {"PYTHONPROFILEIMPORTTIME": "1"}
+    run = unriddle_command("solve", "-", stdin=PUBLISHED[puzzle], env=environment)
+    imported = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
+    assert f"unriddle.puzzles.{puzzle}._solve" in imported
+    assert not imported & {"dataclasses", "fractions", "json", "shutil", "tqdm", "unriddle.engines"}
