@@ -23,7 +23,11 @@ from unriddle.puzzles import NAMES
 
 NUMBERS = [0, 1, 9, 10, 14, 15, 16, 255, 256, 999, 1000, 99_999, 100_000, 2**31, 2**32, 2**63]
 NUMBERS += [10**18 - 1, 10**18, 10**30, -1, -(10**18) + 1]
-FRAGMENTS = [*(bytes([byte]) for byte in b"0123456789,,~ ()[]{}.#-\n\n\r\0\t\xff"), b"\r\n", b"(0) "]
+FRAGMENTS = [
+    *(bytes([byte]) for byte in b"0123456789,,~ ()[]{}.#-\n\n\r\0\t\xff"),
+    b"\r\n",
+    b"(0) ",
+]
 
 
 def seed_input(rng, puzzle):
@@ -181,7 +185,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", help="the folder of the sanitized build")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
-    parser.add_argument("--seeds", type=int, default=10**12, help="how many; each tries all puzzles")
+    parser.add_argument(
+        "--seeds", type=int, default=10**12, help="how many; each tries all puzzles"
+    )
     parser.add_argument("--seconds", type=float, default=float("inf"))
     given = parser.parse_args()
     fuzz(os.path.abspath(given.library), range(given.seed, given.seed + given.seeds), given.seconds)

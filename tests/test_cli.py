@@ -34,7 +34,9 @@ def test_options_go_anywhere(bricks):
 
 @pytest.mark.parametrize("operands", [["-"], ["bricks", "-"], ["bricks"]])
 def test_stdin(operands):
-    assert unriddle_command("solve", *operands, "--part=1", stdin=PUBLISHED["bricks"]).stdout == "5\n"
+    assert (
+        unriddle_command("solve", *operands, "--part=1", stdin=PUBLISHED["bricks"]).stdout == "5\n"
+    )
 
 
 @pytest.mark.parametrize("operands", [["memory", "0,3,6"], ["0,3,6"], ["memory", "0", "3", "6"]])
@@ -52,7 +54,9 @@ def test_a_file_wins_over_the_numbers_that_name_it(tmp_path):
 def test_json_is_the_librarys_answer(puzzle, kernels):
     options = ["--turn", "2020"] if puzzle == "memory" else []
     environment = {"UNRIDDLE_KERNELS": kernels}
-    run = unriddle_command("solve", "--json", *options, "-", stdin=PUBLISHED[puzzle], env=environment)
+    run = unriddle_command(
+        "solve", "--json", *options, "-", stdin=PUBLISHED[puzzle], env=environment
+    )
     expected = unriddle.solve(puzzle, PUBLISHED[puzzle], turns=options[1:] or None).as_dict()
     got = json.loads(run.stdout)
     for machine in got.get("machines", []) + expected.get("machines", []):

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import pty
+import random
 import resource
 import signal
 import struct
@@ -20,6 +21,11 @@ import unriddle
 def crossed_rods(count):
     """Two layers of rods, each touching all of the other's: slow, in little memory."""
     return "".join(f"0,{n},1~{count},{n},1\n{n},0,2~{n},{count},2\n" for n in range(count))
+
+
+def random_grid(side):
+    rng = random.Random(1)
+    return "\n".join("".join(rng.choices("0123456789", k=side)) for _ in range(side))
 
 
 @contextmanager
@@ -59,7 +65,7 @@ def read_until(screen, wanted):
     [
         ("memory", lambda: "0,3,6", ["--turn", "2e9", "--memory-limit", "0"], b"playing"),
         ("bricks", lambda: crossed_rods(200_000), [], b"settling"),
-        ("octopus", lambda: "0\n5", ["--base", "1e15"], b"stepping"),
+        ("octopus", lambda: random_grid(1000), [], b"stepping"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -13,7 +13,7 @@ import unriddle
 
 EACH_PUZZLE = pytest.mark.parametrize("puzzle", PUBLISHED)
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-TITLES = ["My input", "Day 15", "Day 15, 2020", "--- Day 22: Sand Slabs ---", "# Input 1", "---"]
+TITLES = ["My input", "Day 15", "Day 15 of 2020", "--- Day 22: Sand Slabs ---", "# Input 1", "---"]
 TITLES += ["Advent of Code 2021, day 11", "Entr\xe9e (2025)", "AoC 2023-12-22", "input.txt:", "#"]
 
 
@@ -67,6 +67,7 @@ def test_saved_forms(puzzle, titles, fence, space, line_end, last_end, encoding)
         ("memory", ",", "\n"),
         ("memory", ",", ",\n"),
         ("memory", ",", " "),
+        ("memory", "0,3,6", "Day 15, 2020\n0,3,6"),
         ("memory", "0,3,6", "[0, 3, 6]"),
         ("memory", "0,3,6", "[\n 0,\n 3,\n 6\n]"),
         ("memory", "0,3,6", '"0,3,6"'),
@@ -113,6 +114,7 @@ def test_no_slip_in_any_line_is_skipped(puzzle):
         ("factory", "[#] (0) {}", 1, "no counters"),
         ("marbles", "1,000 2,000 3,000", 1, "not a whole number"),
         ("marbles", "1.000 2.000 3.000", 1, "not a whole number"),
+        ("marbles", "Day 15, 2020\n6 7 11", 1, "not a whole number"),
         ("memory", "1,000,000", 1, "thousands"),
         ("memory", "0,3,6\n1,3,2", 2, "second list"),
         ("memory", "[0,3,6", 1, "expected starting numbers"),

@@ -143,17 +143,17 @@ def test_overlaps_are_found_and_named(route, boxes, gap):
     assert cubes(boxes[other - 1]) & cubes(boxes[caught.value.line - 1])
 
 
-@pytest.mark.parametrize("levels", [3, 300, 30_000])
+@pytest.mark.parametrize("levels", [3, 300, 10_000])
 def test_towers_joined_by_bridges(levels):
     boxes = []
-    for z in range(1, 2 * levels, 2):
+    for z in range(1, 3 * levels, 3):
         boxes += [(0, 0, z, 0, 1, z), (2, 0, z, 2, 1, z), (0, 1, z + 1, 2, 1, z + 1)]
-        boxes += [(0, 0, z + 1, 0, 0, z + 1), (2, 0, z + 1, 2, 0, z + 1)]
+        boxes += [(0, 0, z + 1, 0, 0, z + 2), (2, 0, z + 1, 2, 0, z + 2)]
     if levels == 3:
         assert list(settle(spelled(boxes))) == brute_force(boxes)[1]
-    # Only a lower slab holds anything alone: the post on it.
+    # Each tower is a chain of 2 * levels bricks, and a bridge rests on both.
     answer = unriddle.solve("bricks", spelled(boxes))
-    assert (answer.part1, answer.part2) == (3 * levels, 2 * levels)
+    assert (answer.part1, answer.part2) == (levels + 2, 2 * levels * (2 * levels - 1))
 
 
 def test_a_total_past_32_bits():

@@ -35,7 +35,6 @@ class Terminal(feedback.Listener):
             from tqdm import tqdm
 
             self.clear_progress()
-            self._task = (task, total)
             self._bar = tqdm(
                 desc=task,
                 initial=done,
@@ -45,6 +44,7 @@ class Terminal(feedback.Listener):
                 miniters=0,
                 leave=False,
             )
+            self._task = (task, total)  # last, since Ctrl-C may come while the bar is made
         self._bar.update(done - self._bar.n)
 
     def clear_progress(self) -> None:

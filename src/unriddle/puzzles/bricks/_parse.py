@@ -60,9 +60,9 @@ def _ends(line: Line) -> list[int]:
         if len(listed) != 6:
             raise line.error(f"no '~' and a second end; was it cut short? Expected {_EXPECTED}")
         return listed
-    ends = [numbers(line, _EXPECTED, end.strip(" \t,;"), signed=True) for end in text.split("~")]
-    if len(ends) > 2:
+    if text.count("~") > 1:
         raise line.error(f"more than one '~'; expected a line for each brick: {_EXPECTED}")
+    ends = [numbers(line, _EXPECTED, end.strip(" \t,;"), signed=True) for end in text.split("~")]
     for end in ends:
         if len(end) != 3:
             hint = "; was it cut short? Expected" if len(end) < 3 else "; expected"
