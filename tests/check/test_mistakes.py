@@ -53,9 +53,11 @@ def test_a_correct_program_passes(name, words):
     assert run.stdout.startswith(f"Passed on {words[1]} generated inputs")
 
 
-@pytest.mark.parametrize("mistake", ["first", "capped"])
-def test_factory_shrinks_to_one_machine(tmp_path, mistake):
-    report, text = shrunk(tmp_path, "factory", mistake, INPUTS / "factory.txt")
+@pytest.mark.parametrize(
+    ("mistake", "words"), [("first", [INPUTS / "factory.txt"]), ("capped", [])]
+)
+def test_factory_shrinks_to_one_machine(tmp_path, mistake, words):
+    report, text = shrunk(tmp_path, "factory", mistake, *words)
     assert report.startswith("Wrong answer to part 2")
     assert len(text.splitlines()) == 1
     assert text.count(",", text.index("{")) >= 3
@@ -71,15 +73,10 @@ def test_a_crash_shrinks_to_the_same_crash(tmp_path):
     assert path.read_text().count("(") == 5  # one more than the counters
 
 
-@pytest.mark.parametrize("mistake", ["unsorted", "any-support", "no-diamonds", "flat"])
+@pytest.mark.parametrize("mistake", ["unsorted", "any-support", "no-diamonds"])
 def test_bricks_shrink_to_at_most_six(tmp_path, mistake):
     _, text = shrunk(tmp_path, "bricks", mistake, INPUTS / "bricks.txt")
     assert len(text.splitlines()) <= 6
-
-
-def test_bricks_are_caught_without_an_input(tmp_path):
-    report, _ = shrunk(tmp_path, "bricks", "any-support")
-    assert "`unriddle generate bricks --seed" in report
 
 
 def test_ends_written_backwards_stay_so(tmp_path):
@@ -104,6 +101,7 @@ def test_a_repeated_starting_number_is_only_tried_when_tricky(tmp_path):
     assert run.returncode == 0
     report, text = shrunk(tmp_path, "memory", "repeat", *words, "--tricky")
     assert text == "0,0\n"
+    assert "`unriddle generate memory --seed 0 --size 3 --tricky`" in report
     assert "a repeated starting number" in report
 
 

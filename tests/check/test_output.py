@@ -69,6 +69,10 @@ LAYOUTS = [
     "Part 1: {a} of 1242 bricks\nPart 2: {b} in all",
     "Part 1: {a} (the number said on turn 2,020)\nPart 2: {b} (the number on turn 30,000,000)",
     "{a}\n{b}\nNone\n",
+    "solving part 1 for 3 machines\n{a}\nsolving part 2 for 3 machines\n{b}\n",
+    "part 1, machine 3: 9\npart 2, machine 3: 12\n{a}\n{b}\n",
+    "debug: part 2 needs 5 passes\n{a}\n{b}\n",
+    "Part 1: {a}\npart 1 visited 500 nodes\nPart 2: {b}\npart 2 visited 900 nodes\n",
 ]
 GIVEN = (100, 2_020, 30_000_000)
 
@@ -108,7 +112,9 @@ def test_a_large_answer_is_not_rounded():
     assert not take_answers(f"{10**40 + 1}", {1: 10**40})[1].means(10**40)
 
 
-@pytest.mark.parametrize("output", ["best so far 33\n34", "33\n35\n34", "Part 2: 33\nPart 2: 34"])
+@pytest.mark.parametrize(
+    "output", ["best so far 33\n34", "33\n35\n34", "Part 2: 33\nPart 2: 34", "Part 2: 34\n33"]
+)
 def test_the_right_number_in_a_debug_line_does_not_pass(output):
     assert values(output, {2: 33}) == {2: 34}
 

@@ -131,6 +131,10 @@ def test_a_flaky_program_is_not_shrunk(check):
     assert "flaky: run again on the same input, it passed" in run.stdout
 
 
+def test_changing_wrong_answers_are_flaky_too(check):
+    assert "another wrong answer" in check("input.txt", "--", "sh", "-c", "echo 5 $$").stdout
+
+
 def test_trouble_with_the_files_spelling_is_told_from_a_wrong_method(check, tmp_path):
     (tmp_path / "input.txt").write_text(PUBLISHED["bricks"] + "\n")
     run = check("input.txt", "--", *PYTHON, BRICKS)
@@ -143,6 +147,7 @@ def test_a_program_written_for_no_final_newline_passes(check):
     run = check("--runs", "3", *python(code))
     assert run.returncode == 0
     assert "final newline" in run.stderr
+    assert "whenever its input ends in a newline" in check("input.txt", *python(code)).stdout
 
 
 def test_a_number_where_there_is_none_is_wrong(tmp_path):
@@ -165,6 +170,11 @@ def test_children_end_with_the_program(check, tmp_path, then, how):
     assert run.stdout.startswith("Too slow" if slow else "Passed")
     assert ("--time-limit" in run.stderr) == slow
     assert eventually(lambda: has_ended((tmp_path / "pid").read_text().strip()))
+
+
+def test_a_remark_before_a_hang_is_not_an_answer(check):
+    command = ["--", "sh", "-c", "echo solving part 1 for 9 bricks; sleep 99"]
+    assert check("input.txt", "--time-limit", "0.3", *command).stdout.startswith("Too slow")
 
 
 def test_the_budget_bounds_the_hunt(check):
@@ -194,7 +204,7 @@ def test_an_interrupted_hunt_gives_the_smallest_so_far(tmp_path, number):
 
 def test_saving_keeps_what_was_there(check, tmp_path):
     (tmp_path / "small.txt").write_text("mine")
-    check("--save", "small.txt", "--", *PYTHON, BRICKS, "unsorted")
+    check("--save", "small.txt", "--", "echo", "0", "0")
     assert (tmp_path / "small.txt.~1~").read_text() == "mine"
     assert (tmp_path / "small.txt").read_text().count("~") == 3
 

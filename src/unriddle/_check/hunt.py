@@ -6,8 +6,8 @@ from math import inf
 from time import monotonic
 from typing import Any, Literal
 
-from unriddle._check.program import Program
-from unriddle._check.trial import Fault, Trial, assess, our_parts
+from unriddle._check.program import Program, Run
+from unriddle._check.trial import Trial, assess, our_parts
 from unriddle._core import feedback
 from unriddle._core.answer import Answer
 from unriddle._core.errors import InputError, LimitError
@@ -24,7 +24,7 @@ _REPEATS = 3  # of a quick program on a failing input, to see that it fails ever
 _PROBES = 2  # small inputs, beside the simplest, that must fail for "every input" to be said
 
 # What makes a failure one that shrinking would not explain.
-Diagnosis = Literal["flaky", "always", "deaf", "spelling"]
+Diagnosis = Literal["flaky", "always", "deaf", "newline", "spelling"]
 
 
 class OverBudget(Exception):
@@ -85,7 +85,7 @@ class Hunt:
         if not self.first or self.first.faults[0].kind == "slow":
             return
         size = self.rules.describe(self.rules.read(self.first.data))
-        feedback.note(f"it fails on {size}; shrinking (Ctrl-C gives the smallest so far)")
+        feedback.note(f"a fault on {size}; narrowing it down (Ctrl-C gives the smallest so far)")
         self._task = "confirming"
         if self._is_flaky(self.first) or self._fails_on_everything(self.first):
             return
@@ -110,9 +110,9 @@ class Hunt:
     def _without_final_newline(self, trial: Trial) -> Trial:
         """Forgive a program that was written for a file pasted without its last newline."""
         bare = self._trial(trial.data.rstrip(), trial.answer)
-        if bare.faults and _behaviour(bare) == _behaviour(trial):
+        if bare.faults and (bare.run.status or not trial.run.status):
             return trial
-        if _behaviour(self._trial(trial.data, trial.answer)) != _behaviour(trial):
+        if self._trial(trial.data, trial.answer).faults != trial.faults:
             return trial  # chance, not the newline
         feedback.note("the program trips over a final newline, so its inputs will have none")
         self._ending = ""
@@ -140,6 +140,10 @@ class Hunt:
             trials.append(self._retrial(self._encoded(text)))
             if not self._same_way(trials[-1]):
                 return False
+        flipped = self.rules.SIMPLEST.rstrip() if self._ending else self.rules.SIMPLEST
+        if not self._retrial(flipped.encode()).faults:
+            self.diagnosis = "newline"
+            return True
         said = {
             (_said(trial, 1), _said(trial, 2), trial.objection and trial.run.stdout)
             for trial in (first, *trials)
@@ -200,7 +204,7 @@ class Hunt:
         if _unanswered(answer) - _unanswered(self.smallest.answer):
             return None
         # A simpler input should take no longer, and a new way to hang is not the same way.
-        trial = self._retrial(data, answer, patience=3 + 5 * self.smallest.run.seconds)
+        trial = self._retrial(data, answer, _patience(self.smallest.run))
         return trial if self._same_way(trial) else None
 
     def _same_way(self, trial: Trial) -> bool:
@@ -210,14 +214,17 @@ class Hunt:
     def _retrial(self, data: bytes, answer: Answer | None = None, patience: float = inf) -> Trial:
         """Try an input. If the program hung after its wrong answer, wait only for that answer."""
         assert self.first
-        if self.first.run.stopped == "time":
-            patience = 0.5 + 3 * self.first.run.seconds
-        return self._trial(data, answer, patience)
+        run = self.first.run
+        if run.stopped != "time":
+            return self._trial(data, answer, patience)
+        return self._trial(data, answer, _patience(run), lines=run.stdout.count("\n") or inf)
 
-    def _trial(self, data: bytes, answer: Answer | None = None, patience: float = inf) -> Trial:
+    def _trial(
+        self, data: bytes, answer: Answer | None = None, patience: float = inf, lines: float = inf
+    ) -> Trial:
         self._tick()
         answer = answer or self._solve(data)
-        run = self.program.run(data, min(self.time_limit, patience), self._tick)
+        run = self.program.run(data, min(self.time_limit, patience), self._tick, lines)
         self.runs += 1
         return assess(self.rules, data, answer, run)
 
@@ -242,12 +249,13 @@ class Hunt:
             raise OverBudget
 
 
+def _patience(run: Run) -> float:
+    """Return the seconds to wait for what this run did."""
+    return 5 + 5 * run.seconds
+
+
 def _said(trial: Trial, part: int | None) -> str | None:
     return trial.taken[part].text if part in trial.taken else None
-
-
-def _behaviour(trial: Trial) -> tuple[tuple[Fault, ...], str | None, str | None]:
-    return trial.faults, _said(trial, 1), _said(trial, 2)
 
 
 def _unanswered(answer: Answer) -> set[int]:

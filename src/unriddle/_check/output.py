@@ -7,7 +7,7 @@ that part's answer, and the last such counts. Without labels, the answers are th
 import re
 from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 _LINES_SEARCHED = 200  # back from the end, for numbers without a label
@@ -57,6 +57,7 @@ _LOOSE_LABEL = re.compile(
     | \b(?:p|pt|star|task)[\ _#]*(?P<word>\d)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_STRAIGHT = re.compile(r"(?i)(?:\W|answer|result|solution|total|is)*")
 _FIRST = ("1", "one", "i", "a", "first", "1st")
 
 
@@ -65,7 +66,7 @@ class Taken(NamedTuple):
 
     text: str
     line: str
-    labelled: bool = False
+    labelled: bool = False  # beyond doubt
 
     @property
     def value(self) -> Decimal | None:
@@ -95,67 +96,77 @@ def take_answers(
     r"""Return what the output says for each part in `ours`, leaving out parts that it lacks.
 
     `given` holds numbers of the puzzle's own statement, as in "after 100 steps". Our answers only
-    choose between a few readings of unlabelled output; they are never searched for.
+    choose among the few readings of unclear output; they are never searched for.
 
     >>> taken = take_answers("Day 10\nPart one: 7 (3 ms)\nPart two:\n  33.0\n", {1: 7, 2: 30})
     >>> taken[1].text, taken[2].text
     ('7', '33.0')
     """
     lines = [line.strip()[:_LONGEST_LINE] for line in without_colours(output).splitlines()]
-    labelled = _labelled(lines, _LABEL, given) or _loosely_labelled(lines, given)
-    if labelled:
-        return {part: labelled[part] for part in ours if part in labelled}
+    near, rest = _near_labels(lines, _LABEL, given)
+    if not near:
+        near, rest = _near_loose_labels(lines, given)
+    parts = [part for part in ours if part in near]
+    choices = [near[part] for part in parts]
+    readings = [dict(zip(parts, each, strict=True)) for each in product(*choices)]
+    if not any(each[0].labelled for each in near.values()):
+        readings += _readings(_last_numbers(rest if near else lines, given), ours)
 
     def misfit(reading: dict[int, Taken]) -> tuple[int, int, Decimal]:
         wrong = [(each.value, ours[n]) for n, each in reading.items() if not each.means(ours[n])]
         missing = sum(part not in reading and ours[part] is not None for part in ours)
         gaps = (abs((theirs or Decimal()) - (answer or 0)) for theirs, answer in wrong)
-        return missing, len(wrong), sum(gaps, Decimal())
+        return missing, len(wrong) - len(reading), sum(gaps, Decimal())
 
-    return min(_readings(_last_numbers(lines, given), ours), key=misfit, default={})
+    return min(readings, key=misfit)
 
 
-def _labelled(lines: list[str], label: re.Pattern[str], given: Collection[int]) -> dict[int, Taken]:
-    """Return the answers beside their labels or, failing that, in the lines below them."""
+def _near_labels(
+    lines: list[str], label: re.Pattern[str], given: Collection[int]
+) -> tuple[dict[int, list[Taken]], list[str]]:
+    """Return what may be each part's answer, and the lines that follow the last label.
+
+    A number straight after its label has no rival. Otherwise the label may be a heading, or part
+    of a remark, so both the number beside it and the last one below it may be meant.
+    """
+    firm: dict[int, list[Taken]] = {}
     beside: dict[int, Taken] = {}
     below: dict[int, Taken] = {}
-    end = len(lines)
-    marked = (index for index in reversed(range(end)) if label.search(lines[index]))
-    headings = set()
-    for index in marked:
-        text = _NOISE.sub(" ", lines[index])
+    rest, end = None, len(lines)
+    for index in (index for index in reversed(range(end)) if label.search(lines[index])):
+        line, text = lines[index], _NOISE.sub(" ", lines[index])
+        section, end = lines[index + 1 : end], index
+        rest = section if rest is None else rest
         labels = list(label.finditer(text))
         for match, after in zip(labels, [*labels[1:], None], strict=False):
             part = 1 if match[match.lastgroup or 0].lower() in _FIRST else 2
-            found = _numbers(text[match.end() : after and after.start()], lines[index], given)
-            if not found and len(labels) == 1:
-                found = _numbers(text[: match.start()], lines[index], given)
+            piece = text[match.end() : after and after.start()]
+            if found := _numbers(piece, line, given):
+                if _STRAIGHT.fullmatch(piece[: piece.find(found[0].text)]):
+                    firm.setdefault(part, [found[0]._replace(labelled=True)])
+            elif len(labels) == 1:
+                found = _numbers(text[: match.start()], line, given)
             if found:
                 beside.setdefault(part, found[0])
-            elif under := _last_numbers(lines[index + 1 : end], given):
-                below.setdefault(part, next(filter(_is_bare, reversed(under)), under[-1]))
-            else:
-                headings.add(part)
-        end = index
-        if len(beside) == 2:
+            if part not in below and (under := _last_numbers(section, given)):
+                below[part] = next(filter(_is_bare, reversed(under)), under[-1])
+        if len(firm) == 2:
             break
-    if not beside and headings - below.keys() == {1}:  # both were announced, then both printed
-        return {}
-    return {part: each._replace(labelled=True) for part, each in (below | beside).items()}
+    near = {n: [each[n] for each in (beside, below) if n in each] for n in beside | below}
+    return near | firm, rest or []
 
 
-def _loosely_labelled(lines: list[str], given: Collection[int]) -> dict[int, Taken]:
+def _near_loose_labels(
+    lines: list[str], given: Collection[int]
+) -> tuple[dict[int, list[Taken]], list[str]]:
     lines = lines[-_LINES_SEARCHED:]
-    labels = [
-        (index, match["digit"] or match["word"])
-        for index, line in enumerate(lines)
-        for match in _LOOSE_LABEL.finditer(line)
-    ]
-    if sorted(digit for _, digit in labels) != ["1", "2"]:
-        return {}
-    found = _labelled(lines, _LOOSE_LABEL, given)
-    later = _last_numbers(lines[labels[-1][0] + 1 :], given)
-    return {} if any(each.line != found.get(2, each).line for each in later) else found
+    labels = (match for line in lines for match in _LOOSE_LABEL.finditer(line))
+    if sorted(match["digit"] or match["word"] for match in labels) != ["1", "2"]:
+        return {}, []
+    near, rest = _near_labels(lines, _LOOSE_LABEL, given)
+    if _last_numbers(rest, given):  # these may be the answers instead
+        near = {n: [each._replace(labelled=False) for each in near[n]] for n in near}
+    return near, rest
 
 
 def _readings(numbers: list[Taken], ours: Mapping[int, int | None]) -> Iterator[dict[int, Taken]]:

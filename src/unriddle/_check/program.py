@@ -6,6 +6,7 @@ import signal
 import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from threading import Thread
 from time import monotonic
@@ -45,8 +46,11 @@ class Program:
             command = [scratch.anchored(word, input_name) for word in command]
         self._words = [word.replace(PLACEHOLDER, str(self._input)) for word in command]
 
-    def run(self, data: bytes, seconds: float, tick: Callable[[], None]) -> Run:
-        """Run it on `data` for at most `seconds`. `tick` is called often, and may raise."""
+    def run(self, data: bytes, seconds: float, tick: Callable[[], None], lines: float = inf) -> Run:
+        """Run it on `data` for `seconds` at most, or until it has printed `lines` and gone quiet.
+
+        `tick` is called often, and may raise.
+        """
         self._input.unlink(missing_ok=True)
         self._input.write_bytes(data)
         started, process = monotonic(), self._start()
@@ -56,7 +60,7 @@ class Program:
             streams += (_Drain(pipe) for pipe in (process.stdout, process.stderr) if pipe)
             while not stopped and not _has_ended(process, streams[0]):
                 tick()
-                if monotonic() - started > seconds:
+                if monotonic() - started > seconds or streams[0].is_quiet_after(lines):
                     stopped = "time"
                 elif any(stream.overflowed for stream in streams):
                     stopped = "output"
@@ -94,7 +98,7 @@ class _Drain(Thread):
     def __init__(self, pipe: IO[bytes]) -> None:
         super().__init__(daemon=True)
         self._pipe, self._data = pipe, bytearray()
-        self.overflowed, self.last_heard = False, 0.0
+        self.overflowed, self.last_heard, self._lines = False, 0.0, 0
         self.start()
 
     def run(self) -> None:
@@ -102,7 +106,11 @@ class _Drain(Thread):
             while not self.overflowed and (chunk := self._pipe.read(2**16)):
                 self._data += chunk
                 self.last_heard = monotonic()
+                self._lines += chunk.count(b"\n")
                 self.overflowed = len(self._data) > MAX_OUTPUT_BYTES
+
+    def is_quiet_after(self, lines: float) -> bool:
+        return self._lines >= lines and monotonic() > self.last_heard + _GRACE_SECONDS
 
     def text(self) -> str:
         self.join(_GRACE_SECONDS)

@@ -1,5 +1,6 @@
 """Word what a hunt has found."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 
@@ -15,6 +16,7 @@ _MOST_LINES = 30  # of an input or a witness
 _MOST_OUTPUT_LINES = 12
 _WIDTH = 240
 _MISSING_FILE = re.compile(r"(?i).*(?:no such file|ENOENT|FileNotFound|cannot open|NotFound).*")
+_STACK_FRAME = re.compile(r"\s+(?:at |from |\d+: |#\d+ )")
 _FILE_NAME = re.compile(r"[\w./-]*\w\.(?:txt|in|input|dat)\b|(?<=['\"])[\w./-]*input\w*(?=['\"])")
 
 
@@ -67,6 +69,7 @@ def _failed(hunt: Hunt, finished: bool) -> Iterator[Iterable[str]]:
     else:
         yield [f"The smallest so far, after {runs}, is {size}:"]
     yield _indented(lines)
+    yield ["--save FILE writes all of it."] * (len(lines) > _MOST_LINES)
     yield _answers(smallest) if smallest is not first else ()
     yield _evidence(smallest)
     if fault.kind == "wrong":
@@ -95,6 +98,10 @@ def _diagnosis(hunt: Hunt, first: Trial) -> Iterator[str]:
             yield "The program fails in this way on every input tried, even the simplest."
         yield from _hints(hunt, first)
         return
+    if hunt.diagnosis == "newline":
+        how = "ends in a" if first.data.endswith(b"\n") else "lacks a final"
+        yield f"The program fails whenever its input {how} newline, as this one does."
+        return
     assert hunt.contrast
     before, after = hunt.contrast
     other = "passed"
@@ -119,7 +126,7 @@ def _hints(hunt: Hunt, trial: Trial) -> Iterator[str]:
         yield "It seems to print part 2 first; label the answers, as in 'Part 1: 7'."
     elif hunt.diagnosis == "deaf" or fault.kind in ("crash", "silent"):
         complaints = " ".join(_MISSING_FILE.findall(trial.run.stderr[-2_000:]))
-        name = printable([*_FILE_NAME.findall(complaints), "input.txt"][0])
+        name = printable(os.path.relpath([*_FILE_NAME.findall(complaints), "input.txt"][0]))
         if hunt.program.input_name is None:
             yield f"If it opens a file by a fixed name, add --input-name {name}, with that name."
         else:
@@ -158,8 +165,11 @@ def _evidence(trial: Trial) -> Iterator[str]:
     streams = {"stdout": trial.run.stdout, "stderr": trial.run.stderr}
     for name, text in streams.items():
         lines = without_colours(text[-20_000:]).rstrip().splitlines()
+        cut = len(lines) > _MOST_OUTPUT_LINES
+        if cut and name == "stderr":  # many languages put the message above the stack
+            lines = [line for line in lines if line and not _STACK_FRAME.match(line)]
         if lines:
-            yield f"Its {name}{' ends' if len(lines) > _MOST_OUTPUT_LINES else ''}:"
+            yield f"Its {name}{', in part' * cut}:"
             yield from _indented(lines[-_MOST_OUTPUT_LINES:])
     if not any(map(str.strip, streams.values())):
         yield "It printed nothing."

@@ -51,9 +51,9 @@ def assess(rules: Any, data: bytes, answer: Answer, run: Run) -> Trial:
         return Trial(data, answer, run, {}, (failure,) if failure else (), objection)
 
     ours = our_parts(answer)
-    taken = take_answers(run.stdout, ours, rules.GIVEN)
+    taken = {} if run.stopped == "output" else take_answers(run.stdout, ours, rules.GIVEN)
     if failure:  # only a label shows that a number was an answer and not work in progress
-        taken = {n: each for n, each in taken.items() if each.labelled and run.stopped != "output"}
+        taken = {n: each for n, each in taken.items() if each.labelled}
     elif not run.stdout.strip():
         taken = take_answers(run.stderr, ours, rules.GIVEN)
     faults = [Fault("wrong", n) for n, each in taken.items() if not each.means(ours[n])]

@@ -81,7 +81,9 @@ def run(arguments: Namespace) -> int:
         try:
             if given:
                 with given.blamed():
-                    hunt.try_input(given.data, given.label)
+                    hunt.try_input(
+                        given.data, given.label if os.path.isfile(given.label) else "your input"
+                    )
             else:
                 hunt.try_generated(**generating)
             hunt.narrow_down()

@@ -14,7 +14,7 @@ for index, (x1, y1, z1, x2, y2, z2) in enumerate(bricks):
     level = max(tops[x][y][0] for x, y in cells)
     under = {tops[x][y][1] for x, y in cells if level and tops[x][y][0] == level}
     for x, y in cells:
-        tops[x][y] = level + 1 + (z2 - z1) * (mistake != "flat"), index
+        tops[x][y] = level + 1 + z2 - z1, index
     chains = [causes[each] | 1 << each for each in under] or [0]
     common = chains[0]
     for chain in chains:
