@@ -7,46 +7,56 @@ from unriddle._census.report import Census
 from unriddle._core import figures
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_MOST_BARS = 40
+_MOST_BARS = 14
+_LABELLED_LINES = 6
+_FLOOR = 0.5  # of the logarithmic axis, so that a count of 1 shows
+
+Series = list[tuple[str, str, Counter[int]]]  # a name, a colour, and the grids of each period
 
 
 def histogram(census: Census) -> "Figure":
-    """Draw a bar for each period or, where there are many, for each power of two."""
-    figure = figures.new_figure("Periods of the cycles", width=9)
+    """Draw a bar for each period or, where there are many, a line on a logarithmic axis."""
+    figure = figures.new_figure("Periods of the cycles", width=9, height=4.5)
     axes = figure.add_subplot()
-    axes.set_title(census._title(), fontsize="medium")
-    base = census.settings["base"]
-    others = Counter(census.periods) - Counter({base: census.synchronised})
-    binned = len(census.periods) > _MOST_BARS
-    bars: Counter[int] = Counter()
-    for period, count in others.items():
-        bars[1 << (period.bit_length() - 1) if binned else period] += count
-    series = (
-        # The thin space keeps this bar apart from that of other cycles with the same period.
-        ("synchronise", figures.ORANGE, {f"{base:,}\u2009": census.synchronised}),
-        (
-            "fall into another cycle",
-            figures.BLUE,
-            {_label(p, binned): bars[p] for p in sorted(bars)},
-        ),
-        ("hit the step limit", figures.GREY, {"?": census.undecided}),
-    )
-    for name, colour, counts in series:
-        if any(counts.values()):
-            drawn = axes.bar(
-                list(counts), list(counts.values()), color=colour, label=name, log=True
-            )
-            if len(bars) <= 16:
-                axes.bar_label(drawn, fmt="{:,.0f}", fontsize="small")
-    axes.set(xlabel="period, in steps", ylabel="grids", ylim=(0.5, 4 * max(1, census.grids)))
-    axes.tick_params(axis="x", labelrotation=60 if binned or len(bars) > 16 else 0)
+    undecided = f"; {census.undecided:,} undecided" * bool(census.undecided)
+    axes.set_title(census._title() + undecided, fontsize="medium")
+    in_step = +Counter({census.settings["base"]: census.synchronised})
+    series = [
+        ("fall into another cycle", figures.BLUE, Counter(census.periods) - in_step),
+        ("synchronise", figures.ORANGE, in_step),
+    ]
+    axes.set(xlabel="period, in steps", ylabel="grids", yscale="log")
+    axes.set_ylim(_FLOOR, 5 * max(1, census.grids))
     axes.spines[["top", "right"]].set_visible(False)
-    if census.grids:
-        axes.legend(frameon=False, ncols=3, loc="upper right")
+    if census.periods:
+        draw = _bars if len(census.periods) <= _MOST_BARS else _lines
+        draw(axes, [each for each in series if each[2]], census.periods)
+        axes.legend(frameon=False, ncols=2, loc="upper right")
     return figure
 
 
-def _label(period: int, binned: bool) -> str:
-    return f"{period:,}\u2013{2 * period - 1:,}" if binned else f"{period:,}"
+def _bars(axes: "Axes", series: Series, periods: dict[int, int]) -> None:
+    below = [0] * len(periods)
+    for name, colour, counts in series:
+        heights = [counts[period] for period in periods]
+        axes.bar(range(len(periods)), heights, bottom=below, color=colour, label=name)
+        below = heights
+    axes.set_xticks(range(len(periods)), [f"{period:,}" for period in periods])
+    for place, count in enumerate(periods.values()):
+        _label(axes, f"{count:,}", place, count)
+
+
+def _lines(axes: "Axes", series: Series, periods: dict[int, int]) -> None:
+    axes.set_xscale("log")
+    for name, colour, counts in series:
+        axes.vlines(list(counts), _FLOOR, list(counts.values()), color=colour, linewidth=1)
+        axes.plot(list(counts), list(counts.values()), "o", color=colour, markersize=3, label=name)
+    for period, count in Counter(periods).most_common(_LABELLED_LINES):
+        _label(axes, f"{period:,}", period, count)
+
+
+def _label(axes: "Axes", text: str, x: int, y: int) -> None:
+    axes.annotate(text, (x, y), (0, 4), textcoords="offset points", ha="center", fontsize="small")

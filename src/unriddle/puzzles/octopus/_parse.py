@@ -149,6 +149,8 @@ class _Lists:
                     raise line.error(problem, skipped + token.start())
                 elif token[0].strip(" \t,;"):
                     self._pieces.append((line, token[0].strip()))
+                elif token[0].count(",") > 1:
+                    raise line.error("an item is missing between commas", skipped + token.start())
             skipped = 0
         if self._open:
             problem = f"expected '{self._open[-1]}'; was the input cut short?"

@@ -1,0 +1,165 @@
+"""The command as a process: its output, its store, and a real Dask cluster on loopback."""
+
+import json
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, closing, contextmanager
+
+import pytest
+from support import COMMAND, unriddle_command
+
+import unriddle
+from unriddle import InputError
+
+LONG = ["census", "--shape", "3x3", "--samples", "3000000", "--seed", "7", "--json"]
+FORMAT_1 = """
+PRAGMA application_id = 1970172516;
+PRAGMA user_version = 1;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE chunks (first_grid INTEGER PRIMARY KEY, tally TEXT NOT NULL);
+INSERT INTO settings VALUES ('shape', '[2, 2]'), ('base', '10'), ('torus', 'false'),
+    ('neighbours', '"moore"'), ('grids', '10000'), ('seed', 'null'), ('symmetric', 'false'),
+    ('max_steps', '1000000'), ('chunk_size', '9999');
+INSERT INTO chunks VALUES (0, '{"grids": 9999, "synchronised": 0, "undecided": 1,
+    "periods": [[99, 9998, 1]], "longest": [500, 1]}');
+"""
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return unriddle.census("3x3", samples=3_000_000, seed=7).as_dict()
+
+
+@contextmanager
+def running(*words, **more):
+    process = subprocess.Popen(list(map(str, words)), stdout=subprocess.PIPE, text=True, **more)
+    with process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 100
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def chunks_in(store):
+    try:
+        with closing(sqlite3.connect(f"file:{store}?mode=rw", uri=True)) as database:
+            return database.execute("SELECT count(*) FROM chunks").fetchone()[0]
+    except sqlite3.OperationalError:  # not made yet
+        return 0
+
+
+def old_store(path, changes=""):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(FORMAT_1 + changes)
+    return path
+
+
+def test_table_json_and_plot(tmp_path):
+    table = unriddle_command("census", "--shape", "2x2", "--all", "--plot", tmp_path / "p.svg")
+    assert ["7", "840", "8.400%"] in [line.split()[:3] for line in table.stdout.splitlines()]
+    assert "1,260" in (tmp_path / "p.svg").read_text()
+    answer = json.loads(unriddle_command("census", "--all", "--json", "--shape=2x2").stdout)
+    assert (answer["grids"], answer["synchronised"], answer["undecided"]) == (10_000, 7_900, 0)
+    assert answer["periods"]["7"] == 840
+    assert unriddle.solve("octopus", answer["witnesses"]["7"]).period == 7
+
+
+def test_the_plain_version_gives_the_same():
+    words = ["census", "--shape", "3x2x2", "--torus", "--base", "40", "--samples", "20", "--json"]
+    plain = unriddle_command(*words, env={"UNRIDDLE_KERNELS": "off"})
+    assert json.loads(plain.stdout) == json.loads(unriddle_command(*words).stdout)
+
+
+def test_a_bad_plot_name_is_refused_before_the_work():
+    run = unriddle_command("census", "--shape", "3x4", "--all", "--plot", "periods.txt")
+    assert (run.returncode, run.stdout) == (2, "")
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_stopped_census_resumes(tmp_path, expected, stop, status):
+    store = tmp_path / "census.db"
+    with running(*COMMAND, *LONG, "--store", store, "--workers", 1) as first:
+        wait_until(lambda: chunks_in(store))
+        first.send_signal(stop)
+        assert first.wait() == status
+    before = chunks_in(store)
+    assert json.loads(unriddle_command(*LONG, "--store", store).stdout) == expected
+    assert chunks_in(store) > before
+
+
+def test_the_first_format_is_read_and_its_chunks_are_not_done_again(tmp_path):
+    store = old_store(tmp_path / "old.db", "PRAGMA journal_mode = WAL")
+    result = unriddle.census("2x2", exhaustive=True, store=store)
+    assert result.periods == {10: 1, 99: 9998}
+    assert (result.undecided, result.longest_transient) == (1, 500)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ("UPDATE settings SET value = '9' WHERE name = 'base'", "base 9, not 10"),
+        ("PRAGMA user_version = 2", "upgrade"),
+        ("PRAGMA application_id = 0", "not a census store"),
+        ("DROP TABLE settings", "cannot be used"),
+        ("DELETE FROM settings WHERE name = 'chunk_size'", "damaged"),
+        ("UPDATE chunks SET tally = '[]'", "damaged"),
+        ("UPDATE chunks SET tally = replace(tally, '9998', '9997')", "damaged"),
+    ],
+)
+def test_other_stores_are_refused_and_untouched(tmp_path, changes, words):
+    store = old_store(tmp_path / "other.db", changes)
+    before = store.read_bytes()
+    with pytest.raises(InputError, match=words):
+        unriddle.census("2x2", exhaustive=True, store=store)
+    assert (store.read_bytes(), list(tmp_path.iterdir())) == (before, [store])
+
+
+def test_other_files_are_refused_and_untouched(tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("x")
+    for path in (notes, tmp_path, tmp_path / "missing" / "census.db"):
+        run = unriddle_command("census", "--shape", "2x2", "--all", "--store", path)
+        assert (run.returncode, run.stdout) == (2, "")
+    assert notes.read_text() == "x"
+
+
+def test_an_unreachable_scheduler():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # never listening, so connections are refused
+        run = unriddle_command(*LONG, "--scheduler", "tcp://{}:{}".format(*ours.getsockname()))
+    assert run.returncode == 2
+    assert run.stderr.startswith("unriddle: cannot reach a Dask scheduler at tcp://127.0.0.1:")
+
+
+def test_a_cluster_survives_a_killed_worker(tmp_path, expected):
+    found, store = tmp_path / "scheduler.json", tmp_path / "census.db"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+
+        def dask(*words):
+            command = running(sys.executable, "-m", "dask", *words, *local, cwd=tmp_path)
+            return stack.enter_context(command)
+
+        dask("scheduler", "--port", 0, "--scheduler-file", found)
+        wait_until(lambda: found.exists() and found.read_text().endswith("}"))
+        address = json.loads(found.read_text())["address"]
+        worker = ["worker", address, "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path]
+        doomed = dask(*worker)
+        with running(*COMMAND, *LONG, "--scheduler", address, "--store", store) as census:
+            wait_until(lambda: chunks_in(store))
+            doomed.kill()  # the only worker, so it holds chunks that are under way
+            before = chunks_in(store)
+            dask(*worker), dask(*worker)
+            assert json.loads(census.communicate(timeout=100)[0]) == expected
+    assert chunks_in(store) > before
