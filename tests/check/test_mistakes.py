@@ -73,7 +73,7 @@ def test_a_crash_shrinks_to_the_same_crash(tmp_path):
     assert path.read_text().count("(") == 5  # one more than the counters
 
 
-@pytest.mark.parametrize("mistake", ["unsorted", "any-support", "no-diamonds"])
+@pytest.mark.parametrize("mistake", ["unsorted", "any-support", "one-visit"])
 def test_bricks_shrink_to_at_most_six(tmp_path, mistake):
     _, text = shrunk(tmp_path, "bricks", mistake, INPUTS / "bricks.txt")
     assert len(text.splitlines()) <= 6

@@ -19,10 +19,25 @@ for index, (x1, y1, z1, x2, y2, z2) in enumerate(bricks):
     common = chains[0]
     for chain in chains:
         common = common | chain if mistake == "any-support" else common & chain
-    if mistake == "no-diamonds" and len(under) > 1:
-        common = 0
     supports.append(under)
     causes.append(common)
 
 print(len(bricks) - len({min(under) for under in supports if len(under) == 1}))
-print(sum(each.bit_count() for each in causes))
+if mistake == "one-visit":  # looks at a brick once, perhaps before its other support has fallen
+    above = [[] for _ in bricks]
+    for index, under in enumerate(supports):
+        for each in under:
+            above[each].append(index)
+    total = 0
+    for first in range(len(bricks)):
+        queue, seen, fallen = [first], set(), {first}
+        for each in queue:
+            for upper in set(above[each]) - seen:
+                seen.add(upper)
+                if supports[upper] <= fallen:
+                    fallen.add(upper)
+                    queue.append(upper)
+        total += len(fallen) - 1
+    print(total)
+else:
+    print(sum(each.bit_count() for each in causes))

@@ -29,7 +29,7 @@ def generate(dice: Dice, size: int | None, tricky: bool) -> str:
     tops = [0] * floor**2
     lines = []
     for index in range(count):
-        if index % 16384 == 0:
+        if index and index % 16384 == 0:
             feedback.progress("generating", index, count, UNIT)
         (along_x, along_y, along_z), reach = dice.pick(axes), dice.pick(lengths) - 1
         dx, dy, dz = along_x * reach, along_y * reach, along_z * reach

@@ -6,7 +6,7 @@ can lose a brick. Cutting a slice out of the whole pile shortens both at once.
 
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
 from unriddle._core.answer import Answer
@@ -21,6 +21,7 @@ SIMPLEST = "0,0,1~1,0,1\n0,0,2~1,0,2\n0,0,3~1,0,3\n"
 GIVEN = ()
 
 _FEW = 14  # bricks whose pairs are worth trying
+_TOWERS = [([1], [1]), ([2], [1, 1]), ([1, 1], [2]), ([3], [1, 1, 1]), ([1, 1, 1], [3])]
 _Z = 2
 
 
@@ -126,6 +127,20 @@ def _merged(boxes: list[Box]) -> Iterator[list[Box]]:
                     yield _grounded(replaced(rest, index, box.moved(axis, both)))
 
 
+def _arches(boxes: list[Box]) -> Iterator[list[Box]]:
+    """Yield two straight towers between a base and a lintel, in place of any that wind."""
+    if len(boxes) > _FEW:
+        return
+    for heights in _TOWERS:
+        top = 2 + sum(heights[0])
+        pile = [Box((range(2), range(1), range(z, z + 1)), False) for z in (1, top)]
+        for x, tower in enumerate(heights):
+            for levels in pairwise(accumulate(tower, initial=2)):
+                pile.insert(-1, Box((range(x, x + 1), range(1), range(*levels)), False))
+        if len(pile) < len(boxes):
+            yield from (pile, pile[::-1])
+
+
 def _stacked(one: Box, other: Box) -> bool:
     pairs = zip(one.spans[:_Z], other.spans[:_Z], strict=True)
     return all(a.start < b.stop and b.start < a.stop for a, b in pairs)
@@ -140,7 +155,7 @@ def _length(span: range) -> int:
     return span.stop - span.start  # `len` stops at 2**63
 
 
-PASSES = (_fewer_by_height, _lower, _fewer_by_twos, _merged, _narrower)
+PASSES = (_fewer_by_height, _lower, _fewer_by_twos, _merged, _arches, _narrower)
 
 
 def witness(boxes: list[Box], answer: Answer) -> Iterator[str]:

@@ -27,7 +27,7 @@ def generate(dice: Dice, size: int | None, tricky: bool) -> str:
     count = size or dice.between(151, 200)
     lines = []
     for index in range(count):
-        if index % 4096 == 0:
+        if index and index % 4096 == 0:
             feedback.progress("generating", index, count, UNIT)
         odd = tricky and (index == 0 or dice.chance(0.3))
         lines.append(spell(_odd_machine(dice) if odd else _real_machine(dice)))

@@ -12,7 +12,7 @@ def generate(dice: Dice, size: int | None, tricky: bool) -> str:
     count = size or 40
     lines = []
     for index in range(count):
-        if index % 16384 == 0:
+        if index and index % 16384 == 0:
             feedback.progress("generating", index, count, UNIT)
         odd = tricky and (index == 0 or dice.chance(0.4))
         lines.append("{} {} {}\n".format(*(_odd_case(dice) if odd else _real_case(dice))))

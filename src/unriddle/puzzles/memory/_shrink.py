@@ -9,7 +9,7 @@ from unriddle.puzzles.memory._generate import REAL_LARGEST
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._plain import game
 
-SIZES = (3, None, None)  # few, since a plain program takes ten seconds whatever the size
+SIZES = (3, None)  # few, since a plain program takes ten seconds whatever the size
 SIMPLEST = "0,3,6\n"
 GIVEN = (2_020, 30_000_000)
 
