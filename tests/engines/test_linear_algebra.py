@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unriddle import InputError, LimitError
-from unriddle.engines.linear import Infeasible, least_weight, rref
+from unriddle.engines.linear import Infeasible, _gf2, least_weight, rref
 
 matrices = st.integers(1, 5).flatmap(
     lambda width: st.lists(
@@ -75,6 +75,17 @@ def test_least_weight_matches_a_table(height, width, density, runs):
             best = least_weight(rows, targets)
             assert products(rows, best.x) == targets
             assert best.cost == sum(best.x) == expected
+
+
+@pytest.mark.parametrize(
+    ("by_rows", "by_rings"), [(0.001, 10**30), (10**30, 0), (10**30, 10**30)], ids=str
+)
+def test_each_search_modulo_2_is_right_alone(monkeypatch, by_rows, by_rings):
+    for name, value in {"_BRANCH_COST": by_rows, "_SET_COST": by_rings}.items():
+        monkeypatch.setattr(_gf2, name, value)
+    monkeypatch.setattr(_gf2, "_FIRST_ONES", 0)
+    monkeypatch.setattr(_gf2, "_SWEEP", 20)
+    test_least_weight_matches_a_table(9, 20, 0.25, 60)
 
 
 def random_system(height, width):

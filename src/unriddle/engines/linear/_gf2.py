@@ -1,24 +1,31 @@
 """The solution with the fewest ones of equations modulo 2. Vectors are the bits of an int.
 
 Elimination gives one solution and a basis of the null space. Finding the lightest is NP-hard, so
-two searches take turns to raise a lower bound until it meets the best solution seen:
+three searches take turns to raise a lower bound until it meets the best solution seen:
 
-- by free variables: set 1, 2, 3... of them; cheap when they are few, whatever the rank;
+- by free columns: set 1, 2, 3... of them; cheap when they are few, whatever the rank;
 - from both ends: the sums of 1, 2, 3... columns, until two of them add up to the target; cheap
-  when the rank is low, however many the columns.
+  when the rank or the weight is low, however many the columns;
+- by rows: one of the columns of an unmet row must be in; cheap when the matrix is sparse.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from functools import reduce
+from itertools import accumulate, chain, combinations
 from math import comb
+from operator import xor
+from typing import NamedTuple
 
 from unriddle._core.errors import LimitError
 from unriddle.engines.linear._checking import equations
 from unriddle.engines.linear._effort import Effort
 from unriddle.engines.linear._results import Infeasible, Partial, Solution
 
-_SET_ENTRY_BYTES = 130
-_SET_SLOWDOWN = 3  # a set's insertion against a count of bits
+_SUM_BYTES = 140
+_SET_COST = 4  # of a set's insertion, against a count of bits
+_BRANCH_COST = 12  # overstated, so that branching in vain wastes little
+_FIRST_ONES = 2  # always worth trying, for a good solution to show if time runs out
+_SWEEP = 2**16  # vectors at a time
 _MOST_SUMS = 2**23  # growing or freeing a bigger set would hold up Ctrl-C
 
 
@@ -85,17 +92,20 @@ def lightest(columns: Sequence[int], target: int, effort: Effort) -> Solution:
     groups = _independent_groups(distinct)
     if target & ~sum(groups):
         raise _no_solution()
-    searches = [_Search(group, target & reach, effort) for reach, group in groups.items()]
+    searches: list[_Search] = []
 
     def best() -> Solution:
         chosen = {places[column] for search in searches for column in search.chosen()}
         return Solution(tuple(int(place in chosen) for place in range(len(columns))), len(chosen))
 
     try:
+        searches = [_Search(group, target & reach, effort) for reach, group in groups.items()]
         for search in sorted(searches, key=lambda search: len(search.columns)):
             search.finish()
     except LimitError as error:
-        error.partial = Partial(best(), sum(search.bound for search in searches))
+        error.partial = Partial(
+            best() if searches else None, sum(search.bound for search in searches)
+        )
         raise
     return best()
 
@@ -113,6 +123,14 @@ def _independent_groups(columns: Iterable[int]) -> dict[int, list[int]]:
     return groups
 
 
+class _Ring(NamedTuple):
+    """The sums that need exactly so many columns."""
+
+    sums: set[int]
+    ordered: list[int]
+    ends: list[int]  # ordered[: ends[i]] need no column from the i-th on
+
+
 class _Search:
     def __init__(self, columns: list[int], target: int, effort: Effort) -> None:
         span = Span(columns, effort)
@@ -122,8 +140,9 @@ class _Search:
         self.columns, self._target, self._effort = columns, target, effort
         self._start, self._null_basis = start, span.null_basis
         self._best = start
-        self.bound = -(-target.bit_count() // max(map(int.bit_count, columns)))
-        self._rings = [{0}]  # the sums that need exactly 0, 1, 2... columns
+        self._widest = max(map(int.bit_count, columns))
+        self.bound = -(-target.bit_count() // self._widest)
+        self._rings = [_Ring({0}, [0], [1] * len(columns))]
 
     def chosen(self) -> Iterator[int]:
         return (column for place, column in enumerate(self.columns) if self._best >> place & 1)
@@ -131,69 +150,108 @@ class _Search:
     def finish(self) -> None:
         free, ones = len(self._null_basis), 1  # every choice of fewer free columns has been seen
         while self.bound < self._best.bit_count():
-            # What ruling out the present bound would cost each way.
-            by_free = sum(comb(free, count) for count in range(ones, self.bound + 1))
-            if ones <= free and (by_free <= self._ring_cost() or not self._ring_fits()):
+            # What each way would cost to rule out the present bound.
+            by_free = sum(comb(free, count) for count in range(ones, min(self.bound, free) + 1))
+            by_rings = self._cost_of_rings()
+            cheaper = by_free if by_rings is None else min(by_free, by_rings)
+            if ones > _FIRST_ONES and self._branch_on_rows(cheaper // _BRANCH_COST):
+                continue
+            if by_free == cheaper or ones <= _FIRST_ONES:
                 self._set_free_columns(ones)
                 ones += 1
-                self.bound = min(max(self.bound, ones), self._best.bit_count())
-            elif ones > free:
-                self.bound = self._best.bit_count()
-            elif len(self._rings) <= (self.bound + 1) // 2:
-                self._add_ring()
+                weight = self._best.bit_count()
+                self.bound = weight if ones > free else min(max(self.bound, ones), weight)
             else:
                 self._meet()
 
     def _set_free_columns(self, count: int) -> None:
-        """Try each choice of `count` free columns; the last of them in one sweep."""
+        """Try each choice of `count` free columns; the first few of them in one sweep."""
         basis = self._null_basis
-        for places in combinations(range(len(basis) - 1), count - 1):
+        swept, ends, size = [0], [1] * (len(basis) + 1), 0  # swept[: ends[i]] use only basis[:i]
+        while size < count and comb(len(basis), size + 1) <= _SWEEP:
+            parts = [
+                list(map(each.__xor__, swept[:end])) for each, end in zip(basis, ends, strict=False)
+            ]
+            swept, ends, size = list(chain(*parts)), [0, *accumulate(map(len, parts))], size + 1
+        for places in combinations(range(size, len(basis)), count - size):
             self._effort.check()
-            choice = self._start
-            for place in places:
-                choice ^= basis[place]
-            rest = basis[places[-1] + 1 :] if places else basis
-            self._effort.work += len(rest)
-            self._best = min(self._best, *map(choice.__xor__, rest), key=int.bit_count)
+            choice = reduce(xor, map(basis.__getitem__, places), self._start)
+            sweep = swept[: ends[places[0]]] if places else swept
+            self._effort.work += len(sweep)
+            self._best = min(chain([self._best], map(choice.__xor__, sweep)), key=int.bit_count)
 
-    def _ring_cost(self) -> int:
-        missing = max(0, (self.bound + 1) // 2 + 1 - len(self._rings))
-        sums: int = len(self._rings[-1]) * len(self.columns) ** missing
-        return _SET_SLOWDOWN * sums
+    def _branch_on_rows(self, branches: int) -> bool:
+        """Find a solution that weighs just the bound, or raise the bound; or give up."""
+        meeting: dict[int, list[int]] = {}  # by row: the places of its columns
+        stack = [(self._target, self.bound, 0, 0)]  # what is unmet, ones left, choice, ruled out
+        while stack:
+            self._effort.work += 1
+            if self._effort.work % 128 == 0:
+                self._effort.check()
+            unmet, left, choice, closed = stack.pop()
+            if not unmet:
+                self._best = choice
+                return True
+            if (row := unmet & -unmet) not in meeting:
+                meeting[row] = [place for place, each in enumerate(self.columns) if each & row]
+            if (branches := branches - len(meeting[row]) - 1) < 0:
+                return False
+            for place in meeting[row]:
+                if not closed >> place & 1:
+                    closed |= 1 << place
+                    rest = unmet ^ self.columns[place]
+                    if rest.bit_count() <= (left - 1) * self._widest:
+                        stack.append((rest, left - 1, choice | 1 << place, closed))
+        self.bound += 1
+        return True
 
-    def _ring_fits(self) -> bool:
-        if len(self._rings) > (self.bound + 1) // 2:
-            return True
-        rank = len(self.columns) - len(self._null_basis)
-        grown = len(self._rings[-1]) * len(self.columns) // len(self._rings)
-        sums = min(sum(map(len, self._rings)) + grown, 2**rank)
-        size = sums * (_SET_ENTRY_BYTES + max(self.columns).bit_length() // 7)
-        return sums <= _MOST_SUMS and (sums < 2**12 or size <= self._effort.limits.memory())
+    def _cost_of_rings(self) -> int | None:
+        """Estimate the work of `_meet`. None if its rings would not fit."""
+        count, radius = len(self.columns), (self.bound + 1) // 2
+        work = len(self._rings[-1].sums)
+        if radius < len(self._rings):
+            return _SET_COST * work
+        most = 2 ** (count - len(self._null_basis))
+        sums = min(most, sum(comb(count, size) for size in range(min(radius, count) + 1)))
+        size = sums * (_SUM_BYTES + max(self.columns).bit_length() // 7)
+        if sums > _MOST_SUMS or (sums > 2**12 and size > self._effort.limits.memory()):
+            return None
+        return _SET_COST * min(comb(count, radius), sums * count // radius)
 
     def _add_ring(self) -> None:
-        ring: set[int] = set()
-        for vector in self._rings[-1]:
-            self._effort.work += len(self.columns)
-            self._effort.check()
-            ring.update(map(vector.__xor__, self.columns))
-        ring.difference_update(*self._rings[-2:])
+        """Add to each sum only the columns after its last, so that no choice is made twice."""
+        inner, ring = self._rings[-1], _Ring(set(), [], [])
+        known = [each.sums for each in (*self._rings[-2:], ring)]
+        for column, end in zip(self.columns, inner.ends, strict=True):
+            ring.ends.append(len(ring.ordered))
+            for start in range(0, end, _SWEEP):
+                self._effort.check()
+                found = set(map(column.__xor__, inner.ordered[start : min(end, start + _SWEEP)]))
+                self._effort.work += len(found)
+                found = reduce(set.difference, known, found)
+                ring.sums.update(found)
+                ring.ordered.extend(found)
         self._rings.append(ring)
 
     def _meet(self) -> None:
         """Find a solution that weighs just the bound, or raise the bound."""
         near, far = self.bound // 2, (self.bound + 1) // 2
-        for count, vector in enumerate(self._rings[near]):
-            if count % 4096 == 0:
-                self._effort.check()
-            if vector ^ self._target in self._rings[far]:
-                self._best = self._trace(vector, near) ^ self._trace(vector ^ self._target, far)
+        while len(self._rings) <= far:
+            self._add_ring()
+        ordered = self._rings[near].ordered
+        for start in range(0, len(ordered), _SWEEP):
+            self._effort.check()
+            wanted = map(self._target.__xor__, ordered[start : start + _SWEEP])
+            if met := self._rings[far].sums.intersection(wanted):
+                vector = min(met)
+                self._best = self._trace(vector, far) ^ self._trace(vector ^ self._target, near)
                 return
         self.bound += 1
 
     def _trace(self, vector: int, distance: int) -> int:
         choice = 0
-        for ring in reversed(self._rings[:distance]):
-            place = next(at for at, column in enumerate(self.columns) if vector ^ column in ring)
+        for inner, _, _ in reversed(self._rings[:distance]):
+            place = next(at for at, column in enumerate(self.columns) if vector ^ column in inner)
             vector ^= self.columns[place]
             choice ^= 1 << place
         return choice

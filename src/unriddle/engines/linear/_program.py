@@ -51,13 +51,13 @@ def minimize(
     Solution(x=(2, 3), cost=-22)
     """
     effort = Effort.within(time_limit, memory_limit)
-    program = _Program(costs, rows, targets, bounds, at_most, at_least, effort)
     try:
+        program = _Program(costs, rows, targets, bounds, at_most, at_least, effort)
         return program.solution(least_natural(*program.standard_form, effort))
     except Infeasible as error:
         raise program.reworded(error) from None
     except LimitError as error:
-        best, bound = error.partial
+        best, bound = error.partial or (None, None)
         error.partial = Partial(
             best and program.solution(best), None if bound is None else bound + program.fixed_cost
         )

@@ -15,6 +15,7 @@ from unriddle.engines.linear._region import FINENESS, Shape
 
 _PRECISION = 64  # the weight of the widest entry
 _BRIEF = 5 * 10**9  # the difficulty of a reduction that may take some tenths of a second
+_COPIES = 4  # of the basis, in Python and in FLINT
 _POLL_SECONDS = 0.05
 _REDUCE_APART = """
 import marshal, sys
@@ -31,9 +32,10 @@ def fitted(lattice: Lattice, shape: Shape, effort: Effort) -> Lattice:
     widest = _PRECISION * max(ranges)
     weights = [widest // each for each in ranges]
     offset = [a - b for a, b in zip(lattice.origin, centre, strict=True)]
+    size = _COPIES * len(lattice.basis) * sum(map(sys.getsizeof, weights))
     rows = []
     for vector in (*lattice.basis, offset):
-        effort.check()
+        effort.hold(size, "the lattice's basis")
         rows.append([*map(mul, vector, weights), 0])
     # A last entry longer than any basis vector keeps the offset last, where it is only shortened.
     rows[-1][-1] = 2 * max(sum(map(abs, row)) for row in rows[:-1])

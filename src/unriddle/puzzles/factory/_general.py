@@ -28,7 +28,7 @@ Results = dict[int, list[Result]]  # by part, then by machine
 def solve_any(
     text: Source, limits: Limits, part: int | None, method: str, kernel: ModuleType | None
 ) -> FactoryAnswer:
-    clock = limits.clock(open_ended=True)
+    clock = limits.clock(open_ended=False)  # only the search has a time limit by default
     machines = parse(text)
     results = {
         1: [_WAITING if part != 2 and each.lights else _ABSENT for each in machines],
@@ -45,7 +45,7 @@ def solve_any(
         if any(_WAITING in each for each in results.values()):
             from unriddle.engines.linear._effort import Effort
 
-            _search(machines, results, method, Effort(limits, clock))
+            _search(machines, results, method, Effort(limits, clock if clock.seconds else None))
     except LimitError as error:
         error.partial = _answer(machines, results, part, error)
         raise
