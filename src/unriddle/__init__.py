@@ -16,10 +16,14 @@ from unriddle._core.puzzle import lazy_exports
 from unriddle._solve import solve
 
 __version__ = "0.1.0"
-__all__ = ["Answer", "InputError", "LimitError", "census", "generate", "solve"]
+__all__ = ["Answer", "InputError", "LimitError", "census", "draw", "explain", "generate", "solve"]
 
 if TYPE_CHECKING:
     from unriddle._census import census
+    from unriddle._draw import draw
+    from unriddle._explain import explain
     from unriddle._generate import generate
 else:
-    __getattr__ = lazy_exports(__name__, census="_census", generate="_generate")
+    __getattr__ = lazy_exports(
+        __name__, census="_census", draw="_draw", explain="_explain", generate="_generate"
+    )

@@ -15,6 +15,8 @@ from unriddle._core.puzzle import import_module
 
 _COMMANDS = {
     "solve": "answer a puzzle",
+    "explain": "work through the solution, in a page of text",
+    "draw": "draw the solution, as a picture or an animation",
     "generate": "make a new input, of any size",
     "check": "find the bug in your own program",
     "judge": "judge a marbles output, which has many right forms",

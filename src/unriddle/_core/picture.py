@@ -1,0 +1,85 @@
+"""A figure that shows itself in a notebook, and may move. Importing this imports Matplotlib."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from unriddle._core import feedback
+from unriddle._core.errors import InputError
+
+_LAST_FRAME_MS = 2_500
+
+
+class Motion(NamedTuple):
+    """An animation that ends on the still picture."""
+
+    artists: Sequence[Artist]  # all that change or lie over those that do, from the back
+    show: Callable[[int], object]  # sets them to a frame
+    frames: int
+    frame_ms: int
+
+
+class Picture(Figure):
+    """Saved as a GIF, it plays its `motion`."""
+
+    motion: Motion | None = None
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        name = os.fspath(fname) if isinstance(fname, str | os.PathLike) else ""
+        if (options.get("format") or os.path.splitext(name)[1][1:]).lower() != "gif":
+            super().savefig(fname, **options)
+            return
+        if self.motion is None:
+            raise InputError("nothing moves in this picture; save it as .png or .svg")
+        *frames, last = self._frames(self.motion)
+        # With one palette and no dithering, a frame stores only what has changed.
+        palette = _palette([*frames[:: len(frames) // 3 + 1], last])
+        first, *rest = (
+            frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in (*frames, last)
+        )
+        durations = [self.motion.frame_ms] * len(frames) + [_LAST_FRAME_MS]
+        timing = durations if frames else _LAST_FRAME_MS
+        first.save(fname, "GIF", save_all=True, append_images=rest, duration=timing, loop=0)
+
+    def _frames(self, motion: Motion) -> Iterator[Image.Image]:
+        """Draw the parts that stand still once, and the others over them for each frame."""
+        usual = self.canvas
+        canvas: Any = FigureCanvasAgg(self)
+        try:
+            for artist in motion.artists:
+                artist.set_animated(True)
+            canvas.draw()
+            background = canvas.copy_from_bbox(self.bbox)
+            for frame in range(motion.frames):
+                feedback.progress("drawing", frame, motion.frames, "frames")
+                motion.show(frame)
+                canvas.restore_region(background)
+                for artist in motion.artists:
+                    self.draw_artist(artist)
+                pixels = canvas.buffer_rgba()
+                yield Image.frombytes("RGBA", pixels.shape[1::-1], bytes(pixels)).convert("RGB")
+        finally:
+            motion.show(motion.frames - 1)
+            for artist in motion.artists:
+                artist.set_animated(False)
+            self.set_canvas(usual)
+
+    def _repr_png_(self) -> bytes:
+        """Let a notebook display this without pyplot."""
+        buffer = BytesIO()
+        self.savefig(buffer, format="png")
+        return buffer.getvalue()
+
+
+def _palette(samples: Sequence[Image.Image]) -> Image.Image:
+    width, height = samples[0].size
+    sheet = Image.new("RGB", (width, height * len(samples)))
+    for place, sample in enumerate(samples):
+        sheet.paste(sample, (0, height * place))
+    return sheet.quantize(128, Image.Quantize.MAXCOVERAGE)

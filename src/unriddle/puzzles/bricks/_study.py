@@ -1,0 +1,35 @@
+"""One brick in its pile, for `explain` and `draw`."""
+
+from heapq import nsmallest
+
+from unriddle._core.study import Study
+from unriddle.puzzles.bricks._parse import Brick, parse
+from unriddle.puzzles.bricks._pile import Fall
+
+
+class Tower:
+    """The bricks by line: as they were given, and as they came to rest."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self.pile = Fall(study.text, study.limits).pile()
+        self.given = {brick.line: brick for brick in parse(study.text)}
+        self.settled = {brick.line: brick for brick in self.pile}
+
+    def asked_for(self) -> int | None:
+        """Return the item, if there is one, or raise InputError if it is no brick's line."""
+        if self._study.item:
+            self._study.place_of_item(list(self.settled), "brick")
+        return self._study.item
+
+    def toppling_about(self, falls: int, count: int) -> list[int]:
+        """Return a few bricks whose chain reactions are nearest to this length."""
+        bricks = self.settled.values()
+        nearest = nsmallest(
+            count, bricks, key=lambda each: (not each.falls, abs(each.falls - falls))
+        )
+        return [brick.line for brick in nearest]
+
+    def at_rest(self, line: int) -> Brick:
+        brick, bottom = self.given[line], self.settled[line].z
+        return brick._replace(z1=bottom, z2=bottom + brick.z2 - brick.z1)

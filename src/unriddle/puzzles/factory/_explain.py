@@ -1,0 +1,295 @@
+"""A machine's solution, from its matrix to the check of its presses."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from math import ceil, floor, gcd, lcm
+
+from unriddle._core.comparing import compare
+from unriddle._core.errors import LimitError, MissingExtraError, printable
+from unriddle._core.limits import Limits
+from unriddle._core.pages import Page, counted, listed, number
+from unriddle._core.puzzle import import_module
+from unriddle._core.study import Study
+from unriddle.engines.linear import Infeasible
+from unriddle.engines.linear._effort import Effort
+from unriddle.puzzles.factory._answer import MachineAnswer
+from unriddle.puzzles.factory._methods import METHODS, fewest_presses
+from unriddle.puzzles.factory._parse import Machine, parse
+from unriddle.puzzles.factory._study import (
+    Algebra,
+    Formula,
+    asked_for,
+    best_example,
+    spelled,
+    spelled_button,
+)
+
+_TERMS = 6  # free variables that are written out
+_VALUES = 60  # buttons whose presses are listed
+_ADDENDS = 13  # as many as a real machine has buttons
+
+
+def explain(page: Page, study: Study) -> Machine:
+    machine, answer = _choose(page, study)
+    page.title(f"Factory, line {machine.line}")
+    page.display(printable(spelled(machine), 400))
+    algebra = Algebra(machine, study.search_limits)
+    _matrix(page, algebra)
+    _lights(page, algebra, answer)
+    try:
+        _eliminate(page, algebra)
+    except LimitError as error:  # the solver may have an answer all the same
+        page.say(f"The algebra {error}.")
+        study.stop, worked = study.stop or error, None
+    else:
+        worked = algebra
+    if answer.presses is not None:
+        _presses(page, algebra, answer.presses)
+        page.say(_conclusion(worked, answer))
+    elif answer.status["part2"] == "impossible":
+        page.heading("Part 2 has no solution")
+        evidence = _obstacle(worked) if worked else ""
+        page.say(f"The solver proves that there is {answer.reason['part2']}. {evidence}")
+    else:
+        page.say(f"Part 2 is unknown: {answer.reason['part2']}.")
+    return machine
+
+
+def explain_and_compare(page: Page, study: Study) -> None:
+    machine = explain(page, study)
+    with suppress(ImportError):  # loaded now, so that loading is not timed
+        import_module("scipy.optimize")
+    compare(page, list(METHODS), partial(_trial, machine), study.search_limits)
+
+
+def _trial(machine: Machine, method: str, limits: Limits) -> tuple[str, str]:
+    effort = Effort(limits)
+    try:
+        outcome = fewest_presses(machine, method, effort)
+        result = _press_count(sum(outcome.presses)) + ("" if outcome.proved else ", unproved")
+    except Infeasible:
+        result = "no solution"
+    except LimitError as error:
+        result = "out of memory" if error.option == "memory_limit" else "out of time"
+    except MissingExtraError:
+        result = "needs the extra 'scipy'"
+    return result, f"{METHODS[method].unit}: {effort.work:,}"
+
+
+def _choose(page: Page, study: Study) -> tuple[Machine, MachineAnswer]:
+    machines = parse(study.text)
+    if study.item:
+        return asked_for(study, machines)
+    totals = study.solve(study.search_limits)
+    if len(machines) > 1:
+        page.title(f"Factory: {counted(len(machines), 'machine')}")
+        page.display(str(totals))
+        page.say("Each part is a sum over the machines. One follows; --item LINE picks another.")
+    return best_example(study, machines, totals.machines)
+
+
+def _matrix(page: Page, algebra: Algebra) -> None:
+    machine = algebra.machine
+    page.heading("The buttons as a matrix")
+    page.say(
+        "The order of the presses does not matter, only their number. Let x0 be the presses of "
+        "the first button, x1 of the next, and so on. Each button is a column, with a 1 for each "
+        "counter that it raises. So each row is an equation: the marked x add up to the target."
+    )
+    rows = [
+        (at, *(entry or "." for entry in row), f"= {number(target)}")
+        for at, (row, target) in enumerate(zip(algebra.rows, machine.targets, strict=True))
+    ]
+    page.table(("counter", *_names(range(len(machine.buttons))), "target"), _padded(rows))
+
+
+def _lights(page: Page, algebra: Algebra, answer: MachineAnswer) -> None:
+    machine = algebra.machine
+    page.heading("Part 1: the lights")
+    if not machine.lights:
+        page.say("This machine has no lights, so it has only part 2.")
+        return
+    rule = (
+        "A second press undoes the first, so a button is pressed once or not at all, and a light "
+        "is on if it was toggled an odd number of times. These are the same equations, modulo 2."
+    )
+    if answer.toggles is None:
+        verdict = "has no solution" if answer.status["part1"] == "impossible" else "is unknown"
+        page.say(f"{rule} Part 1 {verdict}: {answer.reason['part1']}.")
+        return
+    pressed = [button for button, count in enumerate(answer.toggles) if count]
+    if not pressed:
+        page.say("Every light is to be off, as it is at the start, so part 1 takes 0 presses.")
+        return
+    best = "lightest solution" if answer.status["part1"] == "solved" else "best solution found"
+    page.say(f"{rule} Their {best} takes {_press_count(len(pressed))}:")
+    rows: list[Sequence[object]] = [
+        (
+            f"x{button} {printable(spelled_button(machine.buttons[button]), 30)}",
+            *(row[button] or "." for row in algebra.rows),
+        )
+        for button in pressed
+    ]
+    toggled = [sum(row[button] for button in pressed) for row in algebra.rows]
+    rows += [("times toggled", *toggled), ("lights", *(".#"[count % 2] for count in toggled))]
+    page.table(("light", *range(len(toggled))), rows)
+
+
+def _eliminate(page: Page, algebra: Algebra) -> None:
+    _echelon(page, algebra)
+    if not algebra.contradictory:
+        _formulas(page, algebra)
+        if algebra.free and algebra.relaxation:
+            _bounds(page, algebra)
+            _relaxation(page, algebra)
+
+
+def _echelon(page: Page, algebra: Algebra) -> None:
+    buttons = range(len(algebra.machine.buttons))
+    page.heading("Part 2: the echelon form")
+    page.say(
+        "Adding a multiple of one equation to another keeps the solutions. Gauss-Jordan "
+        "elimination does so until each pivot column holds a single 1, shown as [1]. The other "
+        "columns are free."
+    )
+    echelon = algebra.echelon
+    rows = [
+        (
+            *("[1]" if at == pivot else row[at] or "." for at in buttons),
+            f"= {number(row[-1])}",
+        )
+        for pivot, row in zip(echelon.pivots, echelon.matrix, strict=False)
+    ]
+    marks = ["free" if button in algebra.free else "pivot" for button in buttons]
+    page.table((*_names(buttons), ""), [*_padded(rows), (*marks, "")])
+    if spare := len(echelon.matrix) - len(rows):
+        page.say(f"{counted(spare, 'equation')} became 0 = 0, and so added nothing to the rest.")
+
+
+def _formulas(page: Page, algebra: Algebra) -> None:
+    if not algebra.free:
+        page.say("No column is free, so the equations have just this one solution.")
+        return
+    page.heading("Each pivot in terms of the free variables")
+    page.say(f"A choice of {listed(_names(algebra.free))} fixes every other x, and so the total.")
+    named = [(f"x{pivot}", formula) for pivot, formula in algebra.formulas.items()]
+    rows = [
+        (name, "=", formula.constant, *map(_term, formula.slopes[:_TERMS], algebra.free))
+        for name, formula in (*named, ("total", algebra.total))
+    ]
+    page.table(None, rows)
+    if len(algebra.free) > _TERMS:
+        page.say(f"The terms of the other {len(algebra.free) - _TERMS} are left out.")
+
+
+def _bounds(page: Page, algebra: Algebra) -> None:
+    machine = algebra.machine
+    page.heading("Bounds on the free variables")
+    page.say(
+        "No button is pressed more often than the lowest target that it raises: that is its cap. "
+        "And no x may be negative, which narrows the range further."
+    )
+    rows = []
+    for button in algebra.free[:_TERMS]:
+        cap = min((machine.targets[at] for at in machine.buttons[button]), default=0)
+        low, high = algebra.span(button)
+        whole = max(0, floor(high) - ceil(low) + 1)
+        rows.append((f"x{button}", cap, low, high, whole))
+    page.table(("free", "cap", "least", "most", "whole values"), rows)
+
+
+def _relaxation(page: Page, algebra: Algebra) -> None:
+    best = algebra.relaxation
+    assert best
+    page.heading("The relaxation")
+    page.say(
+        "If presses could be fractions, this would be a linear program. The simplex method finds "
+        f"its least total, {number(best.cost)}, here:"
+    )
+    _values(page, best.x)
+    if all(value.denominator == 1 for value in best.x):
+        page.say("These happen to be whole numbers, so nothing can beat them.")
+    else:
+        page.say(
+            f"So whole presses need at least {number(ceil(best.cost))}. Rounding each x may miss "
+            "the targets: it takes a search for free values that make every pivot whole."
+        )
+
+
+def _presses(page: Page, algebra: Algebra, presses: Sequence[int]) -> None:
+    page.heading("The presses, and their check")
+    _values(page, presses)
+    rows = []
+    for at, (row, target) in enumerate(zip(algebra.rows, algebra.machine.targets, strict=True)):
+        addends = [count for count, acts in zip(presses, row, strict=True) if acts and count]
+        fitting = min(_ADDENDS, 60 // (len(number(max(addends, default=0))) + 3))
+        reached = f"= {number(sum(addends))}"
+        verdict = "ok" if sum(addends) == target else f"not {number(target)}"
+        rows.append((f"counter {at}:", listed(addends or [0], fitting, " + "), reached, verdict))
+    page.table(None, rows, left="<<<<")
+
+
+def _conclusion(algebra: Algebra | None, answer: MachineAnswer) -> str:
+    total = answer.part2 or 0
+    if answer.status["part2"] != "solved":
+        return f"{_press_count(total)} will do, but this is unproved: {answer.reason['part2']}."
+    why = "The search has ruled out every smaller total."
+    if algebra and not algebra.free:
+        why = "That is the only solution."
+    elif algebra and algebra.relaxation and total == ceil(algebra.relaxation.cost):
+        why = "That meets the relaxation's bound, so no fewer will do."
+    return f"Part 2 takes {_press_count(total)}. {why}"
+
+
+def _values(page: Page, values: Sequence[int | Fraction]) -> None:
+    """Show every button's presses: in a table if that fits, or else as a list."""
+    names, cells = [*_names(range(len(values))), "total"], [*map(number, (*values, sum(values)))]
+    if sum(max(len(name), len(cell)) + 2 for name, cell in zip(names, cells, strict=True)) < 90:
+        page.table(names, [cells])
+    else:
+        *pairs, total = map("{}={}".format, names, cells)
+        page.display(f"{listed(pairs, _VALUES)}; {total}")
+
+
+def _obstacle(algebra: Algebra) -> str:
+    """Return the plainest evidence that a machine has no solution."""
+    if algebra.contradictory:
+        return "The last row says 0 = 1."
+    for pivot, formula in algebra.formulas.items():
+        if _never_whole(formula):
+            if not any(formula.slopes):
+                return f"Here x{pivot} must be {number(formula.constant)}."
+            return f"With whole numbers for the free variables, x{pivot} is always a fraction."
+    for pivot, formula in algebra.formulas.items():
+        if formula.constant < 0 and all(slope <= 0 for slope in formula.slopes):
+            return f"Here x{pivot} is at most {number(formula.constant)}."
+    if algebra.relaxation is None:
+        return "Even with fractions allowed, the simplex method cannot keep every x at 0 or more."
+    return "Within the bounds, no whole free values make every pivot whole and not negative."
+
+
+def _never_whole(formula: Formula) -> bool:
+    scale = lcm(formula.constant.denominator, *(slope.denominator for slope in formula.slopes))
+    step = gcd(scale, *(int(slope * scale) for slope in formula.slopes))
+    return formula.constant * scale % step != 0
+
+
+def _term(slope: Fraction, button: int) -> str:
+    factor = "" if abs(slope) == 1 else f"{number(abs(slope))} "
+    return f"{'-' if slope < 0 else '+'} {factor}x{button}" if slope else ""
+
+
+def _padded(rows: Sequence[tuple[object, ...]]) -> list[tuple[object, ...]]:
+    """Return equations with their right-hand sides padded, so that the equals signs line up."""
+    width = max((len(str(row[-1])) for row in rows), default=0)
+    return [(*row[:-1], "=" + str(row[-1])[1:].rjust(width - 1)) for row in rows]
+
+
+def _names(buttons: Sequence[int]) -> list[str]:
+    return [f"x{button}" for button in buttons]
+
+
+def _press_count(count: int) -> str:
+    return counted(count, "press", "presses")

@@ -1,0 +1,123 @@
+"""One machine's algebra, for `explain` and `draw`."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from operator import mul
+from typing import NamedTuple
+
+from unriddle._core.limits import Limits
+from unriddle._core.study import Study
+from unriddle.engines.linear import Echelon, Infeasible, Relaxation, relax, rref
+from unriddle.puzzles.factory._answer import MachineAnswer
+from unriddle.puzzles.factory._parse import Machine
+from unriddle.puzzles.factory._plain import matrix
+
+_CANDIDATES = 200  # machines that are looked at for a good example
+_SMALL = 16  # buttons or counters
+
+
+class Formula(NamedTuple):
+    """A number of presses: the constant, plus each slope times its free variable."""
+
+    constant: Fraction
+    slopes: tuple[Fraction, ...]
+
+    def at(self, values: Sequence[int | Fraction]) -> Fraction:
+        return sum(map(mul, self.slopes, values), self.constant)
+
+
+class Algebra:
+    """A machine's equations. Each thing is worked out when first asked for."""
+
+    def __init__(self, machine: Machine, limits: Limits) -> None:
+        self.machine, self.rows = machine, matrix(machine)
+        self._seconds = limits.time_limit
+        self._clock = limits.clock(open_ended=True)
+
+    @cached_property
+    def echelon(self) -> Echelon:
+        pairs = zip(self.rows, self.machine.targets, strict=True)
+        return rref([[*row, target] for row, target in pairs], time_limit=self._seconds)
+
+    @property
+    def contradictory(self) -> bool:
+        return len(self.machine.buttons) in self.echelon.pivots
+
+    @cached_property
+    def free(self) -> list[int]:
+        return [column for column in self.echelon.free if column < len(self.machine.buttons)]
+
+    @cached_property
+    def formulas(self) -> dict[int, Formula]:
+        """By pivot button."""
+        return {
+            pivot: Formula(row[-1], tuple(-row[column] for column in self.free))
+            for pivot, row in zip(self.echelon.pivots, self.echelon.matrix, strict=False)
+        }
+
+    @cached_property
+    def total(self) -> Formula:
+        """The presses of all the buttons together."""
+        formulas = self.formulas.values()
+        slopes = (sum(each.slopes[at] for each in formulas) for at in range(len(self.free)))
+        constant = Fraction(sum(each.constant for each in formulas))
+        return Formula(constant, tuple(Fraction(slope + 1) for slope in slopes))
+
+    @cached_property
+    def relaxation(self) -> Relaxation | None:
+        """The fewest presses if they could be fractions; None if one would still be negative."""
+        try:
+            return self._least([1] * len(self.machine.buttons))
+        except Infeasible:
+            return None
+
+    def span(self, button: int) -> tuple[Fraction, Fraction]:
+        """Return a button's least and most presses in the relaxation, which must exist."""
+        if not self.machine.buttons[button]:  # it does nothing, so it is best left alone
+            return Fraction(0), Fraction(0)
+        self._clock.check()
+        alone = [int(other == button) for other in range(len(self.machine.buttons))]
+        return self._least(alone).cost, -self._least([-cost for cost in alone]).cost
+
+    def _least(self, costs: Sequence[int]) -> Relaxation:
+        return relax(costs, self.rows, self.machine.targets, time_limit=self._seconds)
+
+
+def spelled(machine: Machine) -> str:
+    lights = [f"[{''.join('.#'[on] for on in machine.lights)}]"] if machine.lights else []
+    targets = ",".join(map(str, machine.targets))
+    return " ".join([*lights, *map(spelled_button, machine.buttons), f"{{{targets}}}"])
+
+
+def spelled_button(button: Sequence[int]) -> str:
+    return f"({','.join(map(str, button))})"
+
+
+def asked_for(study: Study, machines: list[Machine]) -> tuple[Machine, MachineAnswer]:
+    """Return the item's machine, solved alone so that a hard one elsewhere costs nothing."""
+    machine = machines[study.place_of_item([each.line for each in machines], "machine")]
+    return machine, study.solve(study.search_limits, spelled(machine)).machines[0]
+
+
+def best_example(
+    study: Study, machines: list[Machine], answers: Sequence[MachineAnswer]
+) -> tuple[Machine, MachineAnswer]:
+    """Return a machine with no solution, or else one whose algebra has the most to show."""
+    pairs = list(zip(machines, answers, strict=False))
+    for machine, answer in pairs:
+        if "impossible" in answer.status.values():
+            return machine, answer
+
+    def merit(pair: tuple[Machine, MachineAnswer]) -> tuple[int, ...]:
+        machine, answer = pair
+        size = max(len(machine.buttons), len(machine.targets))
+        if answer.part2 is None or size > _SMALL:
+            return -1, answer.part2 is not None, -size
+        algebra = Algebra(machine, study.limits)
+        if len(algebra.free) != 2 or not algebra.relaxation:
+            return 0, bool(algebra.free), -size
+        roomy = all(high - low >= 8 for low, high in map(algebra.span, algebra.free))
+        return 1, roomy, algebra.relaxation.cost < answer.part2, -size
+
+    return max(pairs[:_CANDIDATES], key=merit)

@@ -1,0 +1,166 @@
+"""A case's moves in words, or the arithmetic that rules them out."""
+
+from functools import partial
+from itertools import pairwise
+from math import gcd
+
+from unriddle._core.comparing import compare
+from unriddle._core.errors import LimitError
+from unriddle._core.limits import Limits
+from unriddle._core.pages import Page, counted, number
+from unriddle._core.study import Study
+from unriddle.puzzles.marbles._plain import Baskets
+from unriddle.puzzles.marbles._solve import Case, solve
+from unriddle.puzzles.marbles._study import asked_for, best_example, spelled
+
+_CASES_LISTED = 12
+_DIGITS = 18  # of a count in the table of moves
+_WORDY_DIGITS = 9  # of counts that leave room for whole sentences
+_SEARCHES = {
+    "astar": (
+        "A* search tries first the states whose moves so far, plus a lower bound on the moves "
+        "left, are least."
+    ),
+    "bfs": "Breadth-first search tries all states one move away, then two, and so on.",
+}
+
+
+def explain(page: Page, study: Study) -> Case:
+    case = asked_for(study) if study.item else _overview(page, study)
+    page.title(f"Marbles, line {case.line}: {spelled(case.start)}")
+    page.say(
+        "A move doubles one basket, with marbles taken from another. The aim is to make the "
+        "baskets equal in the fewest moves."
+    )
+    if case.moves == 0:
+        page.say("They are equal already, so it takes 0 moves.")
+        return case
+    _arithmetic(page, case)
+    if case.moves is None:
+        page.say(f"So it is impossible: {_reason(case)}.")
+    else:
+        _moves(page, case)
+        _search(page, case, study.options.get("method", "astar"))
+    return case
+
+
+def explain_and_compare(page: Page, study: Study) -> None:
+    case = explain(page, study)
+    compare(page, list(_SEARCHES), partial(_trial, case.start), study.search_limits)
+
+
+def _trial(start: Baskets, method: str, limits: Limits) -> tuple[str, str]:
+    try:
+        answer = solve(" ".join(map(str, start)), limits, method=method)
+    except LimitError as error:
+        if error.partial is None:
+            raise
+        answer = error.partial
+    return _outcome(answer.cases[0]), f"states: {answer.cases[0].expanded:,}"
+
+
+def _outcome(case: Case) -> str:
+    if case.moves is None:
+        return "impossible"
+    return counted(case.moves, "move") + (", unproved" if case.status == "unproved" else "")
+
+
+def _reason(case: Case) -> str:
+    """Return the solver's reason, with any very long number in it cut."""
+    words = (case.reason or "").split()
+    return " ".join(word if len(word) < 30 else word[:12] + "..." + word[-6:] for word in words)
+
+
+def _overview(page: Page, study: Study) -> Case:
+    cases: list[Case] = study.solve(study.search_limits).cases
+    if len(cases) > 1:
+        possible = sum(case.moves is not None for case in cases)
+        page.title(f"Marbles: {counted(len(cases), 'case')}, {possible:,} possible")
+        rows = [(case.line, spelled(case.start), _outcome(case)) for case in cases]
+        page.table(("line", "start", "answer"), rows, left=" <<", most=_CASES_LISTED)
+        page.say("One case follows; --item LINE picks another.")
+    return best_example(cases)
+
+
+def _arithmetic(page: Page, case: Case) -> None:
+    start = case.start
+    page.heading("Can it be done?")
+    share, spare = divmod(sum(start), len(start))
+    sharing = (
+        f"Moves keep the total, {number(sum(start))}. Among {len(start)} baskets that is "
+        f"{number(share)} each"
+    )
+    if spare:
+        page.say(f"{sharing}, with {spare} left over.")
+    elif 0 in start:
+        page.say(f"{sharing}. But one basket is empty, and twice 0 is 0.")
+    else:
+        unit = gcd(*start)
+        doublings = (share // unit).bit_length() - 1
+        reached = f"{number(unit)} * 2^{doublings}"
+        page.say(
+            f"{sharing}. A move either keeps the greatest common divisor (gcd) of the baskets or "
+            f"doubles it, and equal baskets have their share as their gcd. Here the gcd starts at "
+            f"{number(unit)}, and "
+            + (
+                f"doubling takes it from {number(unit << doublings)} to "
+                f"{number(unit << doublings + 1)}, past the share."
+                if case.moves is None
+                else f"the share is {reached}. So it takes at least {counted(doublings, 'move')}."
+            )
+        )
+
+
+def _moves(page: Page, case: Case) -> None:
+    page.heading("The moves")
+    width = max(len(number(count, _DIGITS)) for state in case.path for count in state)
+    shown = max(3, 36 // (width + 1))
+    brief = width > _WORDY_DIGITS
+    words = ["start", *(_in_words(*move, brief) for move in pairwise(case.path))]
+    rows = [
+        (
+            move,
+            words[move],
+            " ".join(number(count, _DIGITS).rjust(width) for count in state[:shown]),
+            _as_power(gcd(*state)),
+        )
+        for move, state in enumerate(case.path)
+    ]
+    baskets = "baskets" if shown >= len(case.start) else f"the first {shown} baskets"
+    page.table(("move", "", baskets, "gcd"), rows, left=" <<")
+    if any("~" in row[2] for row in rows):
+        page.say("A count with ~ is rounded; `unriddle solve` prints every move in full.")
+
+
+def _in_words(before: Baskets, after: Baskets, brief: bool) -> str:
+    changes = [new - old for old, new in zip(before, after, strict=True)]
+    moved = max(changes)
+    giver, taker = changes.index(-moved) + 1, changes.index(moved) + 1
+    if brief:
+        return f"double {taker} from {giver}"
+    return f"basket {giver} gives {moved} to basket {taker}"
+
+
+def _as_power(divisor: int) -> str:
+    if divisor > 10**6 and divisor.bit_count() == 1:
+        return f"2^{divisor.bit_length() - 1}"
+    return number(divisor, _WORDY_DIGITS)
+
+
+def _search(page: Page, case: Case, method: str) -> None:
+    page.heading("Why no fewer?")
+    moves = counted(case.moves or 0, "move")
+    if not case.expanded and case.status == "solved":
+        page.say(
+            f"A lower bound from arithmetic alone is {moves}, and moving marbles between baskets "
+            "that are odd multiples of the gcd takes just that many. So 0 states were searched."
+        )
+        return
+    searched = (
+        f"{_SEARCHES[method]} States that differ only in the order of the baskets count as one. "
+        f"It searched {counted(case.expanded, 'state')}"
+    )
+    if case.status == "solved":
+        page.say(f"{searched}, and proved that nothing beats {moves}.")
+    else:
+        page.say(f"{searched}. {moves} will do, but that is unproved: {case.reason}.")

@@ -1,0 +1,53 @@
+"""The first turns of a game, and any later one, each with its reason."""
+
+from unriddle._core.pages import Page, grouped, number
+from unriddle._core.study import Study
+from unriddle.puzzles.memory._parse import parse
+from unriddle.puzzles.memory._study import chosen_turn, numbers_said, spelled
+
+_STARTS_SHOWN = 8
+_FIRST_TURNS = 10  # after the starting numbers
+_LEADING_TURNS = 5  # shown up to a later one
+
+
+def explain(page: Page, study: Study) -> None:
+    starts = parse(study.text)
+    page.title(f"Memory: {spelled(starts)}")
+    if not study.item or "turns" in study.options:
+        page.display(str(study.solve(study.limits)))
+    page.say(
+        "The starting numbers are said first. After them, look at the last number said. If it was "
+        "new, say 0. If not, say how many turns apart its last two sayings were."
+    )
+    opening = range(max(1, len(starts) + 1 - _STARTS_SHOWN), len(starts) + _FIRST_TURNS + 1)
+    page.heading("The first turns")
+    if opening[0] > 1:
+        page.say(f"The starting numbers before turn {grouped(opening[0])} are left out.")
+    _turns(page, study, opening, len(starts))
+
+    turn = chosen_turn(study)
+    page.heading(f"Turn {grouped(turn)}")
+    _turns(page, study, range(max(1, turn + 1 - _LEADING_TURNS), turn + 1), len(starts))
+    page.say(
+        "No shortcut to a late turn is known, so the solver plays them all. It needs to remember "
+        "only the turn on which each number was last said."
+        + ("" if study.item else " --item TURN picks another turn.")
+    )
+
+
+def _turns(page: Page, study: Study, turns: range, starts: int) -> None:
+    said = numbers_said(study, range(max(1, turns[0] - 1), turns.stop))
+    rows = [
+        (turn, said[turn], _reason(turn, said) if turn > starts else "it is a starting number")
+        for turn in turns
+    ]
+    page.table(("turn", "says", "because"), rows, left="  <")
+
+
+def _reason(turn: int, said: dict[int, int]) -> str:
+    last, gap = turn - 1, said[turn]
+    if not gap:
+        return f"{number(said[last])} was new on turn {last}"
+    return (
+        f"{number(said[last], 12)} was said on turns {last} and {last - gap}, which are {gap} apart"
+    )

@@ -1,0 +1,59 @@
+"""One grid's future, for `explain` and `draw`."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from unriddle._core.errors import LimitError
+from unriddle._core.limits import require_at_most
+from unriddle._core.pages import number
+from unriddle._core.study import Study
+from unriddle.puzzles.octopus._history import History
+from unriddle.puzzles.octopus._options import USUAL_BASE, USUAL_STEPS
+from unriddle.puzzles.octopus._parse import read
+from unriddle.puzzles.octopus._rules import Cells
+from unriddle.puzzles.octopus._stepping import stepper_for
+
+_MAX_CELLS = 4_000_000  # waves come from the plain version, which takes seconds by then
+
+
+class Future:
+    """A grid with its rules, which can be followed to any step within the time limit."""
+
+    def __init__(self, study: Study) -> None:
+        options = dict(study.options)
+        self.steps: int = options.pop("steps", USUAL_STEPS)
+        self.start, self.rules = read(study.text, **options)
+        require_at_most(self.rules.size, _MAX_CELLS, "cells to show")
+        self._limits = study.search_limits
+        self.restart_clock()
+        self.history = History(self.start, self.rules, self._limits, self.watch)
+
+    def restart_clock(self) -> None:
+        self._clock = self._limits.clock(open_ended=True)
+
+    def watch(self, step: int) -> None:
+        try:
+            self._clock.tick("stepping", step, None, "steps")
+        except LimitError as error:
+            raise LimitError(f"{error}, at step {step:,}", option=error.option) from None
+
+    def states(self, first: int) -> Iterator[Cells]:
+        """Yield the cells after step `first`, and after each later one."""
+        stepper = stepper_for(self.rules)
+        moment = stepper.moment(self.history.cells_after(first), 0)
+        for step in count(first):
+            yield stepper.cells(moment)
+            self.watch(step)
+            moment = stepper.after(moment, 1)
+
+    @property
+    def first_flash(self) -> int:
+        return self.rules.base - max(self.start)
+
+    def __str__(self) -> str:
+        rules = self.rules
+        sides = "x".join(map(str, rules.shape)) + "-cell" * (len(rules.shape) == 1)
+        words = [f"{sides} {'torus' if rules.torus else 'grid'}"]
+        words += [f"base {number(rules.base, 9)}"] * (rules.base != USUAL_BASE)
+        words += ["no diagonals"] * (rules.neighbours != "moore")
+        return ", ".join(words)
