@@ -148,14 +148,18 @@ def test_a_grid_that_never_synchronises_adds_up_its_laps():
     assert whole == [10**18, unriddle.solve("octopus", grid, steps=10**18).part1]
 
 
-def test_a_large_grid_is_cut_and_a_limit_keeps_the_page():
+def test_a_large_grid_is_cut():
     dice = random.Random(1)
     grid = "\n".join("".join(dice.choices("0123456789", k=100)) for _ in range(100))
-    run = unriddle_command("explain", "octopus", "-", "--time-limit", 0.3, stdin=grid)
+    assert "The grid is cut to rows" in explain("octopus", grid)
+
+
+def test_a_limit_keeps_the_page():
+    start = f"9 11 {3 * 2**58 - 20}"
+    run = unriddle_command("explain", "marbles", start, "--method", "bfs", "--time-limit", 0.05)
     assert run.returncode == 3
     assert "--time-limit" in run.stderr
-    assert "The grid is cut to rows" in run.stdout
-    assert len(run.stdout) < 10_000
+    assert "will do, but that is unproved" in prose(run.stdout)
 
 
 def test_a_grid_in_three_dimensions_is_shown_by_layers():

@@ -1,7 +1,6 @@
 """The grid after a step, beside the flashes of each step. As a GIF, the steps play."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import islice, pairwise
 from math import ceil, isqrt, prod
 from typing import Any
@@ -42,10 +41,7 @@ _ENERGY = LinearSegmentedColormap.from_list("energy", ["#081226", "#1F7FC4"])
 def draw(study: Study) -> Figure:
     future = Future(study)
     size = future.rules.size
-    fate = None
-    with suppress(LimitError):  # the picture is of use without the cycle
-        fate = future.history.fate(max(_FEWEST_STEPS, min(_SEARCH_STEPS, _SEARCH_CELLS // size)))
-    future.restart_clock()
+    fate = _fate_if_near(future)
     step = study.item or _example_step(future, fate, "steps" in study.options)
     first, last = _charted(step, fate, size)
     states = list(islice(future.states(first), last - first + 1))
@@ -82,6 +78,17 @@ def draw(study: Study) -> Figure:
     figures.add_legend(figure, right, more=[Patch(color=_FLASH, label="flashed, and so 0")])
     figure.motion = Motion([*moving, left.title, marker], show, frames, frame_ms=120)
     return figure
+
+
+def _fate_if_near(future: Future) -> Fate | None:
+    """Search only briefly for the cycle, since the picture is of use without it."""
+    steps = max(_FEWEST_STEPS, min(_SEARCH_STEPS, _SEARCH_CELLS // future.rules.size))
+    try:
+        return future.history.fate_within(steps + _FEWEST_STEPS * future.rules.base)
+    except LimitError:
+        return None
+    finally:
+        future.restart_clock()
 
 
 def _example_step(future: Future, fate: Fate | None, steps_given: bool) -> int:
