@@ -80,11 +80,19 @@ def _solve(text: Text, end: Text, part: i32) -> tuple[i32, i32, i32]:
     flashes: i32 = 0
     step: i32
     for step in range(1, _PATIENCE):
-        while _any_flashing(rows):
+        if part == 1 and step > _PART1_STEPS:
+            return flashes, 0, 0
+        if not _any_flashing(rows):
+            for row in range(_SIDE):
+                rows[row] += present[row] >> 4
+            continue
+        while True:
             for row in range(5):
                 _fire(rows, 2 * row)
             for row in range(5):
                 _fire(rows, 2 * row + 1)
+            if not _any_flashing(rows):
+                break
         unflashed: u64 = 0
         if step <= _PART1_STEPS:
             flashes += cells
@@ -92,8 +100,6 @@ def _solve(text: Text, end: Text, part: i32) -> tuple[i32, i32, i32]:
                 upper: u64 = rows[2 * row] & present[2 * row]
                 lower: u64 = rows[2 * row + 1] & present[2 * row + 1]
                 flashes -= count_ones(upper + 2 * lower)
-            if part == 1 and step == _PART1_STEPS:
-                return flashes, 0, 0
         for row in range(_SIDE):
             kept: u64 = rows[row] & present[row]
             unflashed |= kept
