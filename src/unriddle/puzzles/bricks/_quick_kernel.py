@@ -142,7 +142,9 @@ def _read(at: Text, rod: Rods) -> Text:
         return cython.NULL
     rod.bottom, rod.top, rod.first, rod.last = bottom, top, first, last
     rod.step = 1 if along_x else 16
-    return at + length + rest
+    # This is at + length + rest, found apart so that the next line need not wait for this one:
+    # in a good line only the newline lacks bit 5.
+    return at + 9 + trailing_zeros(~load_word(at + 8) & (_LOW_BITS << 5)) // 8
 
 
 @cython.cfunc

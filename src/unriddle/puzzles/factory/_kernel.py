@@ -44,8 +44,6 @@ from cython.cimports.unriddle.puzzles.factory.lanes import (
     shifted_down,
     splat,
     times,
-    toggled,
-    where_set,
 )
 from cython.cimports.unriddle.puzzles.factory.layout import Machine, MachineRef
 
@@ -116,7 +114,7 @@ def _read(m: MachineRef, at: Text, end: Text) -> Text:
         return cython.NULL
     at += 2
 
-    m.wiring = m.targets = splat(0)
+    m.targets = splat(0)
     buttons: i32 = 0
     number: u32
     while at[0] == ord("("):
@@ -140,7 +138,7 @@ def _read(m: MachineRef, at: Text, end: Text) -> Text:
             return cython.NULL
         if buttons == _MAX_BUTTONS:
             return cython.NULL
-        lanes_of(cython.address(m.wiring))[buttons] = wires | cython.cast(u32, 0x10000) << buttons
+        m.wiring[buttons] = wires
         buttons += 1
         at += 2
 
@@ -192,30 +190,32 @@ def _solve(m: MachineRef, part: i32) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _fewest_toggles(m: MachineRef) -> cython.bint:
-    """Eliminate over GF(2), then try each combination of the buttons that cancel out."""
-    buttons = cython.declare(Lanes, m.wiring)
-    wanted: u32 = m.lights
-    row: i32
-    for row in range(m.counters):
-        acting: u32 = nonzero_lanes(both(buttons, splat(1 << row)))
-        # With no button on this light, the pivot is one without its bit, and changes nothing.
-        pivot: u32 = lanes_of(cython.address(buttons))[trailing_zeros(acting | 0x8000)]
-        wanted ^= pivot & -((wanted & pivot) >> row & 1)
-        buttons = toggled(buttons, where_set(buttons, 1 << row, pivot))
-    if wanted & 0xFFFF:
-        return False
+    """Eliminate over GF(2), then try each combination of the buttons that cancel out.
+
+    A vector is its lights << 16 | its buttons, so `min(v, v ^ b)` clears b's top light from v.
+    """
+    basis = cython.declare(u32[16])
     idle = cython.declare(u32[16])
+    rank: i32 = 0
     count: i32 = 0
-    remaining: u32 = nonzero_lanes(buttons)
-    while remaining:
-        idle[count] = lanes_of(cython.address(buttons))[trailing_zeros(remaining)]
-        count += 1
-        remaining &= remaining - 1
-    best: u32 = wanted >> 16 | count_ones(wanted) << 16
+    wanted: u32 = m.lights << 16
+    button: i32
+    for button in range(m.buttons):
+        vector: u32 = m.wiring[button] << 16 | 1 << button
+        index: i32
+        for index in range(rank):
+            vector = min(vector, vector ^ basis[index])
+        basis[rank] = idle[count] = vector
+        rank += vector > 0xFFFF
+        count += vector <= 0xFFFF
+        wanted = min(wanted, wanted ^ vector)
+    if wanted > 0xFFFF:
+        return False
+    best: u32 = wanted | count_ones(wanted) << 16
     code: i32
     for code in range(1, 1 << count):  # a Gray code
         wanted ^= idle[trailing_zeros(code)]
-        best = min(best, wanted >> 16 | count_ones(wanted) << 16)
+        best = min(best, wanted | count_ones(wanted) << 16)
     m.call_nodes_left -= 1 << count
     m.toggles = best & 0xFFFF
     return bool(m.call_nodes_left > 0)
@@ -266,7 +266,7 @@ def _eliminate(m: MachineRef) -> cython.bint:
     m.columns[0] = m.targets
     j: i32
     for j in range(m.buttons):
-        m.columns[j + 1] = in_lanes(lanes_of(cython.address(m.wiring))[j] | 1 << _COST, 1)
+        m.columns[j + 1] = in_lanes(m.wiring[j] | 1 << _COST, 1)
         m.column_button[j + 1] = j
     m.coefficient_bits = m.right_side_bits = splat(0)
     m.denominator, m.twos, m.inverse = 1, 0, 1
@@ -392,7 +392,7 @@ def _plan_search(m: MachineRef) -> nothing:
     for j in range(m.free, 0, -1):
         m.recoverable[j] = recoverable
         recoverable |= negative_lanes(m.columns[j])
-        wires: u32 = lanes_of(cython.address(m.wiring))[m.column_button[j]] & _COUNTER_LANES
+        wires: u32 = m.wiring[m.column_button[j]]
         most: i32 = _MAX_TARGET
         while wires:
             most = min(most, lanes_of(cython.address(m.targets))[trailing_zeros(wires)])

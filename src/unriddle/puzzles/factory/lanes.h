@@ -40,20 +40,15 @@ LANES_INLINE Lanes plus(Lanes a, Lanes b) LANEWISE((Wrapping)a.part[i] + (Wrappi
 LANES_INLINE Lanes minus(Lanes a, Lanes b) LANEWISE((Wrapping)a.part[i] - (Wrapping)b.part[i])
 LANES_INLINE Lanes both(Lanes a, Lanes b) LANEWISE(a.part[i] & b.part[i])
 LANES_INLINE Lanes either(Lanes a, Lanes b) LANEWISE(a.part[i] | b.part[i])
-LANES_INLINE Lanes toggled(Lanes a, Lanes b) LANEWISE(a.part[i] ^ b.part[i])
 LANES_INLINE Lanes times(Lanes a, int32_t n) LANEWISE((Wrapping)a.part[i] * (uint32_t)n)
 LANES_INLINE Lanes shifted_down(Lanes a, int n) LANEWISE(a.part[i] >> n)
-
-/* n in the lanes where `a` shares a bit with `bits`, and 0 in the others. */
-LANES_INLINE Lanes where_set(Lanes a, int32_t bits, int32_t n)
-    LANEWISE(((a.part[i] & bits) != 0) & n)
 
 /* n in the lanes that `mask` names, and 0 in the others. */
 LANES_INLINE Lanes in_lanes(uint32_t mask, int32_t n) {
 #ifdef __AVX512DQ__
     return (Lanes){{(LanesPart)_mm512_maskz_set1_epi32(mask, n)}};
 #else
-    return where_set(*(const Lanes *)LANE_BITS, mask, n);
+    LANEWISE(((((const LanesPart *)LANE_BITS)[i] & (int32_t)mask) != 0) & n)
 #endif
 }
 

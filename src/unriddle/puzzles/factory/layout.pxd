@@ -3,7 +3,7 @@ from unriddle.puzzles.factory.lanes cimport Lanes
 
 cdef struct Machine:
     # As read.
-    Lanes wiring  # by button: a bit for each of its counters, and bit 16 + its own index
+    u32 wiring[16]  # by button, a bit for each of its counters
     Lanes targets
     u32 lights
     i32 counters
