@@ -176,19 +176,13 @@ def sizes() -> None:
 def longest() -> None:
     def entry(shape: str, base: int) -> str:
         cells = prod(map(int, shape.split("x")))
-        every = base**cells <= 2 * 10**7 or (base == 10 and cells <= 9)
-        samples = (
-            None
-            if every
-            else 10**7
-            if (shape, base) == ("10x10", 10)
-            else 10**6 // (1 + 9 * (cells > 25))
-        )
+        every = base**cells <= 15 * 10**7 or (shape, base) == ("3x3", 10)
+        samples = None if every else 10**7 if (shape, base) == ("10x10", 10) else 10**6
         result = census(shape, samples, **({} if base == 10 else {"base": base}))
         period = max(result.periods)
         return f"**{period:,}**" if every else f"{period:,}" + "+" * bool(result.undecided)
 
-    columns = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12)
+    columns = (2, 3, 4, 5, 6, 7, 8, 9, 10)
     shapes = ("1x6", "2x2", "2x3", "2x4", "3x3", "3x4", "4x4", "5x5", "7x7", "10x10")
     rows = ([shape, *(entry(shape, base) for base in columns)] for shape in shapes)
     print_table(["Shape", *(f"B = {base}" for base in columns)], rows)

@@ -95,8 +95,6 @@ class History:
         """Raise LimitError unless so many states fit, and return how many more are worth having."""
         state, scratch = footprint(self._rules)
         used = scratch + needed * state
-        if used < LANDMARK_BYTES and not self._limits.memory_limit:
-            return LANDMARK_BYTES // state  # asking the machine would cost more than a small grid
         self._limits.require_memory(used, f"a grid of {self._rules.size:,} cells")
         return min(LANDMARK_BYTES, self._limits.memory() - used) // state
 

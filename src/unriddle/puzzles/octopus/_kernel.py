@@ -1,4 +1,3 @@
-# Also built for: avx2, avx512
 """Step one grid of any shape, in time that follows its cells and flashes.
 
 Two vector sweeps do all that touches every cell: the gain, and the reset. Between them a queue
@@ -9,6 +8,8 @@ fewest that hold the base plus a gift from every neighbour.
 `_stepping.py` holds the plain twins of both classes.
 """
 
+# Also built for: avx2, avx512
+
 from typing import Any
 
 import cython
@@ -16,14 +17,24 @@ from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringA
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memset
-from cython.cimports.unriddle._core.native import i32, load_word, trailing_zeros, u8, u32, u64
+from cython.cimports.unriddle._core.native import (
+    Text,
+    const_u64,
+    load_word,
+    nothing,
+    trailing_zeros,
+    u8,
+    u32,
+    u64,
+)
 from cython.cimports.unriddle.puzzles.octopus._masks import top_bits
 
 Level: Any = cython.fused_type(cython.uchar, cython.ushort, cython.ulonglong)
 
-BLOCK = cython.declare(cython.size_t, 64)  # cells; a state is padded with zeros to whole blocks
-FLASHES_A_SLICE = cython.declare(cython.size_t, 1 << 18)
-CELLS_WORTH_THE_GIL = cython.declare(cython.size_t, 2048)  # a smaller step is over too soon
+_BLOCK = cython.declare(const_u64, 64)  # cells; a state is padded with zeros to whole blocks
+_FIRST_FLASHES = cython.declare(const_u64, 256)  # few enough that their cascades stay in the cache
+_FLASHES_A_SLICE = cython.declare(const_u64, 1 << 18)
+_CELLS_WORTH_THE_GIL = cython.declare(const_u64, 2048)  # a smaller step is over too soon
 
 
 @cython.final
@@ -54,21 +65,27 @@ class Stepper:
     cell's gift to itself does no harm, as it has flashed already.
     """
 
-    size: cython.size_t
-    padded_size: cython.size_t
-    width: cython.size_t
-    degree: cython.size_t
+    size: u64
+    padded_size: u64
+    width: u64
+    degree: u64
     base: u64
-    kinds: bytes
-    offsets: bytes
-    queue: cython.p_uint  # the cells that flash in this step
-    spread: cython.size_t  # how many of them have given to their neighbours
+    tables: object  # keeps the next two alive
+    kinds: Text
+    offsets: cython.p_int
+    # How far the step has come. The cells from `head` to `end` of the queue have yet to give.
+    scanned: u64
+    queue: cython.p_uint
+    head: u64
+    end: u64
+    flashes: u64
 
     def __init__(self, kinds: bytes, offsets: bytes, degree: int, base: int, width: int) -> None:
-        self.kinds, self.offsets, self.degree = kinds, offsets, degree
-        self.base, self.width = base, width
+        self.tables, self.kinds = (kinds, offsets), kinds
+        self.offsets = cython.cast(cython.p_int, PyBytes_AS_STRING(offsets))
+        self.degree, self.base, self.width = degree, base, width
         self.size = len(kinds)
-        self.padded_size = (self.size + BLOCK - 1) // BLOCK * BLOCK
+        self.padded_size = (self.size + _BLOCK - 1) // _BLOCK * _BLOCK
         self.queue = cython.cast(cython.p_uint, malloc((self.size + 1) * cython.sizeof(u32)))
         if not self.queue:
             raise MemoryError
@@ -96,7 +113,7 @@ class Stepper:
         later.packed = PyBytes_FromStringAndSize(cython.NULL, self.padded_size * self.width)
         old: cython.p_void = PyBytes_AS_STRING(moment.packed)
         new: cython.p_void = PyBytes_AS_STRING(later.packed)
-        flashes: cython.size_t
+        flashes: u64
         if self.width == 1:
             flashes = _step(
                 self,
@@ -129,28 +146,21 @@ class Stepper:
 @cython.cfunc
 def _step(
     rules: Stepper, old: cython.pointer[Level], new: cython.pointer[Level], gain: u64, later: Moment
-) -> cython.size_t:
+) -> u64:
     """Fill in the cells of `later`, and return how many flashed."""
-    kinds: cython.pointer[u8] = cython.cast(cython.pointer[u8], PyBytes_AS_STRING(rules.kinds))
-    offsets: cython.pointer[i32] = cython.cast(
-        cython.pointer[i32], PyBytes_AS_STRING(rules.offsets)
-    )
-    rules.spread = 0
-    queued: cython.size_t
-    if rules.size < CELLS_WORTH_THE_GIL:
-        queued = _gain(rules, old, new, gain)
-        queued = _spread_slice(rules, new, kinds, offsets, queued)
+    rules.scanned = rules.head = rules.end = rules.flashes = 0
+    if rules.size < _CELLS_WORTH_THE_GIL:
+        _gain(rules, old, new, gain)
+        _flash_slice(rules, old, new, gain)
         later.highest = _reset(rules, new)
-        return queued
+        return rules.flashes
     with cython.nogil:
-        queued = _gain(rules, old, new, gain)
-        queued = _spread_slice(rules, new, kinds, offsets, queued)
-        while rules.spread < queued:
+        _gain(rules, old, new, gain)
+        while _flash_slice(rules, old, new, gain):
             with cython.gil:
                 PyErr_CheckSignals()
-            queued = _spread_slice(rules, new, kinds, offsets, queued)
         later.highest = _reset(rules, new)
-    return queued
+    return rules.flashes
 
 
 @cython.cfunc
@@ -158,77 +168,87 @@ def _step(
 @cython.exceptval(check=False)
 def _gain(
     rules: Stepper, old: cython.pointer[Level], new: cython.pointer[Level], gain: u64
-) -> cython.size_t:
-    """Add the gain to every cell, queue those that reach the base, and return their count."""
+) -> nothing:
     added: Level = gain
-    ready: Level = rules.base - gain
-    size: cython.size_t = rules.size
-    queue: cython.p_uint = rules.queue
-    queued: cython.size_t = 0
-    marks = cython.declare(u8[64])
-    first: cython.size_t = 0
-    cell: cython.size_t
-    for cell in range(rules.padded_size):
+    padded_size: u64 = rules.padded_size  # a local, or the loop is not vectorised
+    cell: u64
+    for cell in range(padded_size):
         new[cell] = old[cell] + added
-    memset(cython.address(new[size]), 0, (rules.padded_size - size) * rules.width)
-    while first < size:
-        for cell in range(64):
+    memset(cython.address(new[rules.size]), 0, (padded_size - rules.size) * rules.width)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _flash_slice(
+    rules: Stepper, old: cython.pointer[Level], new: cython.pointer[Level], gain: u64
+) -> cython.bint:
+    """Spread some of the step's flashes, and return whether there may be more."""
+    until: u64 = rules.flashes + _FLASHES_A_SLICE
+    while rules.flashes < until:
+        if rules.head == rules.end:
+            if rules.scanned >= rules.size:
+                return False
+            _queue_first_flashes(rules, old, gain)
+        if rules.degree == 8:  # a constant lets the compiler unroll the usual case
+            _spread(rules, new, 8)
+        else:
+            _spread(rules, new, rules.degree)
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _queue_first_flashes(rules: Stepper, old: cython.pointer[Level], gain: u64) -> nothing:
+    """Start the queue afresh with the next few cells that the gain alone brings to the base."""
+    ready: Level = rules.base - gain
+    queue: cython.p_uint = rules.queue
+    marks = cython.declare(u8[64])
+    size: u64 = rules.size
+    first: u64 = rules.scanned
+    end: u64 = 0
+    cell: u64
+    while first < size and end < _FIRST_FLASHES:
+        for cell in range(_BLOCK):
             marks[cell] = 255 if old[first + cell] == ready else 0
         marked: u64 = top_bits(marks)
-        if size - first < BLOCK:
+        if size - first < _BLOCK:
             marked &= (cython.cast(u64, 1) << (size - first)) - 1
         while marked:
-            queue[queued] = first + trailing_zeros(marked)
-            queued += 1
+            queue[end] = first + trailing_zeros(marked)
+            end += 1
             marked &= marked - 1
-        first += BLOCK
-    return queued
+        first += _BLOCK
+    rules.scanned, rules.head, rules.end = first, 0, end
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _spread_slice(
-    rules: Stepper,
-    cells: cython.pointer[Level],
-    kinds: cython.pointer[u8],
-    offsets: cython.pointer[i32],
-    queued: cython.size_t,
-) -> cython.size_t:
-    """Let a slice of the queued cells give to their neighbours, and return the queue's new end."""
+def _spread(rules: Stepper, cells: cython.pointer[Level], degree: u64) -> nothing:
+    """Let queued cells give to their neighbours, until none is left or a slice is done."""
     base: Level = rules.base
-    degree: cython.size_t = rules.degree
+    kinds: Text = rules.kinds
+    offsets: cython.p_int = rules.offsets
     queue: cython.p_uint = rules.queue
-    head: cython.size_t = rules.spread
-    stop: cython.size_t = head + FLASHES_A_SLICE
-    index: cython.size_t
-    while head < queued and head < stop:
-        cell: u32 = queue[head]
+    head: u64 = rules.head
+    end: u64 = rules.end
+    stop: u64 = head + _FLASHES_A_SLICE
+    index: u64
+    while head < min(end, stop):
+        cell: u64 = queue[head]
         head += 1
-        row: cython.size_t = kinds[cell] * degree
-        if degree == 8:  # the usual case, which the compiler can then unroll
-            for index in range(8):
-                queued = _give(cells, cell + offsets[row + index], base, queue, queued)
-        else:
-            for index in range(degree):
-                queued = _give(cells, cell + offsets[row + index], base, queue, queued)
-    rules.spread = head
-    return queued
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _give(
-    cells: cython.pointer[Level], cell: u32, base: Level, queue: cython.p_uint, end: cython.size_t
-) -> cython.size_t:
-    level: Level = cells[cell] + 1
-    cells[cell] = level
-    queue[end] = cell
-    end += level == base
-    return end
+        around = cython.address(offsets[kinds[cell] * degree])
+        for index in range(degree):
+            neighbour: u64 = cell + around[index]
+            level: Level = cells[neighbour] + 1
+            cells[neighbour] = level
+            queue[end] = neighbour
+            end += level == base
+    rules.flashes += head - rules.head
+    rules.head, rules.end = head, end
 
 
 @cython.cfunc
@@ -237,25 +257,26 @@ def _give(
 def _reset(rules: Stepper, cells: cython.pointer[Level]) -> u64:
     """Zero the cells that flashed, and return the highest."""
     base: Level = rules.base
+    padded_size: u64 = rules.padded_size
     highest: Level = 0
-    cell: cython.size_t
-    for cell in range(rules.padded_size):
-        level: Level = cells[cell] if cells[cell] < base else 0
-        cells[cell] = level
-        highest = max(highest, level)
+    cell: u64
+    for cell in range(padded_size):
+        cells[cell] = cells[cell] if cells[cell] < base else 0
+    for cell in range(padded_size):  # gcc vectorises the two loops only apart
+        highest = max(highest, cells[cell])
     return highest
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _fingerprint(data: cython.p_uchar, length: cython.size_t) -> u64:
+def _fingerprint(data: cython.p_uchar, length: u64) -> u64:
     """Hash whole 32-byte blocks, in four chains so that the multiplications overlap."""
     a: u64 = 0
     b: u64 = 0
     c: u64 = 0
     d: u64 = 0
-    at: cython.size_t = 0
+    at: u64 = 0
     while at < length:
         a = _stir(a + load_word(cython.address(data[at])))
         b = _stir(b + load_word(cython.address(data[at + 8])))
