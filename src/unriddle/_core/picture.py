@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -37,33 +38,37 @@ class Picture(Figure):
             return
         if self.motion is None:
             raise InputError("nothing moves in this picture; save it as .png or .svg")
-        *frames, last = self._frames(self.motion)
-        # With one palette and no dithering, a frame stores only what has changed.
-        palette = _palette([*frames[:: len(frames) // 3 + 1], last])
-        first, *rest = (
-            frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in (*frames, last)
-        )
-        durations = [self.motion.frame_ms] * len(frames) + [_LAST_FRAME_MS]
-        timing = durations if frames else _LAST_FRAME_MS
-        first.save(fname, "GIF", save_all=True, append_images=rest, duration=timing, loop=0)
+        count, frame_ms = self.motion.frames, self.motion.frame_ms
+        with self._filming(self.motion) as shoot:
+            # With one palette and no dithering, a frame stores only what has changed.
+            palette = _palette([shoot(frame) for frame in sorted({0, count // 2, count - 1})])
+            frames = []
+            for frame in range(count):
+                feedback.progress("drawing", frame, count, "frames")
+                frames.append(shoot(frame).quantize(palette=palette, dither=Image.Dither.NONE))
+                frames[-1].info["duration"] = frame_ms if frame < count - 1 else _LAST_FRAME_MS
+        frames[0].save(fname, "GIF", save_all=True, append_images=frames[1:], loop=0)
 
-    def _frames(self, motion: Motion) -> Iterator[Image.Image]:
-        """Draw the parts that stand still once, and the others over them for each frame."""
+    @contextmanager
+    def _filming(self, motion: Motion) -> Iterator[Callable[[int], Image.Image]]:
+        """Draw the parts that stand still once, and give a function that adds a frame's others."""
         usual = self.canvas
         canvas: Any = FigureCanvasAgg(self)
+
+        def shoot(frame: int) -> Image.Image:
+            motion.show(frame)
+            canvas.restore_region(background)
+            for artist in motion.artists:
+                self.draw_artist(artist)
+            pixels = canvas.buffer_rgba()
+            return Image.frombytes("RGBA", pixels.shape[1::-1], bytes(pixels)).convert("RGB")
+
         try:
             for artist in motion.artists:
                 artist.set_animated(True)
             canvas.draw()
             background = canvas.copy_from_bbox(self.bbox)
-            for frame in range(motion.frames):
-                feedback.progress("drawing", frame, motion.frames, "frames")
-                motion.show(frame)
-                canvas.restore_region(background)
-                for artist in motion.artists:
-                    self.draw_artist(artist)
-                pixels = canvas.buffer_rgba()
-                yield Image.frombytes("RGBA", pixels.shape[1::-1], bytes(pixels)).convert("RGB")
+            yield shoot
         finally:
             motion.show(motion.frames - 1)
             for artist in motion.artists:
@@ -82,4 +87,7 @@ def _palette(samples: Sequence[Image.Image]) -> Image.Image:
     sheet = Image.new("RGB", (width, height * len(samples)))
     for place, sample in enumerate(samples):
         sheet.paste(sample, (0, height * place))
-    return sheet.quantize(128, Image.Quantize.MAXCOVERAGE)
+    palette = sheet.quantize(128, Image.Quantize.MAXCOVERAGE)
+    # Pillow matches colours coarsely, and would give the white page a near-white.
+    palette.putpalette([255 if level > 245 else level for level in palette.getpalette() or ()])
+    return palette

@@ -48,13 +48,12 @@ def draw(study: Study) -> Figure:
     flashes = [0] + [cells.count(0) for cells in states[1:]]
 
     figure = figures.new_figure(f"Octopus, {future}: {_outcome(fate)}", 10, 5.2)
-    cells = figure.add_gridspec(
-        2, 1 + _SNAPSHOTS, width_ratios=[3.6] + [1] * _SNAPSHOTS, height_ratios=[1, 2.6]
-    )
-    left, right = figure.add_subplot(cells[:, 0]), figure.add_subplot(cells[1, 1:])
+    figure.set_layout_engine("none")  # fixed places hold still as the titles change
+    left = figure.add_axes((0.06, 0.25, 0.34, 0.6 if step < 10**9 else 0.56))
+    right = figure.add_axes((0.5, 0.19, 0.48, 0.4))
     paint, moving = _grid(figure, left, future.rules)
-    for column, at in enumerate(_snapshots(flashes[: step - first]), 1):
-        axes = figure.add_subplot(cells[0, column])
+    for column, at in enumerate(_snapshots(flashes[: step - first])):
+        axes = figure.add_axes((0.5 + 0.125 * column, 0.67, 0.105, 0.19))
         _image(axes, future.rules).set_data(_colours(states[at], future.rules, first + at > 0))
         axes.set_title(
             f"step {first + at}" if last < 10**5 else f"{step - first - at} earlier", size=9
@@ -68,7 +67,7 @@ def draw(study: Study) -> Figure:
 
     def show(frame: int) -> None:
         now = step - frames + 1 + frame
-        paint(states[now - first], now > 0)
+        paint(states[now - first], now > 0, now == step)
         marker.set_data([now - origin], [states[now - first].count(0) if now else 0])
         lit = counted(states[now - first].count(0), "flash", "flashes")
         gap = " " if step < 10**9 else "\n"
@@ -124,8 +123,8 @@ def _outcome(fate: Fate | None) -> str:
 
 def _grid(
     figure: Figure, axes: Axes, rules: Rules
-) -> tuple[Callable[[Cells, bool], None], list[Artist]]:
-    """Return a function that paints cells, flashing or not, and the artists that it changes."""
+) -> tuple[Callable[[Cells, bool, bool], None], list[Artist]]:
+    """Return a function that paints cells, and the artists that it changes."""
     places = _sheet(rules.shape)
     height, width = places.shape
     image = _image(axes, rules)
@@ -142,22 +141,16 @@ def _grid(
         axes.set(xlabel="column", ylabel="row")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    scale = figure.colorbar(
-        ScalarMappable(Normalize(0, 1), _ENERGY),
-        ax=axes,
-        location="bottom",
-        shrink=0.6,
-        aspect=25,
-        pad=0.02,
-    )
+    strip = figure.add_axes((0.13, 0.125, 0.2, 0.022))
+    scale = figure.colorbar(ScalarMappable(Normalize(0, 1), _ENERGY), strip, location="bottom")
     scale.set_ticks([0, 1], labels=["0", number(rules.base - 1, 6)])
     scale.set_label("energy", labelpad=-10)
 
-    def paint(cells: Cells, flashing: bool) -> None:
+    def paint(cells: Cells, flashing: bool, numbered: bool) -> None:
         image.set_data(_colours(cells, rules, flashing))
         for cell, label in labels.items():
             lit = flashing and not cells[cell]
-            label.set(text=str(cells[cell]), color="black" if lit else "white")
+            label.set(text=str(cells[cell]), color="black" if lit else "white", visible=numbered)
 
     return paint, [image, *labels.values()]
 
