@@ -74,6 +74,12 @@ def test_the_first_fault_is_named(given, printed, words):
     assert words in judge(given, output(printed))
 
 
+def test_a_long_sequence_is_told_the_fewest_and_not_just_fewer():
+    printed = "4 11 33/8 7 33/1 14 33/2 14 32/4 12 32/8 8 32/16 8 24/16 16 16/="
+    fewest = min(len(path) for path in walks([[4, 11, 33]], 6) if len(set(path[-1])) == 1) - 1
+    assert judge("4 11 33", output(printed)).endswith(f"; {fewest} will do")
+
+
 def test_spacing_and_encoding_are_not_judged():
     assert (
         judge(INPUT, RIGHT.replace("  ", " ").replace("\n", " \r\n\r\n").encode("utf-16")) is None
@@ -100,6 +106,14 @@ def test_a_sequence_that_cannot_be_proved_is_neither_accepted_nor_refused():
     with pytest.raises(LimitError, match="unproved"):
         judge(hard, legal, time_limit=1e-9)
     assert "will do" in judge(hard, legal, time_limit=0)  # and stops there, with no proof
+
+
+@pytest.mark.parametrize("limit", [("--time-limit", "1e-9"), ("--memory-limit", "1kB")])
+def test_the_command_takes_each_limit_that_it_says_to_raise(tmp_path, limit):
+    (tmp_path / "in").write_text("2 11 11")  # only a search proves it
+    right = str(unriddle.solve("marbles", "2 11 11"))
+    run = unriddle_command("judge", "marbles", "in", "-", *limit, stdin=right, cwd=tmp_path)
+    assert (run.returncode, f"raise it with {limit[0]}" in run.stderr) == (3, True)
 
 
 def test_the_command(tmp_path):

@@ -87,6 +87,16 @@ def test_the_bound_and_the_construction_enclose_the_truth(size, share):
         assert marbles.lower_bound(state) <= moves < len(some_path(state)), state
 
 
+def test_successors_are_all_the_states_one_move_away():
+    for state in product(range(5), repeat=4):
+        expected = [
+            tuple(count + state[i] * ((at == i) - (at == j)) for at, count in enumerate(state))
+            for i, j in permutations(range(4), 2)
+            if 0 < state[i] <= state[j]
+        ]
+        assert sorted(marbles.successors(state)) == sorted(expected)
+
+
 def test_larger_triples():
     check_all(random.Random(0).sample(list(distances(3, 768)), 2000))
 
@@ -251,8 +261,22 @@ def test_a_damaged_record_is_never_skipped(slip, line):
     assert error.value.line == line
 
 
-def test_a_last_line_that_may_be_cut_short_gets_a_note():
-    assert "cut short" in unriddle_command("solve", "marbles", "-", stdin="6 7 11\n15 1").stderr
+@pytest.mark.parametrize(
+    ("given", "line", "slip"),
+    [
+        ("6 7 11\n15 1", 2, "cut short"),
+        ("7 11\n15 18 3\n5 6 7", 1, "cut short"),
+        ("6 7 11\n15 18 3 5 6 7\n1 2 3", 2, "run together"),
+    ],
+)
+def test_a_lone_line_of_another_size_gets_a_note(given, line, slip):
+    run = unriddle_command("solve", "marbles", "-", stdin=given)
+    assert (run.returncode, f"line {line} has" in run.stderr, slip in run.stderr) == (0, True, True)
+
+
+@pytest.mark.parametrize("given", ["1 3\n1 7\n1 2 3\n6 7 11", "1 3\n1 2 3\n1 2 3 10"])
+def test_sizes_mixed_on_purpose_get_no_note(given):
+    assert not unriddle_command("solve", "marbles", "-", stdin=given).stderr
 
 
 def test_the_limit_on_baskets():

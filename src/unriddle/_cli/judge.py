@@ -7,7 +7,7 @@ from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
 from unriddle._core.errors import InputError
-from unriddle._core.options import TIME_LIMIT
+from unriddle._core.options import MEMORY_LIMIT, TIME_LIMIT
 from unriddle.puzzles import marbles
 
 _USAGE = "marbles INPUT OUTPUT [EXPECTED]"
@@ -25,7 +25,7 @@ _EXAMPLES = """\
 
 def parser() -> Parser:
     parser = Parser("judge", f"{_USAGE} [options]", _DESCRIPTION, _EXAMPLES)
-    parser.add_options(TIME_LIMIT)
+    parser.add_options(TIME_LIMIT, MEMORY_LIMIT)
     return parser
 
 

@@ -8,7 +8,7 @@ from unriddle._core import feedback
 from unriddle._core.decoding import Source, plain_text
 from unriddle._core.errors import InputError, LimitError, printable
 from unriddle._core.limits import MAX_DIGITS, Limits
-from unriddle._core.options import TIME_LIMIT
+from unriddle._core.options import MEMORY_LIMIT, TIME_LIMIT, check_options
 from unriddle._core.reading import Line
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._plain import Baskets, is_equal, why_impossible
@@ -39,19 +39,25 @@ class _Claim(NamedTuple):
 
 
 def judge(
-    input_text: Source, output_text: Source, *, time_limit: float | None = None
+    input_text: Source,
+    output_text: Source,
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
 ) -> str | None:
     r"""Return the first fault in a program's output for an input, or None if it is right.
 
     Spacing and blank lines are not judged. Raises InputError if the input itself is bad, and
-    LimitError if no fault is found but a sequence cannot be proved shortest within the limits.
+    LimitError if no fault is found but a sequence cannot be proved shortest within the limits,
+    which are those of `unriddle.solve`.
 
     >>> judge("1 2 3", "1 2 3\n2 2 2\n============\n") is None
     True
     >>> judge("1 2 3", "1 2 3\n============\n")
     'case 1 (input line 1): output line 2: no moves are given, but the baskets can be made equal'
     """
-    limits = Limits(None if time_limit is None else TIME_LIMIT.check(time_limit))
+    given = {"time_limit": time_limit, "memory_limit": memory_limit}
+    limits = Limits(**check_options("judge", (TIME_LIMIT, MEMORY_LIMIT), given))
     clock = limits.clock(open_ended=True)
     starts = list(parse(input_text))
     attempts: dict[Baskets, Attempt] = {}

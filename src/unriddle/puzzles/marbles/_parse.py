@@ -1,6 +1,7 @@
 """Read the cases: a line of basket counts each, such as `6 7 11`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -27,21 +28,25 @@ def parse(text: Source) -> Iterator[tuple[int, Baskets]]:
     >>> list(parse("Marbles in 3 baskets\n6 7 11\n15, 18, 3\n"))
     [(2, (6, 7, 11)), (3, (15, 18, 3))]
     """
-    earlier_sizes: set[int] = set()
-    baskets: Baskets = ()
+    sizes = Counter[int]()
+    last_line_of: dict[int, int] = {}
     for line in records(text, _holds_data):
-        if baskets:
-            earlier_sizes.add(len(baskets))
         baskets = tuple(numbers(line, _EXPECTED))
         if len(baskets) < 2:
             found = "only one number" if baskets else "no numbers"
             raise line.error(f"{found}; expected {_EXPECTED}")
         require_at_most(len(baskets), MAX_BASKETS, "baskets", line.number)
+        sizes[len(baskets)] += 1
+        last_line_of[len(baskets)] = line.number
         yield line.number, baskets
-    if len(earlier_sizes) == 1 and len(baskets) < min(earlier_sizes):
-        feedback.note(
-            f"line {line.number} has fewer baskets than the rest; check that it was not cut short"
-        )
+    if len(sizes) == 2:  # a lost number or line break leaves a valid case of another size
+        usual, odd = sorted(sizes, key=lambda size: (sizes[size], size), reverse=True)
+        if sizes[odd] == 1:
+            slip = "cut short" if odd < usual else "run together with another"
+            feedback.note(
+                f"line {last_line_of[odd]} has {odd} baskets where the rest have {usual}; "
+                f"check that it was not {slip}"
+            )
 
 
 def _holds_data(text: str) -> bool:

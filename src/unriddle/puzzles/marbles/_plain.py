@@ -21,13 +21,20 @@ def successors(baskets: Baskets) -> list[Baskets]:
 
     >>> successors((6, 7, 11))
     [(12, 1, 11), (12, 7, 5), (6, 14, 4)]
+    >>> successors((2, 2))
+    [(4, 0), (0, 4)]
     """
-    pairs = combinations(range(len(baskets)), 2)
-    return [_moved(baskets, i, j) for i, j in pairs if baskets[i] and baskets[j]]
+    states = []
+    for i, j in combinations(range(len(baskets)), 2):
+        if baskets[i] and baskets[j]:
+            states.append(_moved(baskets, i, j))
+            if baskets[i] == baskets[j]:
+                states.append(_moved(baskets, j, i))
+    return states
 
 
 def _moved(baskets: Baskets, i: int, j: int) -> Baskets:
-    """Return the state after the smaller of two baskets is doubled from the other."""
+    """Return the state after the smaller of two baskets, or `i` in a tie, is doubled."""
     if baskets[i] > baskets[j]:
         i, j = j, i
     after = list(baskets)

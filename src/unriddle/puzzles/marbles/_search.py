@@ -126,11 +126,11 @@ def settle(
     """Search until each attempt is proved or is stopped by a limit. `held` is memory in use.
 
     The cases take turns of growing length, so a hard one cannot starve the rest. `until` may end
-    the work between rounds.
+    the work after any round.
     """
     waiting, scale = [each for each in attempts if not each.proved], 1
     try:
-        while waiting and not until():
+        while waiting:
             allowed = limits.memory()
             for done, attempt in enumerate(waiting):
                 branches = comb(len(attempt.start), 2)
@@ -142,6 +142,8 @@ def settle(
                     message = f"stopped at the memory limit of {in_units(allowed)}"
                     attempt.stopped_by = LimitError(message, option="memory_limit")
             waiting = [each for each in waiting if not (each.proved or each.stopped_by)]
+            if until():
+                break
             scale *= _GROWTH
     except LimitError as error:
         for attempt in waiting:
