@@ -18,6 +18,7 @@ test: build .venv/with-dev
 
 build: .venv/with-base
 	UNRIDDLE_BUILD=required $(BIN)/python setup.py --quiet build_ext --inplace
+	$(BIN)/python -m compileall -q src
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .

@@ -40,7 +40,7 @@ class Terminal(feedback.Listener):
                 initial=done,
                 total=total if total and total < 2**63 else None,
                 unit=f" {unit}",
-                unit_scale=total is None or total >= 10_000,
+                unit_scale=(total or done) >= 10_000,
                 miniters=0,
                 leave=False,
             )

@@ -32,16 +32,21 @@ static inline uint64_t load_word(const void *bytes) {
 #include <sys/mman.h>
 #define HUGE_PAGE ((size_t)2 << 20)
 static inline size_t whole_pages(size_t size) { return (size + HUGE_PAGE - 1) & -HUGE_PAGE; }
+static inline void prefer_huge_pages(void *start, size_t size) {
+    size_t skipped = -(uintptr_t)start & (HUGE_PAGE - 1); /* only aligned pages can be huge */
+    if (size >= skipped + HUGE_PAGE)
+        madvise((char *)start + skipped, (size - skipped) & -HUGE_PAGE, MADV_HUGEPAGE);
+}
 static inline void *table_alloc(size_t size) {
     if (size < HUGE_PAGE / 4) return calloc(size + !size, 1);
     size = whole_pages(size);
     char *mapped = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED) return NULL;
-    size_t skipped = -(uintptr_t)mapped & (HUGE_PAGE - 1); /* only aligned pages can be huge */
+    size_t skipped = -(uintptr_t)mapped & (HUGE_PAGE - 1);
     if (skipped) munmap(mapped, skipped);
     munmap(mapped + skipped + size, HUGE_PAGE - skipped);
-    madvise(mapped + skipped, size, MADV_HUGEPAGE);
+    prefer_huge_pages(mapped + skipped, size);
     return mapped + skipped;
 }
 static inline void table_free(void *table, size_t size) {
@@ -49,6 +54,7 @@ static inline void table_free(void *table, size_t size) {
     else if (table) munmap(table, whole_pages(size));
 }
 #else
+static inline void prefer_huge_pages(void *start, size_t size) {}
 static inline void *table_alloc(size_t size) { return calloc(size + !size, 1); }
 static inline void table_free(void *table, size_t size) { free(table); }
 #endif

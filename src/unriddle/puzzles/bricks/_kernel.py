@@ -96,7 +96,9 @@ class Settling:
         with cython.nogil:
             while self.done < self.count and not obstacle:
                 if self.done + 16 < self.count:
-                    prefetch(self.boxes + self.order[self.done + 16].brick)
+                    soon: Boxes = self.boxes + self.order[self.done + 16].brick
+                    prefetch(soon)
+                    prefetch(cython.address(soon.z2))
                 self.done += 1
                 obstacle = self._drop(self.done, keep_supports)
         return (

@@ -119,7 +119,7 @@ class Fall:
         if not (_kernel and _reader):
             return None
         data = as_bytes(self._text)
-        self._require_memory(data.count(b"~"), _BYTES_PER_BRICK)
+        self._require_memory(_reader.occurrences(data, ord("~")), _BYTES_PER_BRICK)
         if packed := _reader.read(data, self._tick):
             self._lines = range(1, len(packed) // 48 + 1)
         elif not (packed := self._read_tolerantly()):
