@@ -37,11 +37,11 @@ def named(name: str) -> Puzzle:
 
 def identify(name: str | None, source: Source) -> Puzzle:
     """Return the named puzzle, or for None the one whose input this is."""
-    if not isinstance(source, str | bytes):
+    if not isinstance(source, (str, bytes)):
         raise TypeError(f"the input must be its text, as str or bytes, not {type(source).__name__}")
     require_small_enough(len(source))
     if name is not None:
-        return named(name)
+        return _BY_NAME.get(name) or named(name)
     first, puzzle = _recognise(source)
     if puzzle is None:
         raise first.error(f"cannot tell which puzzle this is; name it: {_CHOICES}")

@@ -29,14 +29,15 @@ def solve(puzzle: str | None, text: Source, **options: Any) -> Answer:
     Turn 2020: 436
     """
     found = _catalog.identify(puzzle, text)
-    if found.name not in _solvers:
-        _solvers[found.name] = found.module("solve").solve
+    solver = _solvers.get(found.name) or _solvers.setdefault(
+        found.name, found.module("solve").solve
+    )
     limits = _DEFAULT_LIMITS
     if options:
         known = (PART, TIME_LIMIT, MEMORY_LIMIT, *found.options)
         options = check_options(found.name, known, options)
         limits = Limits(options.pop("time_limit", None), options.pop("memory_limit", None))
     try:
-        return _solvers[found.name](text, limits, **options)
+        return solver(text, limits, **options) if options else solver(text, limits)
     except InputError as error:
         raise _catalog.with_hint(error, found, text) from None

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
+from unriddle._core.errors import LimitError
+
 Status = Literal["solved", "unproved", "impossible", "unknown", "absent"]
 PARTS = ("part1", "part2")
 
@@ -61,6 +63,12 @@ class PartsAnswer(Answer):
         reasons = {part: verdict.reason for part, verdict in self._verdicts.items()}
         return dict.fromkeys(PARTS) | reasons
 
+    def _stopped_by(self, error: LimitError, part: int | None) -> None:
+        """Mark what was asked for and not found as unknown, and hand this answer to the error."""
+        missing = [name for name in parts_asked(part) if getattr(self, name) is None]
+        self._verdicts = dict.fromkeys(missing, Verdict("unknown", str(error)))
+        error.partial = self
+
     def _counted(self, part: int) -> str:
         return self._counts[part - 1]
 
@@ -78,6 +86,10 @@ class PartsAnswer(Answer):
 
     def __repr__(self) -> str:
         return f"<{self.puzzle} answer: part1={self.part1}, part2={self.part2}>"
+
+
+def parts_asked(part: int | None) -> tuple[str, ...]:
+    return (PARTS[part - 1],) if part else PARTS
 
 
 def as_json(value: Any) -> Any:

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from unriddle._core import kernels
-from unriddle._core.answer import PARTS, PartsAnswer, Verdict
+from unriddle._core.answer import PartsAnswer
 from unriddle._core.decoding import Source, as_bytes
 from unriddle._core.errors import LimitError
 from unriddle._core.limits import Limits
@@ -49,7 +49,5 @@ def _any_pile(
     try:
         return Fall(text, limits).totals()
     except LimitError as error:
-        asked = [PARTS[part - 1]] if part else PARTS
-        answer._verdicts = dict.fromkeys(asked, Verdict("unknown", str(error)))
-        error.partial = answer
+        answer._stopped_by(error, part)
         raise

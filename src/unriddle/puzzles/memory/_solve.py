@@ -5,14 +5,14 @@ from itertools import islice
 from types import ModuleType
 
 from unriddle._core import kernels
-from unriddle._core.answer import PartsAnswer, Verdict
+from unriddle._core.answer import PartsAnswer, parts_asked
 from unriddle._core.decoding import Source
 from unriddle._core.errors import InputError, LimitError
 from unriddle._core.limits import Limits, require_at_most
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._plain import game
 
-PART_TURNS = {1: 2_020, 2: 30_000_000}
+PART_TURNS = {"part1": 2_020, "part2": 30_000_000}
 MAX_TURN = 2**32 - 1  # the kernel keeps turns in 32 bits
 
 _kernel = kernels.load("unriddle.puzzles.memory._kernel")
@@ -46,18 +46,18 @@ def solve(
     if part and turns:
         raise InputError("--turn takes the place of the two parts, so leave out --part")
     starts = parse(text)
-    parts = {} if turns else {f"part{n}": PART_TURNS[n] for n in ([part] if part else PART_TURNS)}
-    answer = MemoryAnswer(dict.fromkeys(turns or parts.values()))
+    parts = {} if turns else {PART_TURNS[name]: name for name in parts_asked(part)}
+    answer = MemoryAnswer(dict.fromkeys(turns or parts))
     try:
-        answer.turns.update(_numbers_said(starts, sorted(answer.turns), limits))
+        for turn, number in _numbers_said(starts, sorted(answer.turns), limits):
+            answer.turns[turn] = number
+            if parts:
+                setattr(answer, parts[turn], number)
     except LimitError as error:
-        stopped = [name for name, turn in parts.items() if answer.turns[turn] is None]
-        answer._verdicts = dict.fromkeys(stopped, Verdict("unknown", str(error)))
         error.partial = answer
+        if parts:
+            answer._stopped_by(error, part)
         raise
-    finally:
-        for name, turn in parts.items():
-            setattr(answer, name, answer.turns[turn])
     return answer
 
 
