@@ -59,8 +59,9 @@ def explain(page: Page, study: Study) -> Machine:
 
 def explain_and_compare(page: Page, study: Study) -> None:
     machine = explain(page, study)
-    with suppress(ImportError):  # loaded now, so that loading is not timed
-        import_module("scipy.optimize")
+    for library in ("flint", "scipy.optimize"):  # loaded now, so that loading is not timed
+        with suppress(ImportError):
+            import_module(library)
     compare(page, list(METHODS), partial(_trial, machine), study.search_limits)
 
 

@@ -29,8 +29,8 @@ def explain(page: Page, study: Study) -> None:
     page.heading(f"Turn {grouped(turn)}")
     _turns(page, study, range(max(1, turn + 1 - _LEADING_TURNS), turn + 1), len(starts))
     page.say(
-        "No shortcut to a late turn is known, so the solver plays them all. It needs to remember "
-        "only the turn on which each number was last said."
+        "No general shortcut to a late turn is known, so the solver plays them all. It needs to "
+        "remember only the turn on which each number was last said."
         + ("" if study.item else " --item TURN picks another turn.")
     )
 

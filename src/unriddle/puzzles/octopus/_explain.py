@@ -120,9 +120,6 @@ def _cycle(page: Page, future: Future, totals: Answer) -> None:
     page.say(
         f"{why} The first to recur is {entry}, which comes back every {counted(period, 'step')}."
     )
-    flashes_in = future.history.flashes_in
-    lead = flashes_in(transient)
-    lap = flashes_in(transient + period) - lead
     if period <= _LAP_LISTED:
         flashes = [cells.count(0) for cells in islice(future.states(transient + 1), period)]
         steps = range(transient + 1, transient + period + 1)
@@ -139,6 +136,9 @@ def _cycle(page: Page, future: Future, totals: Answer) -> None:
         )
     laps, rest = divmod(future.steps - transient, period)
     if laps > 0 and totals.part1 is not None:
+        flashes_in = future.history.flashes_in
+        lead = flashes_in(transient)
+        lap = flashes_in(transient + period) - lead
         page.say("Part 1 need not take every step, since each lap has the same flashes:")
         rows = [
             ("before the cycle", transient, lead),
