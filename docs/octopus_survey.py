@@ -18,7 +18,7 @@ from typing import Any
 import unriddle
 from unriddle._census.plot import histogram
 from unriddle._core import figures
-from unriddle.puzzles.octopus import Grid
+from unriddle.puzzles.octopus import Grid, parse
 
 IMAGES = Path(__file__).parent / "images"
 CROSS = {"neighbours": "von-neumann"}
@@ -155,6 +155,20 @@ def clocks() -> None:
     print_table([*header, "All corners steady", "Some interval over 7"], rows)
 
 
+def anatomy() -> None:
+    """Print the period of each cell in the longest cycle, and the intervals in an exception."""
+    witnesses = census("10x10", 10**7).witnesses
+    grid = parse(witnesses[max(witnesses)])
+    transient, period = grid.cycle()
+    lap = b"".join(bytes(state.cells) for state in islice(grid.step(transient).states(), period))
+    own = [(lap[cell::100] * 2).find(lap[cell::100], 1) for cell in range(100)]
+    gaps = ["".join(map(str, sorted(each))) for each in intervals(parse(witnesses[54]))]
+    for cells in (own, gaps):
+        print()
+        for row in range(0, 100, 10):
+            print("".join(f"{cell:>6}" for cell in cells[row : row + 10]))
+
+
 def sizes() -> None:
     figure = figures.new_figure("Square grids that synchronise, in base 10", width=7, height=4)
     axes = figure.add_subplot()
@@ -190,7 +204,8 @@ def longest() -> None:
 
 if __name__ == "__main__":
     sections = {
-        each.__name__: each for each in (periods, bases, geometries, clocks, sizes, longest)
+        each.__name__: each
+        for each in (periods, bases, geometries, clocks, anatomy, sizes, longest)
     }
     if len(sys.argv) < 2 or not sections.keys() >= set(sys.argv[2:]):
         sys.exit(f"{__doc__}\nSections: {', '.join(sections)}")

@@ -134,9 +134,12 @@ def test_other_files_are_refused_and_untouched(tmp_path):
     assert notes.read_text() == "x"
 
 
-def test_an_unreachable_scheduler():
+@pytest.mark.parametrize("listening", [False, True], ids=["refused", "silent"])
+def test_an_unreachable_scheduler(listening):
     with socket.socket() as ours:
-        ours.bind(("127.0.0.1", 0))  # never listening, so connections are refused
+        ours.bind(("127.0.0.1", 0))
+        if listening:
+            ours.listen()
         run = unriddle_command(*LONG, "--scheduler", "tcp://{}:{}".format(*ours.getsockname()))
     assert run.returncode == 2
     assert run.stderr.startswith("unriddle: cannot reach a Dask scheduler at tcp://127.0.0.1:")

@@ -124,6 +124,9 @@ def test_the_memory_limit_refuses_first_and_thins_the_landmarks():
     with pytest.raises(LimitError, match="memory") as stop:
         unriddle.solve("octopus", text, memory_limit=500)
     assert stop.value.partial.status == {"part1": "unknown", "part2": "unknown"}
+    with pytest.raises(LimitError, match="memory") as stop:
+        unriddle.solve("octopus", text, memory_limit=1_500)
+    assert stop.value.partial.status == {"part1": "solved", "part2": "unknown"}
     tight = unriddle.solve("octopus", text, memory_limit=2_200, steps=10**9)
     assert tight.as_dict() == unriddle.solve("octopus", text, steps=10**9).as_dict()
 

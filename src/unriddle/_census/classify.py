@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from unriddle._census.plan import Plan
@@ -19,6 +20,7 @@ _KERNEL = kernels.load("unriddle._census.lanes_kernel")
 _MAX_LANE_CELLS = 2**15
 _MAX_LANE_BASE = 2**16
 _SLICE_BYTES, _RESULT_BYTES, _LIST_BYTES = 64, 24, 50  # the last for each cell of a grid
+_CELLS_A_WATCH = 2**14
 _GROUP = 8  # neighbours that the kernel counts at once
 
 
@@ -57,8 +59,12 @@ def classify_in_lanes(
 
 
 def _classify_one(plan: Plan, number: int, watch: Watch, done: int) -> Tally:
-    watch(done)
-    history = History(plan.cells(number), plan.rules, Limits(memory_limit=0), lambda _: watch(done))
+    cells: list[int] = []
+    drawn = plan.cells(number)
+    while len(cells) < plan.rules.size:
+        watch(done)
+        cells += islice(drawn, _CELLS_A_WATCH)
+    history = History(cells, plan.rules, Limits(memory_limit=0), lambda _: watch(done))
     fate = history.fate_within(plan.max_steps)
     if fate is None:
         return Tally(grids=1, undecided=1)

@@ -321,7 +321,7 @@ def _load(batch: Batch, index: u64, grid: u64) -> nothing:
 @cython.nogil
 @cython.exceptval(check=False)
 def _draw(batch: Batch, number: u64) -> cython.bint:
-    """Do as `Plan.free_levels`, and return whether they are all alike."""
+    """Draw the free cells as `Plan.cells` does, and return whether they are all alike."""
     drawn: cython.pointer[u64] = batch.drawn
     base: u64 = batch.base
     cells: u64 = batch.free_cells

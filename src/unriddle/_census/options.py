@@ -1,6 +1,7 @@
 """The options of a census, and the plan that they describe."""
 
 import os
+import re
 from typing import Any
 
 from unriddle._census.plan import Plan
@@ -15,6 +16,7 @@ MAX_BASE = 2**32  # keeps a sampled cell even to one part in 2^32
 MAX_STEPS = 10**18
 MAX_WORKERS = 4_096
 USUAL_MAX_STEPS = 1_000_000
+_ADDRESS = r"((tcp|tls|ucx|wss?)://)?([\w.-]+|\[[\w:.%]+\]):\d{1,5}"
 
 
 def _seed(value: Any) -> int:
@@ -31,9 +33,9 @@ def _path(value: Any) -> str:
 
 
 def _address(value: Any) -> str:
-    if not isinstance(value, str) or not value.strip():
+    if not isinstance(value, str) or not re.fullmatch(_ADDRESS, value):
         raise ValueError("an address such as tcp://127.0.0.1:8786")
-    return value.strip()
+    return value
 
 
 OPTIONS = (

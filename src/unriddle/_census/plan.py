@@ -37,18 +37,17 @@ class Plan(NamedTuple):
         folded = ([min(at, side - 1 - at) for at in range(side)] for side in self.rules.shape)
         return map(self._corner().cell_at, product(*folded))
 
-    def free_levels(self, number: int) -> list[int]:
-        base, cells = self.rules.base, range(self.free_cells)
+    def cells(self, number: int) -> Iterator[int]:
+        """Yield the cells of the grid with this number."""
+        base = self.rules.base
         if self.seed is None:
-            return [number // base**place % base for place in reversed(cells)]
+            last = self.free_cells - 1
+            return (number // base ** (last - free) % base for free in self.sources())
         stream = _split_mix(_mix(self.seed), number)
-        return [_split_mix(stream, cell) * base // _WORD for cell in cells]
-
-    def cells(self, number: int) -> list[int]:
-        return list(map(self.free_levels(number).__getitem__, self.sources()))
+        return (_split_mix(stream, free) * base // _WORD for free in self.sources())
 
     def grid(self, number: int) -> Grid:
-        return Grid._of(self.cells(number), self.rules)
+        return Grid._of(list(self.cells(number)), self.rules)
 
     def chunk_size(self) -> int:
         """Return a size that keeps the lanes full, yet shares even a short census among workers."""

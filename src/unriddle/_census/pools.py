@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from threading import Thread
 from time import monotonic
 from typing import Any, Protocol
 
@@ -82,9 +83,8 @@ class Cluster:
         except ImportError:
             raise MissingExtraError("--scheduler", "Dask distributed", "cluster") from None
         self._label = printable(address)
-        connect: Any = distributed.Client
         try:
-            self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = _connect(distributed.Client, address)
         except Exception as error:  # what Dask raises depends on what answers at that address
             raise InputError(
                 f"cannot reach a Dask scheduler at {self._label} ({_brief(error)}); "
@@ -122,6 +122,22 @@ class Cluster:
                 f"the cluster at {self._label} failed ({_brief(error)}); check that its scheduler "
                 "still runs, and that it and every worker have this release of unriddle"
             ) from None
+
+
+def _connect(client_class: Any, address: str) -> Any:
+    """Dask waits for ever on a server that accepts and says nothing, so we wait from outside."""
+    client: Future[Any] = Future()
+
+    def attempt() -> None:
+        try:
+            client.set_result(client_class(address, timeout=_CONNECT_SECONDS, set_as_default=False))
+        except Exception as error:
+            client.set_exception(error)
+
+    Thread(target=attempt, daemon=True).start()
+    if not wait([client], timeout=2 * _CONNECT_SECONDS).done:
+        raise TimeoutError("whatever is there does not answer")
+    return client.result()
 
 
 def _brief(error: Exception) -> str:

@@ -74,6 +74,7 @@ class Census(Answer):
     def _title(self) -> str:
         plan, rules = self._plan, self._plan.rules
         kind = "mirror-symmetric " * plan.symmetric + "x".join(map(str, rules.shape))
+        kind += "-cell" * (len(rules.shape) == 1)
         taken = f"{self.grids:,}" if self.complete else f"{self.grids:,} of {plan.grids:,}"
         words = [
             f"{'All ' * self.complete}{taken} {kind} grids"

@@ -21,7 +21,7 @@ from unriddle.puzzles.octopus._stepping import Moment, footprint, stepper_for
 LANDMARK_BYTES = 2**24
 _FEWEST_LANDMARKS, _MOST_LANDMARKS = 4, 1_024
 _WALKING_STATES = 4  # the input, the start, and a state with its next
-_SEARCHING_STATES = 6  # also the furthest, and a second walker
+_SEARCHING_STATES = 6 + _FEWEST_LANDMARKS  # also the furthest, and a second walker
 _CELLS_A_WATCH = 2**18
 _PLAIN_SLOWDOWN = 64
 
@@ -42,7 +42,7 @@ class History:
         self, cells: Cells, rules: Rules, limits: Limits, watch: Callable[[int], object] = int
     ) -> None:
         self._rules, self._limits, self._watch = rules, limits, watch
-        self._spare_states(_WALKING_STATES)
+        self._require_room(_WALKING_STATES)
         self._stepper = stepper_for(rules)
         cost = rules.size * (1 if self._stepper.compiled else _PLAIN_SLOWDOWN)
         self._unwatched = self._flashes_a_watch = 1 + _CELLS_A_WATCH // cost
@@ -80,6 +80,10 @@ class History:
         """Do as `flashes_in` with no search, and so in the least memory."""
         return self._walk(self._start, steps).flashes
 
+    def can_search(self) -> bool:
+        """Return whether a search for the cycle fits in the memory limit."""
+        return self._bytes(_SEARCHING_STATES) <= self._limits.memory()
+
     def cells_after(self, steps: int) -> Cells:
         laps, moment = self._last_flash(steps)
         quiet = steps - moment.step - (laps and laps * self.fate().cycle.period)
@@ -87,16 +91,17 @@ class History:
 
     @cached_property
     def _orbit(self) -> Orbit[Moment]:
-        spare = self._spare_states(_SEARCHING_STATES + _FEWEST_LANDMARKS)
-        landmarks = min(_MOST_LANDMARKS, _FEWEST_LANDMARKS + spare)
-        return Orbit(self._start, self._next_flash, max_states=landmarks)
+        self._require_room(_SEARCHING_STATES)
+        spare = min(LANDMARK_BYTES, self._limits.memory() - self._bytes(_SEARCHING_STATES))
+        landmarks = _FEWEST_LANDMARKS + spare // footprint(self._rules).state
+        return Orbit(self._start, self._next_flash, max_states=min(_MOST_LANDMARKS, landmarks))
 
-    def _spare_states(self, needed: int) -> int:
-        """Raise LimitError unless so many states fit, and return how many more are worth having."""
+    def _bytes(self, states: int) -> int:
         state, scratch = footprint(self._rules)
-        used = scratch + needed * state
-        self._limits.require_memory(used, f"a grid of {self._rules.size:,} cells")
-        return min(LANDMARK_BYTES, self._limits.memory() - used) // state
+        return scratch + states * state
+
+    def _require_room(self, states: int) -> None:
+        self._limits.require_memory(self._bytes(states), f"a grid of {self._rules.size:,} cells")
 
     def _next_flash(self, moment: Moment) -> Moment:
         if self._horizon is not None and self._next_flash_step(moment) > self._horizon:

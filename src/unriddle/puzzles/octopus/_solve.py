@@ -60,7 +60,8 @@ def _solve_any_grid(
     if part != 2:
         few = answer.steps <= _FEW_STEPS
         watch.goal = answer.steps if few else None
-        count = history.flashes_by_walking if few and part == 1 else history.flashes_in
+        walk = few and (part == 1 or not history.can_search())
+        count = history.flashes_by_walking if walk else history.flashes_in
         answer.part1 = count(answer.steps)
         watch.goal = None
     if part != 1:
