@@ -24,6 +24,7 @@ lint: .venv/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+	$(BIN)/lint-imports --no-cache
 
 fuzz: build
 	UNRIDDLE_BUILD=sanitized $(BIN)/python setup.py --quiet build --build-base build/sanitized \

@@ -157,6 +157,10 @@ def test_another_puzzles_input_is_named(puzzle, other):
     assert f"looks like {other} input" in str(refusal(puzzle, PUBLISHED[other]))
 
 
+def test_one_odd_line_is_not_another_puzzle():
+    assert "looks like" not in str(refusal("marbles", "2\n6 7 11\n15 18 3"))
+
+
 @EACH_PUZZLE
 def test_a_message_is_short_and_holds_no_controls(puzzle):
     message = str(refusal(puzzle, "1\x1b[2J\u202e" + "x" * 10**6))

@@ -42,9 +42,10 @@ def identify(name: str | None, source: Source) -> Puzzle:
     require_small_enough(len(source))
     if name is not None:
         return _BY_NAME.get(name) or named(name)
-    first, puzzle = _recognise(source)
+    lines = _first_records(source)
+    puzzle = _recognised(lines)
     if puzzle is None:
-        raise first.error(f"cannot tell which puzzle this is; name it: {_CHOICES}")
+        raise lines[0].error(f"cannot tell which puzzle this is; name it: {_CHOICES}")
     feedback.note(f"recognised as {puzzle.name} ({puzzle.origin})")
     return puzzle
 
@@ -54,10 +55,11 @@ def with_hint(error: InputError, puzzle: Puzzle, source: Source) -> InputError:
     if error.line is None:
         return error
     try:
-        other = _recognise(source)[1]
+        lines = _first_records(source)
     except (InputError, LimitError):
         return error
-    if other in (None, puzzle):
+    other = _recognised(lines)
+    if other is None or other is puzzle or other is not _spelled_as(lines[-1].text):
         return error
     return InputError(
         f"{error}\nThis looks like {other.name} input, not {puzzle.name}.", error.line
@@ -73,10 +75,13 @@ def hinting(puzzle: Puzzle, source: Source) -> Iterator[None]:
         raise with_hint(error, puzzle, source) from None
 
 
-def _recognise(source: Source) -> tuple[Line, Puzzle | None]:
-    first, *more = islice(records(source, _spelled_as), 2)
-    puzzle = _spelled_as(first.text)
-    return first, None if puzzle and puzzle.one_line and more else puzzle
+def _first_records(source: Source) -> list[Line]:
+    return list(islice(records(source, _spelled_as), 2))
+
+
+def _recognised(lines: list[Line]) -> Puzzle | None:
+    puzzle = _spelled_as(lines[0].text)
+    return None if puzzle and puzzle.one_line and len(lines) > 1 else puzzle
 
 
 def _spelled_as(text: str) -> Puzzle | None:

@@ -38,4 +38,6 @@ def lazy_exports(package: str, **homes: str) -> Callable[[str], Any]:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         return getattr(import_module(f"{package}.{homes[name]}"), name)
 
+    names = vars(sys.modules[package])
+    names["__dir__"] = lambda: [*names, *homes]  # for completion in a REPL
     return export

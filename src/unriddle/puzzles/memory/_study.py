@@ -9,7 +9,7 @@ from unriddle.puzzles.memory._solve import PART_TURNS, solve
 
 def chosen_turn(study: Study) -> int:
     """Return the item, or else the last `--turn`, or else part 1's turn."""
-    return study.item or max(study.options.get("turns") or [PART_TURNS[1]])
+    return study.item or max(study.options.get("turns") or [PART_TURNS["part1"]])
 
 
 def numbers_said(study: Study, turns: Iterable[int]) -> dict[int, int]:
