@@ -51,11 +51,12 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def periods() -> None:
+    every = ((shape, str(census(shape).periods)) for shape in ("1x5", "2x2", "2x3", "3x3"))
+    print_table(["Shape", "Period: grids"], every)
     runs = {
         "10x10": census("10x10", 10**7),
         "10x10, mirrored": census("10x10", 10**6, symmetric=True),
         "10x10, torus": census("10x10", 10**6, **TORUS),
-        "3x3": census("3x3", 10**6),
         "4x4": census("4x4", 10**6),
         "5x5": census("5x5", 10**6),
         "7x7": census("7x7", 10**6),
@@ -190,7 +191,7 @@ def sizes() -> None:
 def longest() -> None:
     def entry(shape: str, base: int) -> str:
         cells = prod(map(int, shape.split("x")))
-        every = base**cells <= 15 * 10**7 or (shape, base) == ("3x3", 10)
+        every = base**cells <= 15 * 10**7 or shape == "3x3"
         samples = None if every else 10**7 if (shape, base) == ("10x10", 10) else 10**6
         result = census(shape, samples, **({} if base == 10 else {"base": base}))
         period = max(result.periods)
