@@ -95,11 +95,16 @@ def test_a_grid_stays_fair(tmp_path, mistake):
     assert unriddle.solve("octopus", text).part2 > 100
 
 
-def test_a_repeated_starting_number_is_only_tried_when_tricky(tmp_path):
-    words = ["--part", "1", "--runs", "9"]
-    run = unriddle_command("check", "memory", *words, "--", *program("memory", "repeat"))
-    assert run.returncode == 0
-    report, text = shrunk(tmp_path, "memory", "repeat", *words, "--tricky")
+@pytest.mark.parametrize(("mistake", "count"), [("repeat", 2), ("earliest", 3)])
+def test_a_repeated_starting_number_is_tried_by_default(tmp_path, mistake, count):
+    report, text = shrunk(tmp_path, "memory", mistake, "--part", "1")
+    assert len(text.split(",")) == count
+    assert "an edge case that real inputs lack" in report
+    assert "a repeated starting number" in report
+
+
+def test_the_report_names_the_command_that_makes_the_input(tmp_path):
+    report, text = shrunk(tmp_path, "memory", "repeat", "--part", "1", "--tricky")
     assert text == "0,0\n"
     assert "`unriddle generate memory --seed 0 --size 3 --tricky`" in report
     assert "a repeated starting number" in report

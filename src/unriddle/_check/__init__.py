@@ -4,6 +4,7 @@ All that is known here of a puzzle comes from its `_shrink` module, which has:
 
     SIZES                   the sizes to generate, small to large; None is a real input's
     SIMPLEST                a fair input that nearly any program gets right
+    TRAPS                   optional: inputs that the rules provide for but real ones avoid
     read(text), write(case) between text and the puzzle's own form of an input, a "case"
     describe(case)          its size in words
     oddities(case)          its edge cases, in words; shrinking never adds one

@@ -68,11 +68,9 @@ class Hunt:
 
     def try_generated(self, seed: int = 0, tricky: bool = False, runs: int | None = None) -> None:
         """Try generated inputs, small to large, until one fails."""
-        for index, size in enumerate(islice(self._sizes(endless=bool(runs)), runs)):
-            name = self.puzzle.name
-            flags = f"--seed {seed + index}" + f" --size {size}" * bool(size) + " --tricky" * tricky
-            self.origin = f"`unriddle generate {name} {flags}`"
-            text = generate(name, seed=seed + index, size=size, tricky=tricky)
+        inputs = islice(self._inputs(seed, tricky, endless=bool(runs)), runs)
+        for index, (origin, text) in enumerate(inputs):
+            self.origin = origin
             trial = self._trial(self._encoded(text))
             if not index and trial.faults and not trial.run.stopped:
                 trial = self._without_final_newline(trial)
@@ -94,9 +92,17 @@ class Hunt:
             if shrunk is not self.first:
                 self._is_flaky(shrunk)
 
-    def _sizes(self, endless: bool) -> Iterator[int | None]:
+    def _inputs(self, first_seed: int, tricky: bool, endless: bool) -> Iterator[tuple[str, str]]:
+        """Yield origins and texts, in rounds of sizes. Traps wait until a round has passed."""
+        name, seeds = self.puzzle.name, count(first_seed)
         for done in count(1):
-            yield from self.rules.SIZES
+            for size, seed in zip(self.rules.SIZES, seeds, strict=False):
+                flags = f"--seed {seed}" + f" --size {size}" * bool(size) + " --tricky" * tricky
+                text = generate(name, seed=seed, size=size, tricky=tricky)
+                yield f"`unriddle generate {name} {flags}`", text
+            if done == 1:
+                for text in getattr(self.rules, "TRAPS", ()):
+                    yield "an edge case that real inputs lack", text
             if not endless and (done == _MOST_ROUNDS or self._spent() > _QUICK_SECONDS):
                 return
 

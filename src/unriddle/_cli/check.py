@@ -96,7 +96,7 @@ def run(arguments: Namespace) -> int:
         if hunt.smallest and arguments.save:
             _save(Path(arguments.save), hunt.smallest.data)
     if not (hunt.first or stop or given or generating.get("tricky")):
-        show("These were like real inputs; --tricky adds edge cases.")
+        show("For a harder test, --tricky adds edge cases that real inputs lack.")
     return _status(hunt, stop)
 
 

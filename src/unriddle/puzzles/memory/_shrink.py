@@ -11,6 +11,8 @@ from unriddle.puzzles.memory._plain import game
 
 SIZES = (3, None)  # few, since a plain program takes ten seconds whatever the size
 SIMPLEST = "0,3,6\n"
+# The last number is not new, and another is said twice before it.
+TRAPS = ("3,0,3,1,6,1\n",)
 GIVEN = (2_020, 30_000_000)
 
 _TURNS_SHOWN = 16
