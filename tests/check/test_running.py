@@ -95,6 +95,19 @@ def test_a_fixed_name_is_served_from_a_scratch_folder(tmp_path, name):
     assert sorted(tmp_path.rglob("*")) == before
 
 
+def test_the_folders_above_the_scratch_folder_are_there_too(tmp_path):
+    work = tmp_path / "2023/day22"
+    work.mkdir(parents=True)
+    (tmp_path / "utils.py").write_text(SOLVE)
+    (work / "day22.py").write_text(
+        "import sys; sys.stdin = open('../day22/in'); sys.path.append('../..'); import utils"
+    )
+    words = ["--runs", "2", "--input-name", "in", "--", *PYTHON, "../../2023/day22/day22.py"]
+    run = unriddle_command("check", "bricks", *words, cwd=work)
+    assert run.returncode == 0, run.stdout
+    assert os.listdir(work) == ["day22.py"]
+
+
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
@@ -207,6 +220,16 @@ def test_saving_keeps_what_was_there(check, tmp_path):
     check("--save", "small.txt", "--", "echo", "0", "0")
     assert (tmp_path / "small.txt.~1~").read_text() == "mine"
     assert (tmp_path / "small.txt").read_text().count("~") == 3
+
+
+@pytest.mark.parametrize(("stream", "mode"), [("stdin", "r"), ("stdout", "a")])
+def test_a_redirected_file_is_not_saved_over(tmp_path, stream, mode):
+    path = tmp_path / "mine.txt"
+    path.write_text(PUBLISHED["bricks"])
+    words = [*COMMAND, "check", "bricks", "--save", path, "--", "echo", "0", "0"]
+    with path.open(mode) as file:
+        assert subprocess.run(words, **{stream: file}).returncode == 2
+    assert path.read_text() == PUBLISHED["bricks"]
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,6 @@ class Program:
         if input_name is not None:
             self._cwd, self._input = scratch.mirror(input_name, folder)
             self._environment["PWD"] = str(self._cwd)
-            command = [scratch.anchored(word, input_name) for word in command]
         self._words = [word.replace(PLACEHOLDER, str(self._input)) for word in command]
 
     def run(self, data: bytes, seconds: float, tick: Callable[[], None], lines: float = inf) -> Run:

@@ -1,7 +1,8 @@
 """A stand-in for the current folder, for programs that open their input by a fixed name.
 
-It looks like the real folder, so scripts, modules and build files are found as usual. Small
-files are copies, so that a program that writes `output.txt` harms nothing. The rest are links.
+It looks like the real folder, and so do the folders above it, so scripts, `../utils` and build
+files are found as usual. Small files beside the program or its input are copies, so that a
+program that writes `output.txt` harms nothing. The rest are links.
 """
 
 import os
@@ -23,28 +24,21 @@ def mirror(input_name: str, folder: Path) -> tuple[Path, Path]:
             "--input-name must be the relative path of a file, such as input.txt, "
             f"not '{printable(input_name)}'"
         )
-    top = Path(os.path.commonpath([here, wanted.parent]))
+
+    def twin(path: Path) -> Path:
+        return folder / path.relative_to(path.anchor)
+
     # Every folder on the way is made afresh: through a link, the input would land on the user's.
-    ways = (here.relative_to(top), wanted.parent.relative_to(top))
-    fresh = {step for way in ways for step in (way, *way.parents)}
+    fresh = dict.fromkeys([here, *wanted.parents, *here.parents])
     for step in fresh:
-        (folder / step).mkdir(parents=True, exist_ok=True)
-    room = _ALL_COPIES
+        twin(step).mkdir(parents=True, exist_ok=True)
+    top, room = os.path.commonpath([here, wanted.parent]), _ALL_COPIES
     for step in fresh:
-        for entry in _entries(top / step):
-            twin = folder / step / entry.name
-            if entry != wanted and not os.path.lexists(twin):
-                room -= _copy_or_link(entry, twin, min(room, _LARGEST_COPY))
-    return folder / ways[0], folder / ways[1] / wanted.name
-
-
-def anchored(word: str, input_name: str) -> str:
-    """Return a word of the command, made absolute if it is a path out of the current folder."""
-    flag, equals, path = word.rpartition("=") if word.startswith("-") else ("", "", word)
-    leaves = Path(os.path.normpath(path)).parts[:1] == (os.pardir,)
-    if leaves and os.path.exists(path) and os.path.abspath(path) != os.path.abspath(input_name):
-        return flag + equals + os.path.abspath(path)
-    return word
+        largest = _LARGEST_COPY if step.is_relative_to(top) else -1
+        for entry in _entries(step):
+            if entry != wanted and entry not in fresh:
+                room -= _copy_or_link(entry, twin(entry), min(room, largest))
+    return twin(here), twin(wanted)
 
 
 def _entries(folder: Path) -> list[Path]:

@@ -34,6 +34,8 @@ _EXAMPLES = """\
   unriddle check bricks --save small.txt -- ./day22 {}
   unriddle check octopus --input-name input.txt --part 1 -- node day11.js"""
 
+_STDIN, _STDOUT, _STDERR = range(3)
+
 _HUNTING = (
     PART._replace(help="check only this part"),
     TIME_LIMIT._replace(help=f"stop one run after S seconds; 0 lifts it (default: {RUN_SECONDS})"),
@@ -130,11 +132,21 @@ def _require_savable(path: str, in_use: list[str | None]) -> None:
     shown = f"--save {printable(path)}"
     if os.path.isdir(path) or not os.path.basename(path):
         raise InputError(f"{shown}: expected the name of a file")
-    if not os.path.exists(path):
-        if not os.access(os.path.dirname(path) or ".", os.W_OK):
-            raise InputError(f"{shown}: its folder is missing, or cannot be written to")
-    elif any(word and os.path.exists(word) and os.path.samefile(word, path) for word in in_use):
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device
+        return
+    if not os.access(os.path.dirname(path) or ".", os.W_OK):
+        raise InputError(f"{shown}: its folder is missing, or cannot be written to")
+    if any(_same_file(path, word) for word in (*filter(None, in_use), _STDIN)):
         raise InputError(f"{shown} would overwrite your input or program; choose another name")
+    if any(_same_file(path, stream) for stream in (_STDOUT, _STDERR)):
+        raise InputError(f"{shown} is where the report goes; choose another name")
+
+
+def _same_file(path: str, other: str | int) -> bool:
+    try:
+        return os.path.samefile(path, other)
+    except OSError:
+        return False
 
 
 def _save(path: Path, data: bytes) -> None:
