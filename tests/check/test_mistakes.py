@@ -99,6 +99,7 @@ def test_a_grid_stays_fair(tmp_path, mistake):
 def test_a_repeated_starting_number_is_tried_by_default(tmp_path, mistake, count):
     report, text = shrunk(tmp_path, "memory", mistake, "--part", "1")
     assert len(text.split(",")) == count
+    assert f"said  {'  '.join(text.strip().split(','))} " in report
     assert "an edge case that real inputs lack" in report
     assert "a repeated starting number" in report
 

@@ -15,7 +15,8 @@ SIMPLEST = "0,3,6\n"
 TRAPS = ("3,0,3,1,6,1\n",)
 GIVEN = (2_020, 30_000_000)
 
-_TURNS_SHOWN = 16
+_STARTS_SHOWN = 8  # the last ones
+_TURNS_SHOWN = 16  # after them
 
 read = parse
 
@@ -51,7 +52,8 @@ PASSES = (fewer, _smaller_numbers)
 
 
 def witness(starts: list[int], answer: Answer) -> Iterator[str]:
-    said = list(enumerate(islice(game(starts), len(starts) + _TURNS_SHOWN), 1))[-_TURNS_SHOWN - 2 :]
+    turns = enumerate(game(starts), 1)
+    said = list(islice(turns, max(0, len(starts) - _STARTS_SHOWN), len(starts) + _TURNS_SHOWN))
     width = max(len(str(number)) for pair in said for number in pair)
     for row, title in enumerate(("turn", "said")):
         yield " ".join([title, *(f"{pair[row]:>{width}}" for pair in said)])
