@@ -136,7 +136,7 @@ def _require_savable(path: str, in_use: list[str | None]) -> None:
         return
     if not os.access(os.path.dirname(path) or ".", os.W_OK):
         raise InputError(f"{shown}: its folder is missing, or cannot be written to")
-    if any(_same_file(path, word) for word in (*filter(None, in_use), _STDIN)):
+    if _same_file(path, _STDIN) or any(word and _same_file(path, word) for word in in_use):
         raise InputError(f"{shown} would overwrite your input or program; choose another name")
     if any(_same_file(path, stream) for stream in (_STDOUT, _STDERR)):
         raise InputError(f"{shown} is where the report goes; choose another name")
