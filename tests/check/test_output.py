@@ -73,6 +73,16 @@ LAYOUTS = [
     "part 1, machine 3: 9\npart 2, machine 3: 12\n{a}\n{b}\n",
     "debug: part 2 needs 5 passes\n{a}\n{b}\n",
     "Part 1: {a}\npart 1 visited 500 nodes\nPart 2: {b}\npart 2 visited 900 nodes\n",
+    "Part 1: {a}\n{b}",
+    "{a}\nPart 2: {b}",
+    "Part 1: {a}\nAll flash at step {b}",
+    "debug 4\nTotal flashes: {a}\nPart 2: {b}",
+    "Answer: {a}\nmachine 1 needs 5\nmachine 2 needs 7\nAnswer: {b}",
+    "machine 1 needs 5\nTotal toggles: {a}\nmachine 1 needs 7\nTotal presses: {b}",
+    "1\t{a}\n2\t{b}",
+    "| Part | Answer | Time |\n| 1 | {a} | 3ms |\n| 2 | {b} | 4ms |",
+    "[1] {a}\n[1] {b}",
+    "Part 1: {a} min presses\nPart 2: {b} min presses\n2 min 3 s",
 ]
 GIVEN = (100, 2_020, 30_000_000)
 

@@ -137,6 +137,13 @@ def test_a_program_of_one_part_is_told_about_the_flag(check):
     assert check("input.txt", "--part", "2", *command).returncode == 0
 
 
+def test_a_remark_taken_for_the_other_part_leads_to_the_flag(check):
+    script = '"$@" | head -n 1 | sed "s/^/Part 1: /"; echo 999 states seen'
+    command = ["--", "sh", "-c", script, "sh", *PYTHON, BRICKS]
+    assert "add --part 1" in check("input.txt", *command).stdout
+    assert check("input.txt", "--part", "1", *command).returncode == 0
+
+
 def test_a_flaky_program_is_not_shrunk(check):
     code = "import os; print(5, 7 if os.path.exists('ran') else 8); open('ran', 'w')"
     run = check("input.txt", *python(code))

@@ -7,7 +7,7 @@ that part's answer, and the last such counts. Without labels, the answers are th
 import re
 from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from typing import NamedTuple
 
 _LINES_SEARCHED = 200  # back from the end, for numbers without a label
@@ -15,7 +15,10 @@ _LONGEST_LINE = 2_000
 
 _COLOUR = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|\([A-Z0-9])")
 _AMOUNT = r"(?<![\w.])\d+(?:[.,]\d+){0,3}(?:e-?\d+)?"
-_UNIT = r"[nuµμm]?s|[nuµμm]?secs?|(?:nano|micro|milli)?seconds?|millis|micros|nanos|min(?:ute)?s?"
+_UNIT = (
+    r"[nuµμm]?s|[nuµμm]?secs?|(?:nano|micro|milli)?seconds?|millis|micros|nanos"
+    r"|min(?:ute)?s|minute|min(?!\ [a-z])"  # but not "7 min presses"
+)
 _NOISE = re.compile(
     rf"""
       (?<![\w.])(?:\d+[hm])+[\d.]+s\b                          # 1m2.5s
@@ -111,6 +114,12 @@ def take_answers(
     readings = [dict(zip(parts, each, strict=True)) for each in product(*choices)]
     if not any(each[0].labelled for each in near.values()):
         readings += _readings(_last_numbers(rest if near else lines, given), ours)
+    elif len(near) == 1:  # the other answer may have no label
+        other = 3 - min(near)
+        side = rest if other == 2 else list(takewhile(lambda line: not _LABEL.search(line), lines))
+        if ours.get(other) is not None and (numbers := _last_numbers(side, given)):
+            lasts = (pool[-1] for pool in _pools(numbers) if pool and pool[-1].value is not None)
+            readings += [readings[0] | {other: last} for last in lasts]
 
     def misfit(reading: dict[int, Taken]) -> tuple[int, int, Decimal]:
         wrong = [(each.value, ours[n]) for n, each in reading.items() if not each.means(ours[n])]
@@ -170,13 +179,9 @@ def _near_loose_labels(
 
 
 def _readings(numbers: list[Taken], ours: Mapping[int, int | None]) -> Iterator[dict[int, Taken]]:
-    """Yield the ways to read unlabelled numbers: the last ones, or those before a footer."""
-    whole = [each for each in numbers if (value := each.value) is not None and value == int(value)]
+    """Yield the ways to read unlabelled numbers."""
     answered = [part for part in ours if ours[part] is not None]
-    bare = list(filter(_is_bare, numbers))
-    if len(bare) > 2:  # more than the answers, so no better than the rest
-        bare = []
-    for pool in (numbers, whole, bare):
+    for pool in _pools(numbers):
         if not pool or len(pool) < min(len(numbers), len(ours)):
             continue
         parts = list(ours) if len(pool) >= len(ours) else answered
@@ -186,6 +191,25 @@ def _readings(numbers: list[Taken], ours: Mapping[int, int | None]) -> Iterator[
             yield from ({part: pool[0]} for part in parts)
         if list(ours) == [1] and len(pool) == 2 and _is_bare(pool[0]) == _is_bare(pool[1]):
             yield {1: pool[0]}  # it prints both parts
+
+
+def _pools(numbers: list[Taken]) -> Iterator[list[Taken]]:
+    """Yield selections of the numbers, of which one should end in the answers."""
+    yield numbers
+    yield [each for each in numbers if (value := each.value) is not None and value == int(value)]
+    if len(bare := list(filter(_is_bare, numbers))) <= 2:  # more are no better than the rest
+        yield bare
+    # "Total: 7", debugging lines, "Total: 33"
+    words = [re.findall(r"[^\W\d]+", each.line)[:1] for each in numbers]
+    alike = [each for each, word in zip(numbers, words, strict=True) if word and word == words[-1]]
+    if len(alike) == 2:
+        yield alike
+    # Two numbered rows, or R's "[1] 7"
+    if len(numbers) >= 4:
+        one, first, two, second = numbers[-4:]
+        in_rows = (one.line, two.line) == (first.line, second.line)
+        if in_rows and one.text == "1" and (two.text == "2" or two.line.startswith("[1]")):
+            yield [first, second]
 
 
 def _last_numbers(lines: list[str], given: Collection[int]) -> list[Taken]:

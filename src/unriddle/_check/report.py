@@ -120,10 +120,13 @@ def _diagnosis(hunt: Hunt, first: Trial) -> Iterator[str]:
 def _hints(hunt: Hunt, trial: Trial) -> Iterator[str]:
     """Yield the likely causes of failing on everything."""
     fault, ours = trial.faults[0], our_parts(trial.answer)
+    labelled = [part for part, each in trial.taken.items() if each.labelled]
     if fault.kind == "silent" and trial.taken:
         yield f"If it solves only one part, add --part {min(trial.taken)}."
     elif len(ours) == 2 and _swapped(trial):
         yield "It seems to print part 2 first; label the answers, as in 'Part 1: 7'."
+    elif fault.part and labelled == [3 - fault.part]:
+        yield f"If it solves only one part, add --part {labelled[0]}."
     elif hunt.diagnosis == "deaf" or fault.kind in ("crash", "silent"):
         complaints = " ".join(_MISSING_FILE.findall(trial.run.stderr[-2_000:]))
         name = printable(os.path.relpath([*_FILE_NAME.findall(complaints), "input.txt"][0]))
