@@ -54,7 +54,9 @@ class Plan(NamedTuple):
         cost = (self.rules.size * max(self.rules.base, 10) // 10) ** 2  # of a grid, roughly
         lanes_full = min(2**11, 2**21 // self.rules.size)
         ample = min(2**18, max(1, lanes_full, 2**30 // cost))
-        return min(ample, max(2**28 // cost, -(-self.grids // 8)))
+        most = min(ample, max(2**28 // cost, -(-self.grids // 8)))
+        pairs = -(-self.grids // (2 * most))  # of equal chunks, so that two workers end together
+        return self.grids if self.grids <= most else -(-self.grids // (2 * pairs))
 
     def _corner(self) -> Rules:
         return Rules(tuple((side + 1) // 2 for side in self.rules.shape))
