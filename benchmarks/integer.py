@@ -20,7 +20,7 @@ from scipy.optimize import LinearConstraint, milp
 
 import unriddle
 from unriddle.puzzles.factory import Machine, parse
-from unriddle.puzzles.factory._generate import spell
+from unriddle.puzzles.factory._parse import spell
 
 _REPEAT_SECONDS = 0.3  # a quicker solver is run again, and its best time kept
 _ROUNDS = 5

@@ -13,8 +13,8 @@ from unriddle import InputError, LimitError
 from unriddle._core.limits import Limits
 from unriddle.engines.linear._effort import Effort
 from unriddle.puzzles.factory import Machine, _solve, parse
-from unriddle.puzzles.factory._generate import spell
 from unriddle.puzzles.factory._methods import METHODS, fewest_presses
+from unriddle.puzzles.factory._parse import spell
 
 EXAMPLE = PUBLISHED["factory"]
 each_method = pytest.mark.parametrize("method", ["auto", *METHODS])
@@ -154,8 +154,23 @@ def test_one_part_leaves_the_other_absent(text, part, values):
     assert all(record.status == answer.status for record in answer.machines)
 
 
-def test_part_1_counts_the_machines_that_have_lights():
-    assert solve("[#] (0) {2}\n(0) {3}\n").part1 == 1
+@pytest.mark.parametrize("part", [None, 1])
+def test_part_1_is_absent_if_any_machine_has_no_lights(part):
+    answer = solve("[#] (0) {2}\n(0) {3}\n(0) {4}\n", part=part)
+    assert (answer.part1, answer.status["part1"]) == (None, "absent")
+    assert answer.reason["part1"] == "line 2: the machine has no lights"
+    assert [record.part1 for record in answer.machines] == [1, None, None]
+    assert answer.part2 == (None if part else 9)
+
+
+def test_missing_lights_hide_no_impossible_machine():
+    answer = solve("(0) {3}\n[#.] (0,1) {2,2}\n")
+    assert answer.status["part1"] == "impossible"
+    assert answer.reason["part1"].startswith("line 2")
+
+
+def test_a_file_without_lights_says_so_only_if_part_1_is_asked_for():
+    assert solve("(0) {3}").reason["part1"] is None
     assert solve("(0) {3}", part=1).reason["part1"] == "the input gives no lights"
 
 
@@ -175,9 +190,19 @@ def test_the_time_limit_stops_a_long_clean_file():
     assert 0 < len(caught.value.partial.machines) < 15_000
 
 
+@pytest.mark.parametrize("joint", ["\n", " "])
+@pytest.mark.parametrize(("option", "value"), [("time_limit", 1e-9), ("memory_limit", "2MB")])
+def test_a_limit_stops_the_reading(joint, option, value):
+    text = f"[#.] (0) (0, 1) {{3, 2}}{joint}" * 10_000 + "never reached"
+    with pytest.raises(LimitError, match="after reading as far as line") as caught:
+        solve(text, **{option: value})
+    assert caught.value.option == option
+    assert caught.value.partial.status == {"part1": "unknown", "part2": "unknown"}
+
+
 @pytest.mark.parametrize("method", ["dp", "rref", "halving"])
 def test_an_exponential_method_stops_and_says_why(method):
-    text = EXAMPLE + random_machine(0, 20, 50, 1000)
+    text = EXAMPLE + f"[{'.' * 20}] " + random_machine(0, 20, 50, 1000)
     with pytest.raises(LimitError) as caught:
         solve(text, method=method, time_limit=0.3)
     known = caught.value.partial

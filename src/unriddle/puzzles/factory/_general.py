@@ -4,14 +4,12 @@ from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from unriddle._core import feedback
 from unriddle._core.answer import PARTS, Verdict
 from unriddle._core.decoding import Source
 from unriddle._core.errors import LimitError
-from unriddle._core.limits import Limits
+from unriddle._core.limits import Clock, Limits
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
-from unriddle.puzzles.factory._generate import spell
-from unriddle.puzzles.factory._parse import Machine, parse
+from unriddle.puzzles.factory._parse import Machine, each_machine, spell
 
 if TYPE_CHECKING:
     from unriddle.engines.linear._effort import Effort
@@ -21,23 +19,28 @@ _WAITING = Result(None, Verdict("unknown", "a limit stopped the work before this
 _UNPROVED = Verdict("unproved", "milp's presses are valid, but their optimality is not proved")
 _KERNEL_SIZE = 16  # more counters or buttons are not worth spelling out
 _LINES_NAMED = 10
+_MACHINE_BYTES, _BUTTON_BYTES, _COUNTER_BYTES, _POSITION_BYTES = 400, 72, 40, 8
 
 Results = dict[int, list[Result]]  # by part, then by machine
 
 
 def solve_any(
-    text: Source, limits: Limits, part: int | None, method: str, kernel: ModuleType | None
+    text: Source,
+    limits: Limits,
+    clock: Clock,
+    part: int | None,
+    method: str,
+    kernel: ModuleType | None,
 ) -> FactoryAnswer:
-    clock = limits.clock(open_ended=False)  # only the search has a time limit by default
-    machines = parse(text)
+    """Solve the input. If `clock` has no deadline, only the search gets the default one."""
+    machines, stop = _read(text, limits, clock)
     results = {
         1: [_WAITING if part != 2 and each.lights else _ABSENT for each in machines],
         2: [_WAITING if part != 1 else _ABSENT] * len(machines),
     }
-    if _WAITING in results[1] and _ABSENT in results[1]:
-        line = machines[results[1].index(_ABSENT)].line
-        feedback.note(f"part 1 leaves out the machines without lights, the first on line {line}")
     try:
+        if stop:
+            raise stop
         if kernel:  # all the easy machines first, so that a hard one cannot hide them
             for index, machine in enumerate(machines):
                 clock.tick("solving", index, len(machines), "machines")
@@ -50,6 +53,23 @@ def solve_any(
         error.partial = _answer(machines, results, part, error)
         raise
     return _answer(machines, results, part, None)
+
+
+def _read(text: Source, limits: Limits, clock: Clock) -> tuple[list[Machine], LimitError | None]:
+    """Return the machines; or the first of them, and the limit that stopped the reading."""
+    machines, size = [], 0
+    for machine in each_machine(text):
+        machines.append(machine)
+        size += _MACHINE_BYTES + _COUNTER_BYTES * len(machine.targets)
+        size += sum(_BUTTON_BYTES + _POSITION_BYTES * len(each) for each in machine.buttons)
+        try:
+            clock.check()
+            if size > 2**20:  # finding the machine's memory costs more than a small file
+                limits.require_memory(size, "the machines")
+        except LimitError as error:
+            reason = f"{error}, after reading as far as line {machine.line}"
+            return machines, LimitError(reason, option=error.option)
+    return machines, None
 
 
 def _try_kernel(kernel: ModuleType, machine: Machine, index: int, results: Results) -> None:
@@ -116,10 +136,15 @@ def _answer(
         if verdict:
             verdicts[name] = verdict
         totals = [sum(result.presses) for result in found if result.presses is not None]
-        if totals and (not verdict or verdict.status == "unproved"):
+        if len(totals) == len(machines):
             setattr(answer, name, sum(totals))
-    if part == 1 and answer.part1 is None and not verdicts:
-        verdicts["part1"] = Verdict("absent", "the input gives no lights")
+    unlit = [machine.line for machine in machines if not machine.lights]
+    impossible = "part1" in verdicts and verdicts["part1"].status == "impossible"
+    if unlit and part != 2 and not impossible:
+        if len(unlit) < len(machines) or (stop and part == 1):
+            verdicts["part1"] = Verdict("absent", f"line {unlit[0]}: the machine has no lights")
+        elif part == 1:
+            verdicts["part1"] = Verdict("absent", "the input gives no lights")
     answer._verdicts = verdicts
     answer._list_machines = partial(_list_machines, lines, results)
     return answer

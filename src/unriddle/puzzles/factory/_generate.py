@@ -12,6 +12,7 @@ from itertools import combinations, pairwise
 from unriddle._core import feedback
 from unriddle._core.dice import Dice
 from unriddle.puzzles.factory._parse import Machine
+from unriddle.puzzles.factory._parse import spell as spell
 
 UNIT = "machines"
 MAX_SIZE = 2_000_000
@@ -32,18 +33,6 @@ def generate(dice: Dice, size: int | None, tricky: bool) -> str:
         odd = tricky and (index == 0 or dice.chance(0.3))
         lines.append(spell(_odd_machine(dice) if odd else _real_machine(dice)))
     return "".join(lines)
-
-
-def spell(machine: Machine) -> str:
-    r"""Return a machine's line, as the puzzle spells it.
-
-    >>> spell(Machine(1, (False, True), ((0,), (0, 1)), (3, 2)))
-    '[.#] (0) (0,1) {3,2}\n'
-    """
-    pieces = [*map(_spell_button, machine.buttons), f"{{{','.join(map(str, machine.targets))}}}"]
-    if machine.lights is not None:
-        pieces.insert(0, f"[{''.join(['.#'[light] for light in machine.lights])}]")
-    return " ".join(pieces) + "\n"
 
 
 def free_at_most(buttons: Iterable[Button]) -> int:
@@ -145,8 +134,3 @@ def _buttons_by_width(counters: int) -> list[list[Button]]:
 @cache
 def _mask(button: Button) -> int:
     return sum(1 << position for position in button)
-
-
-@cache
-def _spell_button(button: Button) -> str:
-    return f"({','.join(map(str, button))})"

@@ -1,7 +1,8 @@
-"""Read machines: `[.##.] (3) (1,3) (2) (2,3) (0,2) (0,1) {3,5,4,7}`."""
+"""Read and write machines: `[.##.] (3) (1,3) (2) (2,3) (0,2) (0,1) {3,5,4,7}`."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from unriddle._core.decoding import Source
@@ -32,14 +33,18 @@ def parse(text: Source) -> list[Machine]:
     >>> parse("[.#] (0) (0,1) {3,2}")
     [Machine(line=1, lights=(False, True), buttons=((0,), (0, 1)), targets=(3, 2))]
     """
-    machines = []
+    return list(each_machine(text))
+
+
+def each_machine(text: Source) -> Iterator[Machine]:
+    """Do as `parse`, a machine at a time."""
     pieces: list[tuple[Line, str]] = []
     for line, piece in _pieces(text):
         if pieces and piece[0] == "[":
             break  # the machine before has no counters
         pieces.append((line, piece))
         if piece[0] == "{":
-            machines.append(_machine(pieces))
+            yield _machine(pieces)
             pieces = []
         elif len(pieces) > MAX_BUTTONS + 1:
             require_at_most(len(pieces) - 1, MAX_BUTTONS, "or more buttons", line.number)
@@ -47,7 +52,24 @@ def parse(text: Source) -> list[Machine]:
         line = pieces[-1][0]
         problem = f"the machine has no {{counters}}; was it cut short? Expected {_EXPECTED}"
         raise line.error(problem, around=len(line.text))
-    return machines
+
+
+def spell(machine: Machine) -> str:
+    r"""Return a machine's line, as the puzzle spells it.
+
+    >>> spell(Machine(1, (False, True), ((0,), (0, 1)), (3, 2)))
+    '[.#] (0) (0,1) {3,2}\n'
+    """
+    pieces = list(map(_spell_button, machine.buttons))
+    if machine.lights is not None:
+        pieces.insert(0, f"[{''.join(['.#'[light] for light in machine.lights])}]")
+    pieces.append(f"{{{','.join(map(str, machine.targets))}}}")
+    return " ".join(pieces) + "\n"
+
+
+@lru_cache(maxsize=2**12)  # a long file repeats its buttons
+def _spell_button(button: tuple[int, ...]) -> str:
+    return f"({','.join(map(str, button))})"
 
 
 def _holds_data(text: str) -> object:

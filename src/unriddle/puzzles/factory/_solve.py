@@ -7,7 +7,7 @@ from unriddle._core import kernels
 from unriddle._core.answer import PARTS, Verdict
 from unriddle._core.decoding import Source
 from unriddle._core.errors import LimitError
-from unriddle._core.limits import Limits
+from unriddle._core.limits import Clock, Limits
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
 
 _KERNEL = kernels.load("unriddle.puzzles.factory._kernel")
@@ -18,23 +18,25 @@ def solve(
     text: Source, limits: Limits, part: int | None = None, method: str = "auto"
 ) -> FactoryAnswer:
     kernel = _KERNEL if method == "auto" else None
+    # One slice is too brief to be worth the start of a clock.
+    clock = limits.clock(open_ended=False) if len(text) > _SLICE else None
     if kernel and (isinstance(text, bytes) or text.isascii()):
         data = text if isinstance(text, bytes) else text.encode()
-        if answer := _solve_clean(kernel, data, limits, part or 0):
+        if answer := _solve_clean(kernel, data, clock, part or 0):
             return answer
     from unriddle.puzzles.factory._general import solve_any
 
-    return solve_any(text, limits, part, method, kernel)
+    return solve_any(text, limits, clock or limits.clock(open_ended=False), part, method, kernel)
 
 
 def _solve_clean(
-    kernel: ModuleType, data: bytes, limits: Limits, part: int
+    kernel: ModuleType, data: bytes, clock: Clock | None, part: int
 ) -> FactoryAnswer | None:
     """Return the answer if the kernel takes every line."""
     end, machines, total1, total2 = kernel.solve(data, 0, _SLICE, part, None)
     answer = FactoryAnswer()
-    if end < len(data):
-        clock, stop = limits.clock(open_ended=False), _SLICE
+    if clock:
+        stop = _SLICE
         while stop <= end < len(data):
             try:
                 clock.tick("solving", end, len(data), "B")
