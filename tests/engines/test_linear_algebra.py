@@ -1,6 +1,7 @@
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from flint import fmpq_mat
 from hypothesis import given
@@ -16,6 +17,22 @@ matrices = st.integers(1, 5).flatmap(
         max_size=5,
     )
 )
+
+
+def test_fractions_of_numpy_integers_do_not_overflow():
+    big = 2**40 + 1
+    entry = Fraction(np.int64(big))
+    assert rref([[entry, 1, 0], [1, entry, 1]]).matrix[0][2] == Fraction(-1, big**2 - 1)
+
+
+def test_numpy_booleans_are_bits():
+    assert least_weight(np.array([[True, False], [True, True]]), [np.True_, False]) == ((1, 1), 2)
+
+
+@pytest.mark.parametrize("rows", [None, [1, 2]])
+def test_rref_wants_a_list_of_lists(rows):
+    with pytest.raises(InputError, match="must be a list"):
+        rref(rows)
 
 
 @given(matrices)

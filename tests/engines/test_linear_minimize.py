@@ -4,12 +4,21 @@ from fractions import Fraction
 from itertools import product
 from math import gcd
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from unriddle import InputError, LimitError
-from unriddle.engines.linear import Infeasible, Unbounded, minimize, relax, rref
+from unriddle.engines.linear import (
+    Infeasible,
+    Unbounded,
+    _reduction,
+    _search,
+    minimize,
+    relax,
+    rref,
+)
 
 
 def dot(row, x):
@@ -119,6 +128,42 @@ def test_a_solution_is_not_needlessly_far_along_a_free_ray():
     assert max(best.x) < 256
 
 
+def test_a_limit_does_not_take_away_a_proved_answer(monkeypatch):
+    def out_of_time(_):
+        raise LimitError("stopped")
+
+    monkeypatch.setattr(_search._Search, "_come_closer", out_of_time)
+    assert least_cost([0, 0, 1, 1], rows=[[6, -6, 4, 9]], targets=[1]) == 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [lambda rows: rows[::-1], lambda rows: [[-entry for entry in row] for row in rows]],
+    ids=["reversed", "negated"],
+)
+def test_any_basis_from_the_reduction_gives_the_same_answer(monkeypatch, change):
+    reduced = _reduction._reduced
+    monkeypatch.setattr(_reduction, "_reduced", lambda *given: change(reduced(*given)))
+    for amount in range(30, 60):
+        program = {"rows": [[6, 9, 20]], "targets": [amount]}
+        assert least_cost([1] * 3, **program) == brute_force([1] * 3, [(0, 9)] * 3, **program)
+
+
+def test_a_wide_lattice_stops_at_the_memory_limit():
+    with pytest.raises(LimitError, match="memory limit"):
+        minimize([1] * 2000, [[2] * 2000], [7], memory_limit=10**7)
+
+
+def test_numpy_integers_do_not_overflow():
+    best = minimize(np.array([2**62, 2**62]), np.array([[2**62, 2**62 - 1]]), np.array([2**63 - 1]))
+    assert best == ((1, 1), 2**63)
+
+
+def test_generators_are_read_once():
+    rows, bounds = (iter(row) for row in [[3, 5]]), (iter((0, 3)) for _ in range(2))
+    assert minimize(iter([1, 1]), rows, iter([19]), bounds=bounds) == ((3, 2), 5)
+
+
 @given(st.integers(2, 10**40), st.integers(2, 10**40), st.integers(0, 10**80))
 def test_two_coins_of_any_size(small, extra, amount):
     large = small + extra
@@ -198,7 +243,11 @@ def test_the_time_limit_leaves_the_best_solution_and_a_bound():
         ({"rows": [1], "targets": [1]}, "must be a list"),
         ({"rows": [[1]]}, "targets has length 0"),
         ({"bounds": (0, 1)}, "pair for each variable"),
-        ({"bounds": [(0, float("inf"))]}, "bounds must hold integers"),
+        ({"bounds": [(0, float("inf"))]}, "use None for no bound"),
+        ({"bounds": [(0, 0.5)]}, "bounds must hold integers"),
+        ({"rows": None}, "rows must be a list"),
+        ({"costs": {0: 5}}, "costs must be a list"),
+        ({"rows": [[1]], "targets": np.array(3)}, "targets must be a list"),
         ({"at_most": [[1]]}, r"\(row, target\) pairs"),
         ({"time_limit": -1}, "seconds"),
     ],

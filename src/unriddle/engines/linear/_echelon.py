@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from unriddle.engines.linear._checking import integer, require_length
+from unriddle.engines.linear._checking import integer, items, require_length
 from unriddle.engines.linear._effort import Effort
 
 _FRACTION_BYTES = 120
@@ -32,12 +32,18 @@ def rref(rows: Iterable[Iterable[int | Fraction]], *, time_limit: float | None =
     ((0, 2), (1,))
     """
     matrix = [
-        [entry if isinstance(entry, Fraction) else integer(entry, "rows") for entry in row]
-        for row in rows
+        list(map(_exact, items(row, f"rows[{index}]")))
+        for index, row in enumerate(items(rows, "rows"))
     ]
     for index, row in enumerate(matrix):
         require_length(row, len(matrix[0]), f"rows[{index}]", "column")
     return eliminate(matrix, Effort.within(time_limit))
+
+
+def _exact(entry: int | Fraction) -> int | Fraction:
+    if isinstance(entry, Fraction):  # one made from NumPy's integers keeps them, and overflows
+        return Fraction(int(entry.numerator), int(entry.denominator))
+    return integer(entry, "rows")
 
 
 def eliminate(rows: Sequence[Sequence[int | Fraction]], effort: Effort) -> Echelon:

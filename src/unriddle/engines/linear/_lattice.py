@@ -88,6 +88,7 @@ def _whole_choices(tableau: Tableau, columns: Sequence[int]) -> Lattice | None:
     modulo the determinant.
     """
     modulus, count = tableau.determinant, len(columns)
+    tableau.effort.hold(8 * count**2, "the lattice's basis")
     origin, index = [0] * count, 1
     basis = [[0] * place + [1] + [0] * (count - 1 - place) for place in range(count)]
     for row, scale in zip(tableau.rows, tableau.scales, strict=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from math import isinf
 from operator import mul
 from typing import NamedTuple, TypeVar
 
@@ -77,7 +78,7 @@ def relax(
 ) -> Relaxation:
     """Do as `minimize`, but allow fractions: solve the linear relaxation by an exact simplex.
 
-    The result is a vertex, if the region has one. A LimitError has no partial result.
+    The result is a vertex, if each variable has a bound. A LimitError has no partial result.
 
     >>> best = relax([1, 1, 1], [[1, 1, 0], [1, 0, 1], [0, 1, 1]], [1, 1, 1])
     >>> print(*best.x, "cost", best.cost)
@@ -169,6 +170,8 @@ def _bounds(bounds: Bounds | None, count: int) -> list[tuple[int | None, int | N
 
 
 def _bound(value: int | None) -> int | None:
+    if isinstance(value, float) and isinf(value):
+        raise InputError(f"bounds must hold integers, not {value}; use None for no bound")
     return None if value is None else integer(value, "bounds")
 
 

@@ -39,8 +39,11 @@ def fitted(lattice: Lattice, shape: Shape, effort: Effort) -> Lattice:
         rows.append([*map(mul, vector, weights), 0])
     # A last entry longer than any basis vector keeps the offset last, where it is only shortened.
     rows[-1][-1] = 2 * max(sum(map(abs, row)) for row in rows[:-1])
+    reduced = _reduced(rows, effort)
+    if [row[-1] for row in reduced] != [row[-1] for row in rows]:
+        return lattice  # FLINT does not promise that order, and any other would move the origin
     unweighted = []
-    for row in _reduced(rows, effort):
+    for row in reduced:
         effort.check()
         unweighted.append([a // b for a, b in zip(row, weights, strict=False)])
     *basis, offset = unweighted

@@ -12,6 +12,7 @@ So the work grows with the number of variables, but only slowly with the size of
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import isqrt, prod
 from operator import mul
 
@@ -88,7 +89,8 @@ class _Search:
             work = self._effort.work
             self._settle(limit)
             rounds += 1
-            if rounds == 3 and not self.best:
+            # With no costs, a higher limit would only repeat the search.
+            if (rounds == 3 or not any(self._costs)) and not self.best:
                 ceiling = self._ceiling()
             if ceiling is not None and self.bound > ceiling and not self.best:
                 raise no_solution(tableau)
@@ -97,7 +99,8 @@ class _Search:
             easy = self._effort.work - work < 100 * len(self._costs)
             stride = gap << max(0, rounds - 6) ** 2 if easy else gap // 4
         if fenced:
-            self._come_closer()
+            with suppress(LimitError):  # the answer is proved already
+                self._come_closer()
         return self.best
 
     def _proximity(self) -> int:
