@@ -2,9 +2,11 @@
 
 import itertools
 import json
+import shlex
+import subprocess
 
 import pytest
-from support import PUBLISHED, unriddle_command
+from support import COMMAND, PUBLISHED, unriddle_command
 
 import unriddle
 
@@ -42,6 +44,36 @@ def test_stdin(operands):
 @pytest.mark.parametrize("operands", [["memory", "0,3,6"], ["0,3,6"], ["memory", "0", "3", "6"]])
 def test_numbers_in_place_of_a_file(operands):
     assert unriddle_command("solve", *operands, "--part", "1").stdout == "436\n"
+
+
+def test_a_negative_number_is_not_an_option():
+    assert unriddle_command("solve", "bricks", "-1,0,1~1,0,1", "--part=1").stdout == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("closing", "prints"), [(">&-", ""), ("2>&-", "5\n"), ("2</dev/null", "5\n")]
+)
+def test_a_stream_that_cannot_be_written_spoils_nothing_else(bricks, closing, prints):
+    command = shlex.join([*COMMAND, "solve", str(bricks), "--part=1"])
+    run = subprocess.run(f"{command} {closing}", shell=True, capture_output=True, text=True)
+    assert (run.returncode, run.stdout) == (0, prints)
+
+
+def test_a_damaged_first_record_is_not_said_to_be_skipped():
+    run = unriddle_command("solve", "-", stdin="six 7 11\n1 2 3\n")
+    assert "line 1: 'six'" in run.stderr
+    assert "skipped" not in run.stderr
+
+
+@pytest.mark.parametrize("turn", ["1e9999", "9" * 4000 + "e900", "9" * 1001], ids=len)
+def test_an_option_has_the_limit_on_digits(turn):
+    run = unriddle_command("solve", "memory", "0,3,6", "--turn", turn)
+    assert run.returncode == 3
+    assert "--turn is over the limit of 1,000 digits" in run.stderr
+
+
+def test_a_tiny_memory_limit_is_still_a_limit():
+    assert unriddle_command("solve", "0,3,6", "--memory-limit", "0.5").returncode == 3
 
 
 def test_a_file_wins_over_the_numbers_that_name_it(tmp_path):
@@ -90,6 +122,7 @@ def test_bad_input_names_the_file_and_line(bricks):
         (["slove"], "no command 'slove'"),
         (["solve"], "name an input"),
         (["solve", "brick", "input.txt"], "no puzzle 'brick'"),
+        (["solve", "2023-23", "input.txt"], "no puzzle '2023-23'"),
         (["solve", "bricks", "2023.txt"], "2023.txt: no such file"),
         (["solve", "bricks", "a.txt", "b.txt"], "one input"),
         (["solve", "bricks", "."], "folder"),
@@ -122,6 +155,7 @@ def test_version_says_whether_the_kernels_are_compiled():
 
 def test_help_has_examples():
     assert "unriddle solve input.txt" in unriddle_command("solve", "--help").stdout
+    assert "--json" in unriddle_command("help", "solve").stdout
 
 
 @pytest.mark.parametrize("puzzle", ["factory", "octopus", "bricks"])

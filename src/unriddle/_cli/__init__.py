@@ -8,7 +8,7 @@ import sys
 
 from unriddle import __version__
 from unriddle._cli import status
-from unriddle._cli.terminal import Terminal, complain
+from unriddle._cli.terminal import Terminal, abandon, complain
 from unriddle._core import feedback, kernels
 from unriddle._core.errors import InputError, LimitError, MissingExtraError, printable
 from unriddle._core.puzzle import import_module
@@ -43,6 +43,9 @@ exit status: 0 answered, 1 a fault was found, 2 bad input or usage, 3 stopped by
 
 def main(argv: list[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # closed by the caller, as with `2>&-`
+            setattr(sys, stream, open(os.devnull, "w"))  # noqa: SIM115 (kept until exit)
     terminal = Terminal()
     listening = feedback.listener.set(terminal)
     try:
@@ -64,8 +67,7 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return status.INTERRUPTED
     except OSError as error:
-        # Python flushes stdout again as it exits, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        abandon(sys.stdout)
         if isinstance(error, BrokenPipeError):
             return status.CLOSED_PIPE
         complain(f"{printable(str(error.filename or 'output'))}: {error.strerror or error}")
@@ -76,6 +78,8 @@ def main(argv: list[str] | None = None) -> int:
 
 def _run(words: list[str]) -> int:
     first, *rest = words or [""]
+    if first == "help" and rest:
+        first, rest = rest[0], ["--help"]
     if first == "--version":
         why = kernels.why_plain()
         kind = f"not compiled: {why}" if why else f"compiled, {kernels.instruction_sets()[0]}"

@@ -50,7 +50,9 @@ class Parser(argparse.ArgumentParser):
 
     def parse(self, words: list[str]) -> argparse.Namespace:
         split = words.index("--") if "--" in words else len(words)
-        arguments = self.parse_intermixed_args(words[:split])
+        # A space keeps argparse from taking `-1,0,1~1,0,1` for an option.
+        spaced = [f" {word}" if word[:1] == "-" and _is_list(word) else word for word in words]
+        arguments = self.parse_intermixed_args(spaced[:split])
         arguments.rest = words[split + 1 :]
         given = {name: getattr(arguments, name) for name in self._declared}
         arguments.options = {name: value for name, value in given.items() if value is not None}
@@ -58,6 +60,10 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{printable(message, 300)}; see '{self.prog} --help'")
+
+
+def _is_list(word: str) -> bool:
+    return word[1:2].isdigit() and "," in word
 
 
 def _formatter(prog: str) -> argparse.HelpFormatter:

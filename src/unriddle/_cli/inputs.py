@@ -43,7 +43,8 @@ def puzzle_and_input(operands: list[str]) -> tuple[str | None, Input]:
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError(f"name an input after '{first}': a file, or - for stdin")
         return first, read_input("-")
-    if rest and (_catalog.lookup(first) or not (os.path.exists(first) or _is_data(first))):
+    meant_as_name = not os.path.exists(first) and not all(map(_is_data, operands[:2]))
+    if rest and (_catalog.lookup(first) or meant_as_name):
         return _catalog.named(first).name, _one_input(rest)
     return None, _one_input(operands)
 
@@ -53,7 +54,8 @@ def _one_input(words: list[str]) -> Input:
         raise InputError(f"expected one input, not {len(words)}: {printable(' '.join(words))}")
     word = " ".join(words)
     if not os.path.lexists(word) and _is_data(word):
-        return Input("the command line (no such file)", os.fsencode(word))
+        maybe_a_name = not re.search(r"[\s,]", word)
+        return Input("the command line" + " (no such file)" * maybe_a_name, os.fsencode(word))
     return read_input(word)
 
 

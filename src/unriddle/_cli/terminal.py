@@ -1,10 +1,11 @@
 """Everything that the command line writes: results on stdout, the rest on stderr."""
 
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from time import monotonic
-from typing import Any
+from typing import Any, TextIO
 
 from unriddle._core import feedback
 from unriddle._core.answer import as_json
@@ -54,7 +55,15 @@ class Terminal(feedback.Listener):
 
 
 def complain(text: str) -> None:
-    print(f"unriddle: {text}", file=sys.stderr)
+    try:
+        print(f"unriddle: {text}", file=sys.stderr)
+    except OSError:  # the answer and the exit status still stand
+        abandon(sys.stderr)
+
+
+def abandon(stream: TextIO) -> None:
+    """Give up on a stream that failed, or Python would flush it as it exits and fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def show(result: object, end: str = "\n") -> None:

@@ -1,7 +1,7 @@
 """Options, declared once for both the library and the command line.
 
 A converter takes a Python value or the command line's text, and returns the checked value or
-raises ValueError with what it expected.
+raises ValueError with what it expected, or OverflowError for a number with too many digits.
 """
 
 import operator
@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from unriddle._core.errors import InputError, printable
+from unriddle._core.errors import InputError, LimitError, printable
 from unriddle._core.limits import MAX_DIGITS
 
 Converter = Callable[[Any], Any]
@@ -33,6 +33,8 @@ class Option(NamedTuple):
     def _check_one(self, value: object) -> Any:
         try:
             return self.convert(value)
+        except OverflowError:
+            raise LimitError(f"{self.flag} is over the limit of {MAX_DIGITS:,} digits") from None
         except ValueError as error:
             shown = printable(repr(value))
             raise InputError(f"{self.flag} must be {error}, not {shown}") from None
@@ -61,6 +63,8 @@ def whole_number(least: int) -> Converter:
             number = _spelled_number(value) if isinstance(value, str) else operator.index(value)
         except (TypeError, ValueError):
             number = least - 1
+        if number.bit_length() > MAX_DIGITS and abs(number) >= 10**MAX_DIGITS:
+            raise OverflowError
         if number < least or isinstance(value, bool):
             raise ValueError(f"a whole number from {least} up")
         return number
@@ -74,8 +78,9 @@ def _spelled_number(text: str) -> int:
     if power := re.fullmatch(r"(\d+)(e|E|\^|\*\*)(\d{1,4})", text):
         left, exponent = int(power[1]), int(power[3])
         factor, base = (left, 10) if power[2] in "eE" else (1, left)
-        if exponent * (base.bit_length() - 1) <= 3 * MAX_DIGITS:
-            return int(factor * base**exponent)
+        if exponent * (base.bit_length() - 1) > 4 * MAX_DIGITS:
+            raise OverflowError
+        return int(factor * base**exponent)
     return int(text)
 
 
@@ -119,7 +124,8 @@ def byte_size(value: Any) -> int:
     if not size:
         raise ValueError("a size such as 500MB or 4GB, or 0 for no limit")
     power = "kmgt".index(size[2]) + 1 if size[2] else 0
-    return int(float(size[1]) * (1024 if size[3] else 1000) ** power)
+    exact = float(size[1]) * (1024 if size[3] else 1000) ** power
+    return max(int(exact), 1) if exact else 0  # only 0 itself lifts the limit
 
 
 PART = Option("part", "--part", "1|2", part_number, "solve one part, and print its bare number")
