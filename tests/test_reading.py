@@ -15,6 +15,8 @@ EACH_PUZZLE = pytest.mark.parametrize("puzzle", PUBLISHED)
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 TITLES = ["My input", "Day 15", "Day 15 of 2020", "--- Day 22: Sand Slabs ---", "# Input 1", "---"]
 TITLES += ["Advent of Code 2021, day 11", "Entr\xe9e (2025)", "AoC 2023-12-22", "input.txt:", "#"]
+TITLES += ["# Day 11, 2021", "Day 10 (2025)", "# 2023-12-22", "--- 2020 ---", "Day 22 ~ Sand"]
+TITLES += ["x1,y1,z1~x2,y2,z2", "Basket 1,Basket 2,Basket 3", "Parts 1, 2", "My input\n========"]
 
 
 def said(puzzle, text):
@@ -44,6 +46,23 @@ def test_saved_forms(puzzle, titles, fence, space, line_end, last_end, encoding)
     assert said(puzzle, text.encode(encoding)) == said(puzzle, PUBLISHED[puzzle])
 
 
+@EACH_PUZZLE
+@pytest.mark.parametrize("title", [*TITLES, "\u7b2c15\u5929"])
+def test_each_title_is_skipped(puzzle, title):
+    assert said(puzzle, f"{title}\n{PUBLISHED[puzzle]}") == said(puzzle, PUBLISHED[puzzle])
+
+
+@EACH_PUZZLE
+@pytest.mark.parametrize(
+    "form",
+    ["```\n{}```", "```{}```", '```text title="in.txt"\n{}\n```', '"""{}"""', "{}\r\n\x1a\r\n"],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\v", "\f"])
+def test_wrapping_that_touches_the_data(puzzle, form, line_end):
+    text = form.format(line_end.join(PUBLISHED[puzzle].splitlines()))
+    assert said(puzzle, text) == said(puzzle, PUBLISHED[puzzle])
+
+
 @pytest.mark.parametrize(
     ("puzzle", "old", "new"),
     [
@@ -53,6 +72,9 @@ def test_saved_forms(puzzle, titles, fence, space, line_end, last_end, encoding)
         ("bricks", ",", '","|"'),
         ("bricks", "~", ","),
         ("bricks", "~", " -> "),
+        ("bricks", "~", "\t"),
+        ("bricks", "~", ";"),
+        ("bricks", "~", " - "),
         ("bricks", "~", "\uff5e"),
         ("bricks", "\n", "   <- A\n"),
         ("bricks", "\n", ",,\n,,,,\n"),
@@ -63,6 +85,7 @@ def test_saved_forms(puzzle, titles, fence, space, line_end, last_end, encoding)
         ("factory", " ", "\n"),
         ("factory", "{", "\njoltage target: {"),
         ("marbles", " ", ","),
+        ("marbles", "\n", ";\n"),
         ("marbles", " ", ".0;"),
         ("memory", ",", "\n"),
         ("memory", ",", ",\n"),
@@ -72,7 +95,10 @@ def test_saved_forms(puzzle, titles, fence, space, line_end, last_end, encoding)
         ("memory", "0,3,6", "[\n 0,\n 3,\n 6\n]"),
         ("memory", "0,3,6", '"0,3,6"'),
         ("memory", "0,3,6", "`0,3,6`"),
-        ("memory", "0,3,6", "starts = [0, 3, 6]"),
+        ("memory", "0,3,6", "starts = [0, 3, 6];"),
+        ("memory", "0,3,6", "0,3,6,"),
+        ("memory", "0,3,6", "Start: 0\n3\n6"),
+        ("memory", "0,3,6", "My input is `0,3,6`."),
         ("memory", "0,3,6", "Your puzzle input was 0,3,6."),
     ],
 )
@@ -103,6 +129,10 @@ def test_no_slip_in_any_line_is_skipped(puzzle):
         ("bricks", "1,0,1~1,2,1 <- A 0,0,2~2,0,2", 1, "more than one"),
         ("bricks", "1,0,1~1,2,1\nThanks!", 2, "expected a brick"),
         ("bricks", "# 1,0,1~1,2,1\n0,0,2~2,0,2", 1, "expected a brick"),
+        ("bricks", "1,0,1~1,2,1 <- A 0,0,2,2,0,2", 1, "expected a brick"),
+        ("bricks", "one,0,1\n0,0,2~2,0,2", 1, "not a whole number"),
+        ("bricks", "1,0,1-1,2,1", 1, "not a whole number"),
+        ("bricks", "2,0,6,12,1,3\n", 1, "looks like memory"),
         ("bricks", "0,0,0~0,0,1", 1, "ground"),
         ("bricks", "1,,1~1,2,1", 1, "missing"),
         ("factory", "[#] (0) {1}\n[#] (0) {1", 2, "cut short"),
@@ -114,7 +144,14 @@ def test_no_slip_in_any_line_is_skipped(puzzle):
         ("factory", "[#] (0) {}", 1, "no counters"),
         ("marbles", "1,000 2,000 3,000", 1, "not a whole number"),
         ("marbles", "1.000 2.000 3.000", 1, "not a whole number"),
-        ("marbles", "Day 15, 2020\n6 7 11", 1, "not a whole number"),
+        ("marbles", "Day 6 7 11\n6 7 11", 1, "not a whole number"),
+        ("marbles", "Part 1,2,3\n6 7 11", 1, "not a whole number"),
+        ("marbles", "six 2020 11\n6 7 11", 1, "not a whole number"),
+        ("marbles", "6 7 11\n15 18 3\n5 6", 3, "cut short"),
+        ("memory", "0,3,", 1, "cut short"),
+        ("memory", "zero\n3\n6", 1, "not a whole number"),
+        ("memory", "5483143223\n2745854711\n5264556173", 1, "looks like octopus"),
+        ("memory", "Your puzzle input is 0,3,6.\n\nAnswer:", 3, "not a whole number"),
         ("memory", "1,000,000", 1, "thousands"),
         ("memory", "0,3,6\n1,3,2", 2, "second list"),
         ("memory", "[0,3,6", 1, "expected starting numbers"),
@@ -138,7 +175,10 @@ def test_a_damaged_record_is_named(puzzle, text, line, says):
         (b"\xef\xbb\xbf \r\n```\n```", "empty"),
         (b"Puzzle inputs differ by user.  Please log in to get your puzzle input.\n", "log in"),
         (b"\n<!DOCTYPE html>\n<html lang='en-us'>", "HTML"),
+        (b"<div>Day 15</div>", "HTML"),
+        (b"HTTP/2 200\n\n<html>", "HTML"),
         (b"404 Not Found", "404"),
+        (b"404: Not Found", "404 Not Found"),
         (gzip.compress(b"0,3,6"), "gzip"),
         (random.Random(1).randbytes(500), "binary"),
         (b"\0" * 100, "binary"),
@@ -178,3 +218,7 @@ def test_recognition(puzzle):
 @pytest.mark.parametrize("text", ["6,7,11\n15,18,3", "1 2 3 4", "?"])
 def test_an_ambiguous_input_asks_for_the_name(text):
     assert "name it" in str(refusal(None, text))
+
+
+def test_labelled_data_asks_for_the_name():
+    assert "name the puzzle" in str(refusal(None, "starts = [0, 3, 6]"))

@@ -42,7 +42,14 @@ def identify(name: str | None, source: Source) -> Puzzle:
     require_small_enough(len(source))
     if name is not None:
         return _BY_NAME.get(name) or named(name)
-    lines = _first_records(source)
+    try:
+        lines = _first_records(source)
+    except InputError as error:
+        if error.line is None:
+            raise
+        raise InputError(
+            f"{error}\nIf it holds labelled data, name the puzzle: {_CHOICES}.", error.line
+        ) from None
     puzzle = _recognised(lines)
     if puzzle is None:
         raise lines[0].error(f"cannot tell which puzzle this is; name it: {_CHOICES}")
@@ -76,7 +83,12 @@ def hinting(puzzle: Puzzle, source: Source) -> Iterator[None]:
 
 
 def _first_records(source: Source) -> list[Line]:
-    return list(islice(records(source, _spelled_as), 2))
+    # What is a title is for the puzzle's own reader to say.
+    listening = feedback.listener.set(feedback.Listener())
+    try:
+        return list(islice(records(source, _spelled_as), 2))
+    finally:
+        feedback.listener.reset(listening)
 
 
 def _recognised(lines: list[Line]) -> Puzzle | None:

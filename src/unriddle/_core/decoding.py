@@ -24,9 +24,10 @@ _REPLIES = {
     "please log in": "the site's 'please log in' reply; log in, and download the input again",
     "before it unlocks": "the site's reply that the puzzle is still locked; download it again",
     "404 not found": "a '404 Not Found' reply; check the address, and download it again",
+    "404: not found": "a '404 Not Found' reply; check the address, and download it again",
+    "400 bad request": "a '400 Bad Request' reply; log in, and download the input again",
     "internal server error": "a server's error page; log in, and download the input again",
 }
-_HTML = ("<!doctype", "<html", "<head", "<body", "<pre", "<meta", "<!--", "<?xml")
 _SNIFFED = 4096  # characters in which an accident shows
 
 
@@ -51,9 +52,17 @@ def plain_text(source: Source) -> str:
         text = _asciify(text)
     if "\r" in text:  # a file converted twice ends its lines in \r\r\n
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.removesuffix("\x1a")  # the end-of-file mark of DOS's `copy`
+    if "\v" in text or "\f" in text:  # a word processor's line and page breaks
+        text = re.sub(r"(?<=.)[\v\f](?=.)", "\n", text)
+    if "\x1a" in text:  # the end-of-file mark of DOS's `copy`
+        text = re.sub(r"\x1a\s*\Z", "", text)
     _refuse_accidents(text[:_SNIFFED].lstrip().lower())
     return text
+
+
+def ends_mid_line(source: Source) -> bool:
+    """Tell whether the last line lacks its line end, as in a paste that was cut short."""
+    return not plain_text(source).rstrip(" \t").endswith(("\n", "```", "~~~"))
 
 
 def _decode(data: bytes) -> str:
@@ -94,6 +103,7 @@ def _asciify(text: str) -> str:
         ("\u02dc\u223c\u301c", "~"),
         ("\u201c\u201d", '"'),
         ("\u2018\u2019", "'"),
+        ("\u3001", ","),
         ("\u2026", "..."),
         ("\u2190", "<-"),
     ):
@@ -104,7 +114,7 @@ def _asciify(text: str) -> str:
 
 
 def _refuse_accidents(start: str) -> None:
-    if start.startswith(_HTML):
+    if "<" in start and re.search(r"^<[!?a-z]|<html|<!doctype", start):
         raise InputError("this is an HTML page, not a puzzle input; log in, and save it as text")
     if start.startswith("{\\rtf"):
         raise InputError("this is a rich text (RTF) document; save the input as plain text")

@@ -12,9 +12,23 @@ from unriddle._core.decoding import Source, plain_text
 from unriddle._core.errors import InputError, printable
 from unriddle._core.limits import MAX_DIGITS, require_at_most
 
+SPELLED_NUMBER = (  # in words, or as another program writes a blank
+    r"nan|null|none|n/a|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+    r"|(thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty(-[a-z]+)?"
+)
+
 _BLOCK = 2**18  # characters split into lines at a time
 _SEPARATORS = ",;|"
 _FILLER = _SEPARATORS + " \t\v\f\"'"  # a line of only these is a spreadsheet's empty row
+_FENCES = ("```", "~~~", '"""', "'''")
+_LONGEST_TITLE = 2_000  # characters; this also bounds the cost of the puzzles' patterns
+# Numbers that name something, and so are no sign of data.
+_NAMES = r"""(?ix)
+    \b(day|parts?)\ ?[0-2]?\d(\ ?[,&]\ ?2)? (?!\w|\ ?[,;|~]\ ?\d{1,3}\b|\ \d{1,3}\b\ ?\d)
+  | \b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ \d\d?,?\ (19|20)\d\d\b
+  | \b(19|20)\d\d[-/]\d\d?([-/]\d\d?)?\b | \b\d\d?:\d\d(:\d\d)?\b | (?<=\ )\d\d?x\d\d?$
+  | (?<=[a-z]{3}\ )20[12]\d\b (?![\ ,;|~]+\d)
+"""
 
 
 class Line(NamedTuple):
@@ -40,7 +54,7 @@ def records(source: Source, holds_data: Callable[[str], object]) -> Iterator[Lin
     lines = _filled_lines(plain_text(source))
     titles = []
     for line in lines:
-        if not _is_title(line.text) or holds_data(line.text):
+        if not _is_title(line.text, holds_data):
             break
         titles.append(line)
     else:
@@ -66,33 +80,56 @@ def _filled_lines(text: str) -> Iterator[Line]:
         end = len(text) if end < 0 else end
         for line in map(str.strip, text[start:end].split("\n")):
             number += 1
-            if line.startswith(("```", "~~~")) and re.fullmatch(r"[`~]+ *([A-Za-z][\w+-]*)?", line):
+            if line.startswith(_FENCES) or line.endswith(_FENCES):
                 if not fenced:
                     feedback.note(f"skipped the code fence on line {number}")
                 fenced = True
-            elif line.strip(_FILLER):
-                yield Line(number, _unquoted(line) if line[0] in "\"'`" else line)
+                line = _unfenced(line)
+            if line.strip(_FILLER):
+                yield Line(number, unquoted(line) if line[0] in "\"'`" else line)
         start = end + 1
 
 
-def _unquoted(text: str) -> str:
+def _unfenced(text: str) -> str:
+    """Return what stands beside a fence. Data that lacks its last line end runs into one."""
+    if re.fullmatch(r"[`~]+ *([A-Za-z][A-Za-z+-]*\d?)?", text):
+        return ""
+    for fence in _FENCES:
+        if text.startswith(fence):
+            text = text.lstrip(fence[0])
+        if text.endswith(fence):
+            text = text.rstrip(fence[0])
+    return text.strip()
+
+
+def unquoted(text: str) -> str:
     """Remove quotes round a whole line, as a spreadsheet or a chat message adds them."""
-    quote = text[0]
-    quoted = re.fullmatch(rf"({quote}+)([^{quote}]+)\1[,;\s]*", text)
-    return quoted[2].strip() if quoted else text
+    quoted = re.fullmatch(r"""((["'`])\2*+)((?:(?!\2).)++)\1[,;\s]*""", text)
+    return quoted[3].strip() if quoted else text
 
 
-def _is_title(text: str) -> bool:
-    if text.startswith("---") and not text.strip("-"):
+def _is_title(text: str, holds_data: Callable[[str], object]) -> bool:
+    if text.startswith(("---", "===")) and not text.strip("-="):  # a rule, or an underline
         return True
-    if not (text[0].isalpha() or text.startswith(("#", "---"))):
+    if not (text[0].isalpha() or text.startswith(("#", "---"))) or len(text) > _LONGEST_TITLE:
         return False
     if not text.strip("OoIl" + _FILLER):  # letters typed for 0 and 1
         return False
     if not re.search(r"\d", text):
-        return len(text) > 1 or text == "#"
-    # Among digits, a letter or two is a slip. A title has a word.
-    return bool(re.search(r"[^\W\d_]{3}|^#+ [^\W\d_]", text))
+        return (len(text) > 1 or text == "#") and not holds_data(text)
+    if _is_header(text):
+        return True
+    text = re.sub(_NAMES, "name", text)
+    # Among digits, a letter or two is a slip. A title has a word, which in Chinese may be short.
+    has_word = re.search(r"[^\W\d_]{3}|^#+ [^\W\d_]|^---.*---$|^[^\x00-\u2fff]", text)
+    return bool(has_word) and not holds_data(text)
+
+
+def _is_header(text: str) -> bool:
+    """Tell numbered column names, such as `x1,y1,z1~x2,y2,z2` or `Basket 1;Basket 2`."""
+    digits = "".join(re.findall(r"\d", text))
+    counting = digits in ("111222", "000111") or "0123456789".find(digits) in (0, 1)
+    return counting and bool(re.fullmatch(r"([A-Za-z]+[ _]?\d\b[\s,;|~]*){2,}", text))
 
 
 def numbers(line: Line, expected: str, text: str | None = None, signed: bool = False) -> list[int]:
@@ -104,7 +141,7 @@ def numbers(line: Line, expected: str, text: str | None = None, signed: bool = F
     >>> numbers(Line(1, "[0, 3, 6]"), "numbers"), numbers(Line(1, '"6";"7"'), "numbers")
     ([0, 3, 6], [6, 7])
     """
-    text = line.text if text is None else text.strip()
+    text = (line.text if text is None else text.strip()).rstrip(",; \t")
     if text[:1] + text[-1:] in ("[]", "()", "{}", "||"):
         text = text[1:-1].strip()
     separator = next((each for each in _SEPARATORS if each in text), None)

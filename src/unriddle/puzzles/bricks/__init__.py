@@ -10,7 +10,7 @@ PUZZLE = Puzzle(
     name="bricks",
     day=(2023, 22),
     origin="Advent of Code 2023, day 22",
-    spelling=r"-?\d[^~]*~.*",
+    spelling=r"([A-Za-z]\w*: ?)?[(\[]?-?\d[^~]*~.*",
 )
 
 if TYPE_CHECKING:

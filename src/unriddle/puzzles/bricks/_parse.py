@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from unriddle._core.decoding import Source
 from unriddle._core.reading import Line, numbers, records
 
 _EXPECTED = "a brick's two ends, such as 1,0,1~1,2,1"
+_ONE_END = f"no '~' and a second end; was it cut short? Expected {_EXPECTED}"
 # `A: ` before a brick or, as in the puzzle's own text, `<- A` after it. No label hides a brick.
-_LABELS = r"^[A-Za-z][\w ]{0,40}: |(<-|\s#)[^~]{0,200}$"
+_LABELS = r"^[A-Za-z][\w ]{0,40}: ?|(<-|\s#)(?!.{0,200}\d,-?\d+,-?\d)[^~]{0,200}$"
+# Two ends that keep their commas, with something else than `~` between them.
+_END = r"[(\[]? *(-?\d+ *, *-?\d+ *, *-?\d+) *[)\]]?"
+_OTHERWISE = rf"[(\[]?{_END}(?:\s+|\s?[;|]\s?| - | to |(?<=[)\]]),\s?){_END}[)\]]?,?"
 _USUAL = re.compile("~".join([" ?" + ", ?".join(["(-?[0-9]{1,18})"] * 3) + " ?"] * 2))
 
 
@@ -35,7 +40,11 @@ def parse(text: Source) -> list[Brick]:
 
 
 def each_brick(text: Source) -> Iterator[Brick]:
-    for line in records(text, _holds_data):
+    lines = records(text, _holds_data)
+    first = list(islice(lines, 2))
+    if len(first) == 1 and re.fullmatch(r"\d+(, ?\d+)+", first[0].text):  # as in memory's input
+        raise first[0].error(_ONE_END)
+    for line in chain(first, lines):
         usual = _USUAL.fullmatch(line.text)
         x1, y1, z1, x2, y2, z2 = map(int, usual.groups()) if usual else _ends(line)
         if x1 > x2:
@@ -50,18 +59,20 @@ def each_brick(text: Source) -> Iterator[Brick]:
 
 
 def _holds_data(text: str) -> object:
-    return re.search(r"\d *~|~ *-?\d+ *[,; ]|(-?\d+[,;\s]+){3}-?\d|\d[,;]-?\d+[,;]-?\d", text)
+    return re.search(r"\d *~|~ *-?\d+ *[,; ]|\d([,;\s]+-?\d+){3}|\w[,;]-?\d+[,;]-?\d", text)
 
 
 def _ends(line: Line) -> list[int]:
     text = re.sub(_LABELS, "", line.text).replace('"', " ").replace("->", "~")
+    if "~" not in text and (ends_apart := re.fullmatch(_OTHERWISE, " ".join(text.split()))):
+        text = "~".join(ends_apart.groups())
     if "~" not in text:
         listed = numbers(line, _EXPECTED, text, signed=True)
         if len(listed) != 6:
-            raise line.error(f"no '~' and a second end; was it cut short? Expected {_EXPECTED}")
+            raise line.error(_ONE_END)
         return listed
     if text.count("~") > 1:
-        raise line.error(f"more than one '~'; expected a line for each brick: {_EXPECTED}")
+        raise line.error(f"more than one '~'; expected on each line {_EXPECTED}")
     ends = [numbers(line, _EXPECTED, end.strip(" \t,;"), signed=True) for end in text.split("~")]
     for end in ends:
         if len(end) != 3:

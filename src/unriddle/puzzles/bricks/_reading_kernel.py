@@ -33,7 +33,7 @@ def read(data: bytes, tick: Any) -> bytearray | None:
     end: Text = at + len(data)
     while end > at and ((end - 1)[0] == 10 or (end - 1)[0] == 13):
         end -= 1
-    size: i64 = cython.sizeof(Box) * (occurrences(data, 10) - data.count(b"\n", end - at) + 1)
+    size: i64 = cython.sizeof(Box) * occurrences(data, ord("~"))  # each box read takes one
     packed: bytearray = PyByteArray_FromStringAndSize(cython.NULL, size)
     box = cython.cast(Boxes, cython.cast(cython.p_char, packed))
     prefer_huge_pages(box, size)

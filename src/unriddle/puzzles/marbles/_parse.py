@@ -6,20 +6,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from unriddle._core import feedback
-from unriddle._core.decoding import Source
+from unriddle._core.decoding import Source, ends_mid_line
 from unriddle._core.limits import require_at_most
-from unriddle._core.reading import numbers, records
+from unriddle._core.reading import SPELLED_NUMBER, numbers, records
 from unriddle.puzzles.marbles._plain import Baskets
 
 MAX_BASKETS = 64  # a state has 2,016 moves by then
 
 _EXPECTED = "the marbles in two or more baskets, such as 6 7 11"
-_DATE = r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?,? (19|20)\d\d\b"
-_COUNT = (  # as it may be mistyped, spelled out, or left blank by another program
-    r"[-+a-z]?\d[\d.oil]*[a-z]?|nan|null|none|n/a|zero|one|two|three|four|five|six|seven"
-    r"|eight|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen"
-    r"|(twen|thir|for|fif|six|seven|eigh|nine)ty(-[a-z]+)?"
-)
+_COUNT = rf"[-+a-z]?\d[\d.oil]*[a-z]?|{SPELLED_NUMBER}"  # as it may be mistyped
 
 
 def parse(text: Source) -> Iterator[tuple[int, Baskets]]:
@@ -42,6 +37,11 @@ def parse(text: Source) -> Iterator[tuple[int, Baskets]]:
     if len(sizes) == 2:  # a lost number or line break leaves a valid case of another size
         usual, odd = sorted(sizes, key=lambda size: (sizes[size], size), reverse=True)
         if sizes[odd] == 1:
+            if len(baskets) == odd < usual and sizes[usual] > 1 and ends_mid_line(text):
+                raise line.error(
+                    f"{odd} baskets where the rest have {usual}; was it cut short? "
+                    "If not, end the line with a line break"
+                )
             slip = "cut short" if odd < usual else "run together with another"
             feedback.note(
                 f"line {last_line_of[odd]} has {odd} baskets where the rest have {usual}; "
@@ -51,7 +51,7 @@ def parse(text: Source) -> Iterator[tuple[int, Baskets]]:
 
 def _holds_data(text: str) -> bool:
     """Tell `six 7 11` and `Case 1: 6 7 11` from `Marbles in 3 baskets`: counts stand together."""
-    text = re.sub(_DATE, "date", text.lower())
+    text = text.lower()
     words = re.findall(r"""[^\s,;|()\[\]{}"']+""", re.sub(r"[:=]", ": ", text))
     counts = [re.fullmatch(_COUNT, word) for word in words]
     return any(map(all, pairwise(counts))) or len(re.findall(r"[a-z] ?[:=] *\d+\b", text)) > 2

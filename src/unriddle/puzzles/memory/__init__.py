@@ -11,7 +11,7 @@ PUZZLE = Puzzle(
     name="memory",
     day=(2020, 15),
     origin="Advent of Code 2020, day 15",
-    spelling=r"(?i:your puzzle input (is|was) )?\[?\d+ *,[\w, ]*\]?\.?",
+    spelling=r"""(?i:[a-z ]*input( is:?| was:?|:) *["`]?)?\[? *\d+\s*,[-\w.,\s]*[]"`]?\.?""",
     one_line=True,
     options=(
         Option(

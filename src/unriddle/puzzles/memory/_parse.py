@@ -3,11 +3,12 @@
 import re
 
 from unriddle._core import feedback
-from unriddle._core.decoding import Source
-from unriddle._core.reading import Line, numbers, records
+from unriddle._core.decoding import Source, ends_mid_line
+from unriddle._core.reading import SPELLED_NUMBER, Line, numbers, records, unquoted
 
 _EXPECTED = "starting numbers such as 0,3,6"
-_LEAD_IN = r"(?i:(your )?puzzle input (is|was):?)|[A-Za-z][\w ]{0,40}[:=](?=.*\d *[,;])"
+_INTRODUCTION = r"[a-z ]{0,20}(input (is|was):?|(start[a-z]*|numbers) *[:=])"
+_LEAD_IN = rf"(?i){_INTRODUCTION}|[a-z][\w ]{{0,40}}[:=](?=.*\d([,;]| +[,;\d]))"
 
 
 def parse(text: Source) -> list[int]:
@@ -20,13 +21,15 @@ def parse(text: Source) -> list[int]:
     """
     lines = list(records(text, _holds_data))
     pieces = [line.text for line in lines]
-    if lead_in := re.match(_LEAD_IN, pieces[0]):
-        pieces[0] = pieces[0][lead_in.end() :].strip()
+    if pieces[0][0].isalpha() and (lead_in := re.match(_LEAD_IN, pieces[0])):
+        pieces[0] = unquoted(pieces[0][lead_in.end() :].strip().removesuffix("."))
     pieces[-1] = pieces[-1].removesuffix(".")
     if pieces[0].startswith("[") and pieces[-1].endswith("]"):
         pieces[0] = pieces[0][1:]
         pieces[-1] = pieces[-1][:-1]
     elif pieces[-1].endswith(","):
+        if ends_mid_line(text):
+            raise lines[-1].error(f"it stops at a comma; was it cut short? Expected {_EXPECTED}")
         feedback.note(f"line {lines[-1].number} ends in a comma; check that it was not cut short")
     rows = [numbers(line, _EXPECTED, piece) for line, piece in zip(lines, pieces, strict=True)]
     if not any(rows):
@@ -37,7 +40,11 @@ def parse(text: Source) -> list[int]:
 
 def _holds_data(text: str) -> object:
     """Tell `Start: 0,3,6` and `zero,3,6` from `Day 15, 2020`."""
-    return re.search(r"(?i)input (is|was):? *\d|[,;]\d|\d[,;]\S|[,;] *\d+ *[,;]|(\s\d+){3}", text)
+    return re.search(
+        rf"(?i){_INTRODUCTION} *\d|^({SPELLED_NUMBER})($|[,;]|\s+\d)"
+        r"|[,;]\d|\d[,;]\S|[,;] *\d+ *[,;]|(\s\d+){3}|^\w+(\s\d+){2}$",
+        text,
+    )
 
 
 def _require_one_game(lines: list[Line], rows: list[list[int]]) -> None:
@@ -46,7 +53,7 @@ def _require_one_game(lines: list[Line], rows: list[list[int]]) -> None:
     )
     if not wrapped and any(len(row) > 1 for row in rows):
         raise lines[1].error(f"a second list; expected one line of {_EXPECTED}, or one a line")
-    if len(lines) >= 5 and all(
-        line.text.isdigit() and len(line.text) == len(lines) for line in lines
-    ):
-        raise lines[0].error(f"this is a square grid of digits; expected {_EXPECTED}, with commas")
+    width = len(lines[0].text)
+    alike = all(line.text.isdigit() and len(line.text) == width for line in lines)
+    if alike and len(lines) >= 3 and width >= 5:
+        raise lines[0].error(f"this is a grid of digits; expected {_EXPECTED}, with commas")
