@@ -203,7 +203,7 @@ def test_a_limit_stops_the_reading(joint, option, value):
 @pytest.mark.parametrize("method", ["dp", "rref", "halving"])
 def test_an_exponential_method_stops_and_says_why(method):
     text = EXAMPLE + f"[{'.' * 20}] " + random_machine(0, 20, 50, 1000)
-    with pytest.raises(LimitError) as caught:
+    with pytest.raises(LimitError, match="exponentially") as caught:
         solve(text, method=method, time_limit=0.3)
     known = caught.value.partial
     assert (known.part1, known.part2, known.status["part2"]) == (7, None, "unknown")

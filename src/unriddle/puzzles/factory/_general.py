@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from unriddle._core.answer import PARTS, Verdict
 from unriddle._core.decoding import Source
 from unriddle._core.errors import LimitError
-from unriddle._core.limits import Clock, Limits
+from unriddle._core.limits import Clock, Limits, in_units
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
 from unriddle.puzzles.factory._parse import Machine, each_machine, spell
 
@@ -18,6 +18,7 @@ _ABSENT = Result(None)
 _WAITING = Result(None, Verdict("unknown", "a limit stopped the work before this machine"))
 _UNPROVED = Verdict("unproved", "milp's presses are valid, but their optimality is not proved")
 _KERNEL_SIZE = 16  # more counters or buttons are not worth spelling out
+_EXPONENTIAL = ("dp", "rref", "halving")
 _LINES_NAMED = 10
 _MACHINE_BYTES, _BUTTON_BYTES, _COUNTER_BYTES, _POSITION_BYTES = 400, 72, 40, 8
 
@@ -64,8 +65,10 @@ def _read(text: Source, limits: Limits, clock: Clock) -> tuple[list[Machine], Li
         size += sum(_BUTTON_BYTES + _POSITION_BYTES * len(each) for each in machine.buttons)
         try:
             clock.check()
-            if size > 2**20:  # finding the machine's memory costs more than a small file
-                limits.require_memory(size, "the machines")
+            # Finding the computer's memory costs more than a small file.
+            if size > 2**20 and size > (allowed := limits.memory()):
+                message = f"stopped at the memory limit of {in_units(allowed)}"
+                raise LimitError(message, option="memory_limit")
         except LimitError as error:
             reason = f"{error}, after reading as far as line {machine.line}"
             return machines, LimitError(reason, option=error.option)
@@ -109,6 +112,8 @@ def _search(machines: list[Machine], results: Results, method: str, effort: "Eff
                 found[index] = Result(None, Verdict("impossible", reason))
             except LimitError as error:
                 found[index] = _stopped(error, method if part == 2 else None)
+                if part == 2 and method in _EXPONENTIAL:  # `--part` shows only this message
+                    error.args = (f"the work of {method} grows exponentially: {error}",)
                 raise
         effort.progress = None
 
@@ -120,7 +125,7 @@ def _stopped(error: LimitError, method: str | None) -> Result:
         reason += f"; it needs at least {bound} presses" + (
             f", at most {best.cost}" if best else ""
         )
-    if method in ("dp", "rref", "halving"):
+    if method in _EXPONENTIAL:
         reason += f"; the work of {method} grows exponentially, so try the method auto"
     return Result(best and best.x, Verdict("unproved" if best else "unknown", reason))
 
