@@ -9,6 +9,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib import style
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from PIL import Image
 from support import PUBLISHED, unriddle_command
@@ -86,6 +88,29 @@ def test_each_pixel_shows_the_nearest_of_three_bricks_that_hide_each_other():
         painted[Scene([cube], camera).box == 0] = index  # equal cubes can go back to front
     assert set(painted.flat) == {-1, 0, 1, 2}
     assert np.array_equal(Scene(boxes, camera).box, painted)
+
+
+def test_only_boxes_that_hide_a_bared_one_are_left_out():
+    front, middle, back = ((at, at, 0, at + 1, at + 1, 3) for at in range(3))
+    camera = Camera((3, 3, 3), 90, 120)
+    opened = Scene([middle, back, front], camera, bared={0})
+    assert np.array_equal(opened.box, Scene([middle, back], camera).box)
+    assert set(opened.box.flat) == {-1, 0, 1}
+
+
+@pytest.mark.parametrize("puzzle", ["marbles", "bricks"])
+def test_labels_can_be_read_in_a_dark_style(puzzle):
+    with style.context("dark_background"):
+        labels = unriddle.draw(puzzle, PUBLISHED[puzzle]).axes[0].texts
+    boxed = [(each.get_color(), each.get_bbox_patch()) for each in labels if each.get_bbox_patch()]
+    assert boxed
+    assert all(sum(to_rgb(box.get_fc())) - sum(to_rgb(ink)) > 1 for ink, box in boxed)
+
+
+def test_huge_totals_are_coloured_from_the_least():
+    figure = unriddle.draw("factory", f"(0) (1) (0,1) (0) {{{10**12},{10**12 + 5}}}")
+    assert figure.axes[0].collections[0].get_array().min() == 0
+    assert figure.axes[-1].get_ylabel() == f"total presses, less {10**12 + 5}"
 
 
 @pytest.mark.parametrize(("item", "falls"), [(1, True), (2, False)])

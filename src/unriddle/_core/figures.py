@@ -61,6 +61,14 @@ def new_figure(title: str, width: float = 8, height: float = 5) -> "Picture":
     return figure
 
 
+def page_ink() -> str:
+    """Return a colour for marks on the bare page, which the user's style may have made dark."""
+    from matplotlib import rcParams
+
+    colour: str = rcParams["text.color"]
+    return colour
+
+
 def add_legend(figure: "Figure", *panels: "Axes", more: Iterable["Artist"] = ()) -> "Legend":
     """Add one legend under the figure, where it hides nothing, with each label once."""
     handles = [*more, *(each for axes in panels for each in axes.get_legend_handles_labels()[0])]

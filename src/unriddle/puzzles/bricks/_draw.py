@@ -1,7 +1,7 @@
 """The settled tower with one brick's chain reaction marked. As a GIF, the reaction spreads."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -51,7 +51,8 @@ def draw(study: Study) -> Figure:
     whole = "The settled tower" if len(bricks) == len(tower.pile) else f"Cut to {_BRICKS:,} bricks"
     views = [_View(panels[0], bricks, removed.line, whole, 360 if close_up else 800)]
     if close_up:
-        views.append(_View(panels[1], near, removed.line, f"Near brick {removed.line}", 620))
+        opened, reaction = f"Cut open near brick {removed.line}", {removed.line, *falling}
+        views.append(_View(panels[1], near, removed.line, opened, 620, bared=reaction))
     _chart(chart, tower, removed.line, lowest_first)
 
     frames = min(_FRAMES, len(falling)) + 1
@@ -75,14 +76,21 @@ class _View:
     """Some bricks on a pair of axes. The removed brick shows through if it is hidden."""
 
     def __init__(
-        self, axes: Axes, bricks: Sequence[Brick], removed: int, title: str, width: int
+        self,
+        axes: Axes,
+        bricks: Sequence[Brick],
+        removed: int,
+        title: str,
+        width: int,
+        bared: Collection[int] = (),
     ) -> None:
         self._lines, self._removed = [brick.line for brick in bricks], removed
         rulers = [_Ruler(bricks, axis) for axis in range(3)]
         boxes = [_box(brick, rulers) for brick in bricks]
         camera = Camera([ruler.length for ruler in rulers], width, _PIXELS)
         target = boxes[self._lines.index(removed)]
-        self._scene, alone = Scene(boxes, camera), Scene([target], camera)
+        places = {index for index, line in enumerate(self._lines) if line in bared}
+        self._scene, alone = Scene(boxes, camera, places), Scene([target], camera)
         seen = np.sum(self._scene.box == self._lines.index(removed))
         self._ghost = alone if seen < _WELL_SEEN * np.sum(alone.box == 0) else None
         self._image = axes.imshow(
@@ -123,7 +131,7 @@ class _View:
                 place = left + (right - left) * column / width, top * row / height
                 box = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": "none"}
                 self.artists.append(
-                    axes.text(*place, str(line), ha="center", va="center", bbox=box)
+                    axes.text(*place, str(line), ha="center", va="center", c="black", bbox=box)
                 )
 
 
@@ -155,8 +163,9 @@ def _point_at(axes: Axes, camera: Camera, box: Box, name: str) -> Annotation:
         textcoords="offset points",
         ha="center",
         size=9,
+        color="black",
         bbox={"boxstyle": "round", "fc": "white", "ec": figures.INK},
-        arrowprops={"arrowstyle": "->", "lw": 1.3},
+        arrowprops={"arrowstyle": "->", "lw": 1.3, "color": figures.page_ink()},
     )
 
 
@@ -165,7 +174,8 @@ def _frame(axes: Axes, camera: Camera, rulers: Sequence[_Ruler]) -> None:
     x, y, z = rulers
     corners = [(0, 0), (x.length, 0), (x.length, y.length), (0, y.length)]
     floor = [camera.project(*corner, 0) for corner in corners]
-    axes.fill(*zip(*floor, strict=True), fc="#F2F2F2", ec=figures.GREY, zorder=1)
+    fill, edge = ("#F2F2F2", "-") if z.marks[0] == 1 else ("none", "--")  # the ground, or a cut
+    axes.fill(*zip(*floor, strict=True), fc=fill, ec=figures.GREY, ls=edge, zorder=1)
     for name, ruler, side in (("x", x, 1), ("y", y, -1)):
         words = f"{name}: {number(ruler.marks[0], 6)} to {number(ruler.marks[-1] - 1, 6)}"
         align = "left" if side > 0 else "right"
@@ -188,7 +198,7 @@ def _chart(axes: Axes, tower: Tower, removed: int, lowest_first: list[int]) -> N
     falls, heights = [brick.falls for brick in bricks], [brick.z / shift for brick in bricks]
     size = min(50, max(6, 6_000 / len(bricks)))
     axes.scatter(
-        falls, heights, size, figures.INK, alpha=0.6, lw=0, rasterized=len(bricks) > _BRICKS
+        falls, heights, size, figures.page_ink(), alpha=0.6, lw=0, rasterized=len(bricks) > _BRICKS
     )
     (star,) = axes.plot(falls[-1], heights[-1], **figures.STAR)
     star.set_markerfacecolor(_COLOURS[_REMOVED])

@@ -4,7 +4,7 @@ Matplotlib's own 3-D axes sort whole faces by depth, which goes wrong for long b
 Here each pixel is a ray, and shows the box that it meets first. So recolouring costs a look-up.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import cos, radians, sin
 from typing import Any
 
@@ -35,9 +35,9 @@ class Camera:
 
 
 class Scene:
-    """Which box each pixel shows, and how brightly."""
+    """Which box each pixel shows, and how brightly. Others that would hide `bared` are left out."""
 
-    def __init__(self, boxes: Sequence[Box], camera: Camera) -> None:
+    def __init__(self, boxes: Sequence[Box], camera: Camera, bared: Collection[int] = ()) -> None:
         left, right, _, top = camera.extent
         height, width = camera.shape
         across = left + (np.arange(width) + 0.5) * (right - left) / width
@@ -45,7 +45,9 @@ class Scene:
         depth = np.full(camera.shape, np.inf)
         self.box = np.full(camera.shape, -1)
         face = np.zeros(camera.shape, int)
-        for index, (x1, y1, z1, x2, y2, z2) in enumerate(boxes):
+        reserved = np.zeros(camera.shape, bool)
+        for index in sorted(range(len(boxes)), key=lambda index: index not in bared):
+            x1, y1, z1, x2, y2, z2 = boxes[index]
             sides = camera.project(x1, y2, 0)[0], camera.project(x2, y1, 0)[0]
             ends = camera.project(x1, y1, z1)[1], camera.project(x2, y2, z2)[1]
             area = slice(*np.searchsorted(up, ends)), slice(*np.searchsorted(across, sides))
@@ -55,6 +57,10 @@ class Scene:
             far = (x2 - u * _COS) / _SIN, (y2 + u * _SIN) / _COS, (v - z1) / camera.tilt
             entry = np.maximum(np.maximum(near[0], near[1]), near[2])
             hit = (entry < np.minimum(np.minimum(far[0], far[1]), far[2])) & (entry < depth[area])
+            if index in bared:
+                reserved[area] |= hit
+            elif (reserved[area] & hit).any():
+                continue
             depth[area][hit] = entry[hit]
             self.box[area][hit] = index
             face[area][hit] = np.where(entry == near[2], 2, entry == near[1])[hit]

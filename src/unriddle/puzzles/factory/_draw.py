@@ -131,7 +131,8 @@ def _solutions(
 ) -> None:
     """Plot one free variable against the total, or two with the total as their colour."""
     names = [f"x{button}" for button in piece.buttons] + ["total"]
-    origins = [values[0] for values in piece.window] + [floor(piece.total.at(piece.corners[0]))]
+    origins = [values[0] for values in piece.window]
+    origins.append(floor(min(map(piece.total.at, piece.corners))))
     origins = [origin if origin > _PLAIN else 0 for origin in origins]
     labels = [
         f"{name} presses" + (f", less {number(origin)}" if origin else "")
@@ -159,8 +160,9 @@ def _solutions(
     inside = all(each[0] <= at <= each[-1] for each, at in zip(piece.window, relaxed, strict=True))
     if len(algebra.free) <= 2 and inside:
         name = f"least with fractions: {number(algebra.relaxation.cost, 15)}"
+        point = plotted([relaxed])[:2]  # large enough to show round the star
         axes.plot(
-            *plotted([relaxed])[:2], "D", ms=11, mfc="none", mec="black", label=name, zorder=4
+            *point, "D", ms=14, mfc="none", mec=figures.VERMILION, mew=1.5, label=name, zorder=4
         )
     if answer.presses:
         best = plotted([[answer.presses[button] for button in piece.buttons]])
@@ -191,15 +193,15 @@ def _matrix(axes: Axes, algebra: Algebra, answer: MachineAnswer) -> None:
     rows = [row[:_MATRIX_SIDE] or [0] for row in algebra.rows[:_MATRIX_SIDE]]
     presses = (answer.presses or ())[:_MATRIX_SIDE]
     buttons = range(min(len(algebra.machine.buttons), _MATRIX_SIDE))
+    room = 40 // len(rows[0])  # letters in a cell
+    numbered = bool(presses) and len(str(max(presses))) <= max(2, room)
     shades = [
-        [entry * (1 if presses and not presses[at] else 2) for at, entry in enumerate(row)]
+        [entry * (1 if numbered and not presses[at] else 2) for at, entry in enumerate(row)]
         for row in rows
     ]
     colours = ListedColormap(["#F5F5F5", "#C4DFF0", figures.BLUE])
     axes.pcolormesh(shades, cmap=colours, vmin=0, vmax=2, edgecolors="white", linewidth=1.5)
-    room = 40 // len(rows[0])  # letters in a cell
     size = 11 if max(len(rows), len(rows[0])) < 9 and max(presses, default=0) < 1000 else 8
-    numbered = bool(presses) and len(str(max(presses))) <= max(2, room)
     if numbered:
         for (down, row), (at, count) in product(enumerate(rows), enumerate(presses)):
             if row[at]:
@@ -210,13 +212,13 @@ def _matrix(axes: Axes, algebra: Algebra, answer: MachineAnswer) -> None:
     crowded = len(buttons) > 13
     names = [f"x{at}" + ("\nfree", " free")[crowded] * (at in algebra.free) for at in buttons]
     axes.set_xticks([at + 0.5 for at in buttons], names, size=size, rotation=90 * crowded)
-    targets = [f"{at}: {number(each, 15)}" for at, each in enumerate(algebra.machine.targets)]
+    targets = [f"c{at} = {number(each, 15)}" for at, each in enumerate(algebra.machine.targets)]
     axes.set_yticks([at + 0.5 for at in range(len(rows))], targets[: len(rows)], size=9)
     title = "The presses: each row adds up to its target" if numbered else "What each button raises"
     if max(len(algebra.rows), len(algebra.machine.buttons)) > _MATRIX_SIDE:
         title += f"\n(cut to {_MATRIX_SIDE} buttons and counters)"
     axes.set_title(title, size=11)
-    axes.set(xlabel="button", ylabel="counter: target", ylim=(len(rows), 0))
+    axes.set(xlabel="button", ylabel="counter, with its target", ylim=(len(rows), 0))
     axes.set_box_aspect(min(2, max(0.5, len(rows) / len(rows[0]))))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

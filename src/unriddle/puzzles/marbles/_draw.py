@@ -56,7 +56,7 @@ def draw(study: Study) -> Figure:
     note = "Baskets are in rising order; moves that reach no new state are not drawn."
     if graph.cut or len(path) < len(case.path):
         note += f" Cut to {_TALL} states a column and {counted(columns - 1, 'move')}."
-    axes.set_title(note, size=9, color=figures.INK)
+    axes.set_title(note, size=9)
     axes.set(
         xlabel="moves from the start",
         xticks=range(columns),
@@ -81,7 +81,7 @@ def _counts(axes: Axes, path: Sequence[Baskets]) -> None:
     for counts in list(zip(*path, strict=True))[:_CURVES]:
         axes.plot(list(map(log2, counts)), color=figures.BLUE, lw=1.5, label="a basket")
     divisors = [log2(gcd(*state)) for state in path]
-    axes.plot(divisors, "--", color=figures.INK, lw=1.5, label="their gcd")
+    axes.plot(divisors, "--", color=figures.page_ink(), lw=1.5, label="their gcd")
     cut = f", for the first {_CURVES} baskets" if len(path[0]) > _CURVES else ""
     axes.set(title=f"The whole path{cut}", xlabel="moves from the start", ylabel="marbles")
     axes.yaxis.set_major_formatter("$2^{{{x:.0f}}}$")
@@ -108,7 +108,9 @@ def _states(axes: Axes, graph: _Graph, path: list[Baskets], type_size: float | N
 
     def label(state: Baskets, fill: str, edge: str) -> Any:
         box = {"boxstyle": "round,pad=0.3", "fc": fill, "ec": edge}
-        return axes.text(*graph.places[state], " ".join(map(str, state)), bbox=box, **style)
+        return axes.text(
+            *graph.places[state], " ".join(map(str, state)), c="black", bbox=box, **style
+        )
 
     if type_size:
         for state in graph.places:

@@ -45,7 +45,7 @@ def draw(study: Study) -> Figure:
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(EngFormatter() if last >= 10**6 else "{x:,.0f}")
         axes.spines[["top", "right"]].set_visible(False)
-    plain.plot([0, last], [0, last], "--", color=figures.INK, lw=1, label="number = turn")
+    plain.plot([0, last], [0, last], "--", color=figures.page_ink(), lw=1, label="number = turn")
     plain.yaxis.set_major_locator(MaxNLocator(6, integer=True))
     logarithmic.set_ylim(-0.4, 2 * max(last, *shown.values(), 1))
     plain.set_title("On a plain scale")

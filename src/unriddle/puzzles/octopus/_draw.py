@@ -189,7 +189,7 @@ def _chart(
 ) -> None:
     low, high = first - origin + 0.5, first - origin + len(flashes) - 0.5
     axes.stairs(flashes[1:], np.arange(low, high + 1), fill=True, color=figures.BLUE, zorder=2)
-    axes.axhline(size, color=figures.INK, ls="--", lw=1, label="every cell")
+    axes.axhline(size, color=figures.page_ink(), ls="--", lw=1, label="every cell")
     if fate and fate.cycle.transient < first + len(flashes):
         entry = max(low, max(fate.cycle.transient, first) - origin)
         lap = f"in the cycle of {counted(fate.cycle.period, 'step')}"
