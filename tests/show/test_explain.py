@@ -80,6 +80,28 @@ def test_a_machine_is_explained_truly(buttons, targets):
             assert Fraction(least) <= values[name] <= Fraction(most) <= int(cap)
 
 
+def test_rounding_is_tried_and_its_faults_are_named():
+    page = explain("factory", "(0,1) (0,2) (1,2) (0) (1) (2) {1,1,1}")
+    head, *rows = table_after(page, "From fractions to whole")
+    assert head[:4] == ["x3", "x4", "x5", "total"]
+    assert " ".join(rows[0]) == "rounded 0 0 0 3/2 no: x0 = 1/2"
+    assert (sorted(rows[1][2:5]), rows[1][5:]) == (["0", "0", "1"], ["2", "yes"])
+
+
+def test_presses_that_differ_from_a_whole_relaxation_are_called_a_tie():
+    for item in (1, 2, 3):
+        page = explain("factory", PUBLISHED["factory"], item=item)
+        differ = table_after(page, "The relaxation") != table_after(page, "The presses, and")
+        assert ("Other presses tie" in prose(page)) == differ
+
+
+def test_the_relaxation_proves_what_a_method_leaves_unproved():
+    page = explain("factory", PUBLISHED["factory"], item=1, method="milp")
+    assert prose(page).endswith(
+        "10 presses. That meets the relaxation's bound, so no fewer will do."
+    )
+
+
 @pytest.mark.parametrize(
     ("machine", "words"),
     [
@@ -99,6 +121,13 @@ def test_a_machine_is_explained_truly(buttons, targets):
 )
 def test_unusual_machines(machine, words):
     assert words in prose(explain("factory", machine))
+
+
+def test_nothing_is_cut_from_a_real_sized_machine():
+    machines = unriddle.generate("factory", seed=3).splitlines()
+    widest = [machine for machine in machines if machine.count("(") >= 12]
+    assert widest
+    assert not any("left out" in explain("factory", machine) for machine in widest)
 
 
 def test_the_machine_with_no_solution_is_the_one_explained():
@@ -146,6 +175,13 @@ def test_a_grid_that_never_synchronises_adds_up_its_laps():
     *parts, whole = ([int(row[-2]), int(row[-1])] for row in table_after(page, "Part 1 need")[1:])
     assert list(map(sum, zip(*parts, strict=True))) == whole
     assert whole == [10**18, unriddle.solve("octopus", grid, steps=10**18).part1]
+
+
+def test_part_1_is_summed_step_by_step():
+    page = explain("octopus", PUBLISHED["octopus"], steps=10)
+    *terms, total = map(int, re.findall(r"\d+", page.splitlines()[-1]))
+    assert (terms[:3], sum(terms), total) == ([0, 35, 45], 204, 204)
+    assert explain("octopus", PUBLISHED["octopus"]).endswith("+ ... = 1656")
 
 
 def test_a_large_grid_is_cut():
@@ -199,6 +235,23 @@ def test_unusual_baskets(start, words):
     assert words in prose(explain("marbles", start))
 
 
+@pytest.mark.parametrize(
+    ("start", "words", "moves"),
+    [
+        ("6 7 11", "The gcd must double 3 times", 3),
+        ("1 1 22", "need 3 + 3 doublings", 6),
+        ("2 5 5", "To finish in 2 moves, every move would have to double the gcd", 3),
+        ("3 7 11 11", "first doubling takes 2 moves. The gcd must then double 2 more times", 4),
+        ("5 5 14", "The two smallest baskets", 5),
+    ],
+)
+def test_a_case_that_needs_no_search_gives_the_argument(start, words, moves):
+    page = prose(explain("marbles", start))
+    assert words in page
+    assert f"nothing beats {moves} moves" in page
+    assert unriddle.solve("marbles", start, method="bfs").cases[0].moves == moves
+
+
 def test_the_states_searched_are_the_solver_s():
     case = unriddle.solve("marbles", "1 5 11 15", method="bfs").cases[0]
     assert f"searched {case.expanded} states" in prose(
@@ -239,6 +292,12 @@ def test_each_reason_of_a_memory_game_is_true(options):
         turn, number, last, *turns = map(int, re.findall(r"\d+", " ".join(row)))
         assert (number, last) == (said[turn], said[turn - 1])
         assert turns[:2] == [at for at in range(turn - 1, 0, -1) if said[at] == last][:2]
+
+
+def test_a_turn_out_of_reach_leaves_no_empty_section():
+    with pytest.raises(unriddle.LimitError) as stop:
+        unriddle.explain("memory", "0,3,6", item=10**9, memory_limit="1MB")
+    assert stop.value.partial.endswith("turns 12 and 10, which are 2 apart")
 
 
 @pytest.mark.parametrize("puzzle", ["factory", "marbles", "bricks"])

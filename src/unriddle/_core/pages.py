@@ -10,6 +10,7 @@ WIDTH = 96
 _PROSE_WIDTH = 88
 _INDENT = "    "
 _GAP = "  "
+_TIGHT_GAP = " "  # for a table that would otherwise be cut
 _PANEL_GAP = "    "
 _CUT = "..."
 
@@ -93,9 +94,12 @@ class Page:
             for width in [max(map(len, each))]
         ]
         cuts = [counted(hidden, "row")] if hidden > 1 else []
-        if not left and (narrowed := _narrow(columns)):
+        gap = _GAP
+        if not left and _spare(columns, _GAP) < 0 <= _spare(columns, _TIGHT_GAP):
+            gap = _TIGHT_GAP
+        elif not left and (narrowed := _narrow(columns)):
             cuts.append(counted(narrowed, "column"))
-        lines = [_GAP.join(row) for row in zip(*columns, strict=True)]
+        lines = [gap.join(row) for row in zip(*columns, strict=True)]
         self._add_lines([*lines, f"({' and '.join(cuts)} left out)"] if cuts else lines)
 
     def panels(self, panels: Sequence[Sequence[str]]) -> None:
@@ -110,9 +114,13 @@ class Page:
         self._blocks.append("\n".join((_INDENT + line).rstrip() for line in lines))
 
 
+def _spare(columns: list[list[str]], gap: str) -> int:
+    return WIDTH - len(_INDENT) - len(gap.join(column[0] for column in columns))
+
+
 def _narrow(columns: list[list[str]]) -> int:
     """Replace the columns before the last with dots until the rest fit, and return how many."""
-    spare = WIDTH - len(_INDENT) - len(_GAP.join(column[0] for column in columns))
+    spare = _spare(columns, _GAP)
     if spare >= 0:
         return 0
     before, spare = len(columns), spare - len(_CUT + _GAP)

@@ -54,6 +54,11 @@ class Study:
             self.stop, answer = self.stop or error, error.partial
         return answer
 
+    def solve_item(self, record: str) -> Answer:
+        """Solve the item's record alone, on its own line, so a hard one elsewhere costs nothing."""
+        assert self.item is not None
+        return self.solve(self.search_limits, "\n" * (self.item - 1) + record)
+
     def place_of_item(self, lines: Sequence[int], record: str) -> int:
         """Return where the item is among the records' rising line numbers, or raise InputError."""
         assert self.item is not None

@@ -30,8 +30,8 @@ def explain(page: Page, study: Study) -> None:
     page.heading("What rests on what")
     page.say(
         "Bricks are named by their lines. From the lowest up, each drops until it meets the ground "
-        "or another brick. 'Topples' is how many others would fall if that one alone were removed: "
-        "part 1 counts the zeros, and part 2 is the sum."
+        "or another brick; z is the height of its bottom. 'Topples' is how many others would fall "
+        "if that one alone were removed: part 1 counts the zeros, and part 2 is the sum."
     )
     rows = [
         (
@@ -44,7 +44,8 @@ def explain(page: Page, study: Study) -> None:
         )
         for brick in _nearest(tower, line, above)
     ]
-    page.table(("brick", "from z", "to z", "rests on", "holds up", "topples"), rows, left="   <<")
+    head = ("brick", "given z", "settled z", "rests on", "holds up", "topples")
+    page.table(head, rows, left="   <<")
     if len(tower.pile) > len(rows):
         page.say(f"The table is cut to the {counted(len(rows), 'brick')} nearest to brick {line}.")
     if not study.item and len(tower.pile) > 1:

@@ -1,16 +1,15 @@
 """A machine's solution, from its matrix to the check of its presses."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from math import ceil, floor, gcd, lcm
 
 from unriddle._core.comparing import compare
 from unriddle._core.errors import LimitError, MissingExtraError, printable
 from unriddle._core.limits import Limits
 from unriddle._core.pages import Page, counted, listed, number
-from unriddle._core.puzzle import import_module
 from unriddle._core.study import Study
 from unriddle.engines.linear import Infeasible
 from unriddle.engines.linear._effort import Effort
@@ -27,6 +26,7 @@ from unriddle.puzzles.factory._study import (
 )
 
 _TERMS = 6  # free variables that are written out
+_ROUNDED = 3  # free variables whose every rounding is tried
 _VALUES = 60  # buttons whose presses are listed
 _ADDENDS = 13  # as many as a real machine has buttons
 
@@ -39,7 +39,7 @@ def explain(page: Page, study: Study) -> Machine:
     _matrix(page, algebra)
     _lights(page, algebra, answer)
     try:
-        _eliminate(page, algebra)
+        _eliminate(page, algebra, answer)
     except LimitError as error:  # the solver may have an answer all the same
         page.say(f"The algebra {error}.")
         study.stop, worked = study.stop or error, None
@@ -59,10 +59,8 @@ def explain(page: Page, study: Study) -> Machine:
 
 def explain_and_compare(page: Page, study: Study) -> None:
     machine = explain(page, study)
-    for library in ("flint", "scipy.optimize"):  # loaded now, so that loading is not timed
-        with suppress(ImportError):
-            import_module(library)
-    compare(page, list(METHODS), partial(_trial, machine), study.search_limits)
+    libraries = ("flint", "scipy.optimize")
+    compare(page, list(METHODS), partial(_trial, machine), study.search_limits, libraries)
 
 
 def _trial(machine: Machine, method: str, limits: Limits) -> tuple[str, str]:
@@ -114,7 +112,8 @@ def _lights(page: Page, algebra: Algebra, answer: MachineAnswer) -> None:
         return
     rule = (
         "A second press undoes the first, so a button is pressed once or not at all, and a light "
-        "is on if it was toggled an odd number of times. These are the same equations, modulo 2."
+        "is on if it was toggled an odd number of times. So the same matrix serves, with a new "
+        "aim: each row's sum must be odd for a # and even for a dot."
     )
     if answer.toggles is None:
         verdict = "has no solution" if answer.status["part1"] == "impossible" else "is unknown"
@@ -124,8 +123,8 @@ def _lights(page: Page, algebra: Algebra, answer: MachineAnswer) -> None:
     if not pressed:
         page.say("Every light is to be off, as it is at the start, so part 1 takes 0 presses.")
         return
-    best = "lightest solution" if answer.status["part1"] == "solved" else "best solution found"
-    page.say(f"{rule} Their {best} takes {_press_count(len(pressed))}:")
+    best = "shortest way" if answer.status["part1"] == "solved" else "shortest way found"
+    page.say(f"{rule} The {best} takes {_press_count(len(pressed))}:")
     rows: list[Sequence[object]] = [
         (
             f"x{button} {printable(spelled_button(machine.buttons[button]), 30)}",
@@ -138,22 +137,22 @@ def _lights(page: Page, algebra: Algebra, answer: MachineAnswer) -> None:
     page.table(("light", *range(len(toggled))), rows)
 
 
-def _eliminate(page: Page, algebra: Algebra) -> None:
+def _eliminate(page: Page, algebra: Algebra, answer: MachineAnswer) -> None:
     _echelon(page, algebra)
     if not algebra.contradictory:
         _formulas(page, algebra)
         if algebra.free and algebra.relaxation:
             _bounds(page, algebra)
-            _relaxation(page, algebra)
+            _relaxation(page, algebra, answer)
 
 
 def _echelon(page: Page, algebra: Algebra) -> None:
     buttons = range(len(algebra.machine.buttons))
     page.heading("Part 2: the echelon form")
     page.say(
-        "Adding a multiple of one equation to another keeps the solutions. Gauss-Jordan "
-        "elimination does so until each pivot column holds a single 1, shown as [1]. The other "
-        "columns are free."
+        "Swapping equations, scaling one, or adding a multiple of one to another keeps the "
+        "solutions. Gauss-Jordan elimination does so from left to right, to leave as many x as it "
+        "can in just one equation each. Those are the pivots, shown as [1]. The other x are free."
     )
     echelon = algebra.echelon
     rows = [
@@ -167,6 +166,8 @@ def _echelon(page: Page, algebra: Algebra) -> None:
     page.table((*_names(buttons), ""), [*_padded(rows), (*marks, "")])
     if spare := len(echelon.matrix) - len(rows):
         page.say(f"{counted(spare, 'equation')} became 0 = 0, and so added nothing to the rest.")
+    if algebra.contradictory and len(rows) > 1:
+        page.say("The last row lost every x, and has been used to clear the other targets.")
 
 
 def _formulas(page: Page, algebra: Algebra) -> None:
@@ -174,7 +175,10 @@ def _formulas(page: Page, algebra: Algebra) -> None:
         page.say("No column is free, so the equations have just this one solution.")
         return
     page.heading("Each pivot in terms of the free variables")
-    page.say(f"A choice of {listed(_names(algebra.free))} fixes every other x, and so the total.")
+    page.say(
+        "Move each row's free variables to its right-hand side. Then a choice of "
+        f"{listed(_names(algebra.free))} fixes every other x, and so the total of all the x."
+    )
     named = [(f"x{pivot}", formula) for pivot, formula in algebra.formulas.items()]
     rows = [
         (name, "=", formula.constant, *map(_term, formula.slopes[:_TERMS], algebra.free))
@@ -190,7 +194,8 @@ def _bounds(page: Page, algebra: Algebra) -> None:
     page.heading("Bounds on the free variables")
     page.say(
         "No button is pressed more often than the lowest target that it raises: that is its cap. "
-        "And no x may be negative, which narrows the range further."
+        "Nor may any pivot above be negative. With fractions allowed, that leaves each free "
+        "variable a least and a most value, and a search need only try the whole values between."
     )
     rows = []
     for button in algebra.free[:_TERMS]:
@@ -201,22 +206,52 @@ def _bounds(page: Page, algebra: Algebra) -> None:
     page.table(("free", "cap", "least", "most", "whole values"), rows)
 
 
-def _relaxation(page: Page, algebra: Algebra) -> None:
+def _relaxation(page: Page, algebra: Algebra, answer: MachineAnswer) -> None:
     best = algebra.relaxation
     assert best
     page.heading("The relaxation")
     page.say(
-        "If presses could be fractions, this would be a linear program. The simplex method finds "
-        f"its least total, {number(best.cost)}, here:"
+        "Relax the puzzle, so that presses may be fractions. That makes it a linear program, which "
+        "is quick to solve. Whole presses are among its solutions, so they cannot beat its least "
+        f"total. The simplex method finds that total, {number(best.cost)}, here:"
     )
     _values(page, best.x)
     if all(value.denominator == 1 for value in best.x):
-        page.say("These happen to be whole numbers, so nothing can beat them.")
-    else:
+        tied = answer.part2 == best.cost and tuple(map(int, best.x)) != answer.presses
         page.say(
-            f"So whole presses need at least {number(ceil(best.cost))}. Rounding each x may miss "
-            "the targets: it takes a search for free values that make every pivot whole."
+            "These happen to be whole numbers, so nothing can beat them."
+            + " Other presses tie with them, and the solver chose those below." * tied
         )
+    else:
+        page.say(f"So whole presses need at least {number(ceil(best.cost))}.")
+        _rounding(page, algebra, best.x, answer.presses)
+
+
+def _rounding(
+    page: Page, algebra: Algebra, relaxed: Sequence[Fraction], presses: Sequence[int] | None
+) -> None:
+    """Try the whole free values round the relaxation's, and then the solver's."""
+    page.heading("From fractions to whole presses")
+    rule = (
+        "Whole free values are a solution only if they make every pivot whole and not negative. "
+        "Rounding the relaxation's may fail, or miss the best, so it takes a search."
+    )
+    if len(algebra.free) > _ROUNDED:
+        page.say(rule)
+        return
+    near = product(*(sorted({floor(relaxed[at]), ceil(relaxed[at])}) for at in algebra.free))
+    tries = dict.fromkeys(near, "rounded")
+    if presses:
+        tries[tuple(presses[at] for at in algebra.free)] = "the solver's"
+    rows = []
+    for values, source in tries.items():
+        pivots = ((pivot, formula.at(values)) for pivot, formula in algebra.formulas.items())
+        faults = (f"no: x{at} = {number(x, 9)}" for at, x in pivots if x < 0 or x.denominator > 1)
+        cells = (number(value, 12) for value in values)
+        rows.append((source, *cells, number(algebra.total.at(values), 12), next(faults, "yes")))
+    page.say(rule)
+    head = ("", *_names(algebra.free), "total", "a solution?")
+    page.table(head, rows, left="<" + " " * (len(head) - 2) + "<")
 
 
 def _presses(page: Page, algebra: Algebra, presses: Sequence[int]) -> None:
@@ -234,13 +269,13 @@ def _presses(page: Page, algebra: Algebra, presses: Sequence[int]) -> None:
 
 def _conclusion(algebra: Algebra | None, answer: MachineAnswer) -> str:
     total = answer.part2 or 0
-    if answer.status["part2"] != "solved":
-        return f"{_press_count(total)} will do, but this is unproved: {answer.reason['part2']}."
     why = "The search has ruled out every smaller total."
     if algebra and not algebra.free:
         why = "That is the only solution."
     elif algebra and algebra.relaxation and total == ceil(algebra.relaxation.cost):
         why = "That meets the relaxation's bound, so no fewer will do."
+    elif answer.status["part2"] != "solved":
+        return f"{_press_count(total)} will do, but this is unproved: {answer.reason['part2']}."
     return f"Part 2 takes {_press_count(total)}. {why}"
 
 

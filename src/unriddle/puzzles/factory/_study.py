@@ -95,9 +95,8 @@ def spelled_button(button: Sequence[int]) -> str:
 
 
 def asked_for(study: Study, machines: list[Machine]) -> tuple[Machine, MachineAnswer]:
-    """Return the item's machine, solved alone so that a hard one elsewhere costs nothing."""
     machine = machines[study.place_of_item([each.line for each in machines], "machine")]
-    return machine, study.solve(study.search_limits, spelled(machine)).machines[0]
+    return machine, study.solve_item(spelled(machine)).machines[0]
 
 
 def best_example(

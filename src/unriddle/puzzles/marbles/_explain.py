@@ -7,9 +7,9 @@ from math import gcd
 from unriddle._core.comparing import compare
 from unriddle._core.errors import LimitError
 from unriddle._core.limits import Limits
-from unriddle._core.pages import Page, counted, number
+from unriddle._core.pages import Page, counted, listed, number
 from unriddle._core.study import Study
-from unriddle.puzzles.marbles._plain import Baskets
+from unriddle.puzzles.marbles._plain import Baskets, gcd_doublings
 from unriddle.puzzles.marbles._solve import Case, solve
 from unriddle.puzzles.marbles._study import asked_for, best_example, spelled
 
@@ -46,7 +46,8 @@ def explain(page: Page, study: Study) -> Case:
 
 def explain_and_compare(page: Page, study: Study) -> None:
     case = explain(page, study)
-    compare(page, list(_SEARCHES), partial(_trial, case.start), study.search_limits)
+    trial = partial(_trial, case.start)
+    compare(page, list(_SEARCHES), trial, study.search_limits, ["unriddle.engines.search"])
 
 
 def _trial(start: Baskets, method: str, limits: Limits) -> tuple[str, str]:
@@ -99,9 +100,9 @@ def _arithmetic(page: Page, case: Case) -> None:
         doublings = (share // unit).bit_length() - 1
         reached = f"{number(unit)} * 2^{doublings}"
         page.say(
-            f"{sharing}. A move either keeps the greatest common divisor (gcd) of the baskets or "
-            f"doubles it, and equal baskets have their share as their gcd. Here the gcd starts at "
-            f"{number(unit)}, and "
+            f"{sharing}. A move turns two counts a and b into 2a and b - a, which either keeps the "
+            "greatest common divisor (gcd) of the baskets or doubles it. Equal baskets have their "
+            f"share as their gcd. Here the gcd starts at {number(unit)}, and "
             + (
                 f"doubling takes it from {number(unit << doublings)} to "
                 f"{number(unit << doublings + 1)}, past the share."
@@ -151,9 +152,11 @@ def _search(page: Page, case: Case, method: str) -> None:
     page.heading("Why no fewer?")
     moves = counted(case.moves or 0, "move")
     if not case.expanded and case.status == "solved":
+        page.say(f"{_arithmetic_proof(case.start, case.moves or 0)} So nothing beats {moves}.")
         page.say(
-            f"A lower bound from arithmetic alone is {moves}, and moving marbles between baskets "
-            "that are odd multiples of the gcd takes just that many. So 0 states were searched."
+            "The solver found these moves by a rule: where it can, it moves marbles between "
+            "unequal baskets that are odd multiples of the gcd, which makes both even. They meet "
+            "the bound, so it searched 0 states. --method bfs shows what a search would take."
         )
         return
     searched = (
@@ -164,3 +167,39 @@ def _search(page: Page, case: Case, method: str) -> None:
         page.say(f"{searched}, and proved that nothing beats {moves}.")
     else:
         page.say(f"{searched}. {moves} will do, but that is unproved: {case.reason}.")
+
+
+def _arithmetic_proof(start: Baskets, moves: int) -> str:
+    """Word the simplest of `lower_bound`'s arguments that shows so many moves to be needed."""
+    share, unit, doublings = sum(start) // len(start), gcd(*start), gcd_doublings(start)
+    if moves == doublings:
+        return (
+            f"The gcd must double {counted(doublings, 'time')}, and a move doubles it once at most."
+        )
+    growth = [((share - 1) // count).bit_length() for count in start if count < share]
+    if moves == sum(growth):
+        return (
+            "A basket grows only by doubling, and a move doubles just one. To reach "
+            f"{number(share)}, those that start below it need {listed(growth, between=' + ')} "
+            "doublings."
+        )
+    if moves == sum(count > share for count in start):
+        return f"Each of the {moves:,} baskets above the share must give, and a move has one giver."
+    odd = sum(count // unit % 2 for count in start)
+    if moves == odd // 2 + doublings - 1:
+        return (
+            f"The gcd doubles only when no basket is an odd multiple of it. {odd:,} baskets are, "
+            f"and a move makes at most two even, so the first doubling takes {odd // 2:,} moves. "
+            f"The gcd must then double {counted(doublings - 1, 'more time')}, a move each."
+        )
+    if moves == doublings + 1:
+        return (
+            f"To finish in {counted(doublings, 'move')}, every move would have to double the gcd. "
+            "Only the move between the two odd multiples of the gcd does that. Keep making it, "
+            "and those two come to be equal, so that it would empty one for good."
+        )
+    return (
+        "The two smallest baskets must both be built up to the share. Count the halvings that the "
+        "binary gcd algorithm makes on them: a move adds one at most. docs/puzzles/marbles.md "
+        "turns that into a bound, under 'The bound for two small baskets'."
+    )

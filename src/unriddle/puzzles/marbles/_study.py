@@ -12,11 +12,9 @@ _GOOD_MOVES = 6
 
 
 def asked_for(study: Study) -> Case:
-    """Return the item's case, solved alone so that a hard one elsewhere costs nothing."""
     lines, starts = zip(*parse(study.text), strict=True)
     place = study.place_of_item(lines, "case")
-    alone = "\n" * (lines[place] - 1) + " ".join(map(str, starts[place]))
-    case: Case = study.solve(study.search_limits, alone).cases[0]
+    case: Case = study.solve_item(" ".join(map(str, starts[place]))).cases[0]
     return case
 
 

@@ -20,14 +20,13 @@ def explain(page: Page, study: Study) -> None:
         "new, say 0. If not, say how many turns apart its last two sayings were."
     )
     opening = range(max(1, len(starts) + 1 - _STARTS_SHOWN), len(starts) + _FIRST_TURNS + 1)
-    page.heading("The first turns")
+    _turns(page, study, "The first turns", opening, len(starts))
     if opening[0] > 1:
         page.say(f"The starting numbers before turn {grouped(opening[0])} are left out.")
-    _turns(page, study, opening, len(starts))
 
     turn = chosen_turn(study)
-    page.heading(f"Turn {grouped(turn)}")
-    _turns(page, study, range(max(1, turn + 1 - _LEADING_TURNS), turn + 1), len(starts))
+    leading = range(max(1, turn + 1 - _LEADING_TURNS), turn + 1)
+    _turns(page, study, f"Turn {grouped(turn)}", leading, len(starts))
     page.say(
         "No general shortcut to a late turn is known, so the solver plays them all. It needs to "
         "remember only the turn on which each number was last said."
@@ -35,12 +34,13 @@ def explain(page: Page, study: Study) -> None:
     )
 
 
-def _turns(page: Page, study: Study, turns: range, starts: int) -> None:
+def _turns(page: Page, study: Study, heading: str, turns: range, starts: int) -> None:
     said = numbers_said(study, range(max(1, turns[0] - 1), turns.stop))
     rows = [
         (turn, said[turn], _reason(turn, said) if turn > starts else "it is a starting number")
         for turn in turns
     ]
+    page.heading(heading)
     page.table(("turn", "says", "because"), rows, left="  <")
 
 

@@ -15,6 +15,7 @@ _WAVES = 10  # shown; the first of them and the last
 _STEPS_TRIED = 10  # for an example
 _GOOD_WAVES = 3
 _LAP_LISTED = 30  # steps
+_STEPS_SUMMED = 10
 
 
 def explain(page: Page, study: Study) -> None:
@@ -25,14 +26,20 @@ def explain(page: Page, study: Study) -> None:
     base = number(future.rules.base)
     page.say(
         f"In a step every cell gains 1. A cell that reaches {base} flashes, once at most, and "
-        "gives 1 to each neighbour, which may set off a further wave of flashes. When the waves "
-        "end, the cells that flashed become 0."
+        f"gives 1 to each neighbour ({_neighbourhood(future.rules)}), which may set off a further "
+        "wave of flashes. When the waves end, the cells that flashed become 0."
         + ("" if study.item else " One step follows; --item STEP picks another.")
     )
     future.restart_clock()
     _step(page, future, study.item or _example_step(future))
     future.restart_clock()
     _cycle(page, future, totals)
+    _part_1(page, future, totals)
+
+
+def _neighbourhood(rules: Rules) -> str:
+    diagonals = "diagonals included" if rules.neighbours == "moore" else "but not diagonally"
+    return diagonals + ", with the edges wrapping round" * rules.torus
 
 
 def _example_step(future: Future) -> int:
@@ -134,16 +141,34 @@ def _cycle(page: Page, future: Future, totals: Answer) -> None:
             f"Every cell flashes in step {grouped(totals.part2)}, which answers part 2. From then "
             "on the cells are equal, and rise and flash together."
         )
+
+
+def _part_1(page: Page, future: Future, totals: Answer) -> None:
+    transient, period = totals.transient, totals.period
+    if totals.part1 is None or not future.steps:
+        return
+    if period is None or future.steps < transient + period:
+        shown = min(future.steps, _STEPS_SUMMED)
+        terms = [str(cells.count(0)) for cells in islice(future.states(1), shown)]
+        terms += ["..."] * (shown < future.steps)
+        page.heading("Part 1")
+        page.say(f"Add up the flashes of each step, as far as step {grouped(future.steps)}:")
+        page.display(f"{' + '.join(terms)} = {number(totals.part1)}")
+        return
     laps, rest = divmod(future.steps - transient, period)
-    if laps > 0 and totals.part1 is not None:
-        flashes_in = future.history.flashes_in
-        lead = flashes_in(transient)
-        lap = flashes_in(transient + period) - lead
-        page.say("Part 1 need not take every step, since each lap has the same flashes:")
-        rows = [
-            ("before the cycle", transient, lead),
-            (f"{counted(laps, 'lap')} of {number(lap)} flashes", laps * period, laps * lap),
-            ("part of a lap", rest, flashes_in(transient + rest) - lead),
-            ("in all", future.steps, totals.part1),
-        ]
-        page.table(("", "steps", "flashes"), rows, left="<")
+    flashes_in = future.history.flashes_in
+    lead = flashes_in(transient)
+    lap = flashes_in(transient + period) - lead
+    rows = [
+        ("before the cycle", transient, lead),
+        (
+            f"{counted(laps, 'lap')} of {counted(lap, 'flash', 'flashes')}",
+            laps * period,
+            laps * lap,
+        ),
+        ("part of a lap", rest, flashes_in(transient + rest) - lead),
+        ("in all", future.steps, totals.part1),
+    ]
+    page.heading("Part 1")
+    page.say("Part 1 need not take every step, since each lap of the cycle has the same flashes:")
+    page.table(("", "steps", "flashes"), rows, left="<")
