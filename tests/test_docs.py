@@ -58,7 +58,9 @@ def test_commands(page):
 
 
 def test_links():
-    links = [(page, link) for page in PAGES for link in re.findall(r"]\((\S+?)\)", page.read_text())]
+    links = [
+        (page, link) for page in PAGES for link in re.findall(r"]\((\S+?)\)", page.read_text())
+    ]
     assert links
     for page, link in links:
         if "://" in link:
