@@ -133,6 +133,7 @@ def test_no_slip_in_any_line_is_skipped(puzzle):
         ("bricks", "one,0,1\n0,0,2~2,0,2", 1, "not a whole number"),
         ("bricks", "1,0,1-1,2,1", 1, "not a whole number"),
         ("bricks", "2,0,6,12,1,3\n", 1, "looks like memory"),
+        ("bricks", "Day 22\n0,0,1~2,0,1\n\n1,0,1~1,2,1", 4, "cube\n    1,0,1~1,2,1"),
         ("bricks", "0,0,0~0,0,1", 1, "ground"),
         ("bricks", "1,,1~1,2,1", 1, "missing"),
         ("factory", "[#] (0) {1}\n[#] (0) {1", 2, "cut short"),

@@ -146,7 +146,7 @@ def numbers(line: Line, expected: str, text: str | None = None, signed: bool = F
         text = text[1:-1].strip()
     separator = next((each for each in _SEPARATORS if each in text), None)
     fields = text.rstrip(f"{separator or ''} \t").split(separator) if text else []
-    if separator == "," and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) and ",0" in text:
+    if separator == "," and re.fullmatch(r"[1-9]\d{0,2}(?:,\d{3})++", text) and ",0" in text:
         raise line.error(f"commas mark thousands here; expected {expected}")
     return [
         int(field)

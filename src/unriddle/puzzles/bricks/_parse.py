@@ -42,7 +42,7 @@ def parse(text: Source) -> list[Brick]:
 def each_brick(text: Source) -> Iterator[Brick]:
     lines = records(text, _holds_data)
     first = list(islice(lines, 2))
-    if len(first) == 1 and re.fullmatch(r"\d+(, ?\d+)+", first[0].text):  # as in memory's input
+    if len(first) == 1 and re.fullmatch(r"\d+,[\d, ]+", first[0].text):  # as in memory's input
         raise first[0].error(_ONE_END)
     for line in chain(first, lines):
         usual = _USUAL.fullmatch(line.text)
@@ -56,6 +56,10 @@ def each_brick(text: Source) -> Iterator[Brick]:
         if z1 < 1:
             raise line.error("the brick is in or below the ground; expected z of 1 or more")
         yield Brick(line.number, x1, y1, z1, x2, y2, z2)
+
+
+def record_on(text: Source, number: int) -> Line:
+    return next(line for line in records(text, _holds_data) if line.number == number)
 
 
 def _holds_data(text: str) -> object:

@@ -10,7 +10,7 @@ from unriddle._core.decoding import Source, as_bytes, require_small_enough
 from unriddle._core.errors import InputError
 from unriddle._core.limits import Limits
 from unriddle.puzzles.bricks import _plain
-from unriddle.puzzles.bricks._parse import each_brick, parse
+from unriddle.puzzles.bricks._parse import each_brick, parse, record_on
 
 _kernel = kernels.load("unriddle.puzzles.bricks._kernel")
 _reader = kernels.load("unriddle.puzzles.bricks._reading_kernel")
@@ -160,4 +160,4 @@ class Fall:
     def _overlap_error(self, *places: int) -> InputError:
         earlier, later = sorted(self._lines[place] for place in places)
         problem = f"the brick overlaps the one on line {earlier}; expected no two to share a cube"
-        return InputError(f"line {later}: {problem}", later)
+        return record_on(self._text, later).error(problem)
