@@ -10,7 +10,7 @@ from unriddle._check.program import MAX_OUTPUT_BYTES, PLACEHOLDER
 from unriddle._check.trial import Trial, ending, our_parts
 from unriddle._core.errors import printable
 from unriddle._core.limits import in_units
-from unriddle._core.shrinking import counted
+from unriddle._core.pages import counted
 
 _MOST_LINES = 30  # of an input or a witness
 _MOST_OUTPUT_LINES = 12

@@ -44,12 +44,3 @@ def replaced(items: Sequence[T], index: int, item: T) -> list[T]:
 
 def those_true(claims: dict[str, object]) -> set[str]:
     return {claim for claim, holds in claims.items() if holds}
-
-
-def counted(count: int, noun: str) -> str:
-    """Return a count with its noun.
-
-    >>> counted(1, "brick"), counted(1200, "brick")
-    ('1 brick', '1,200 bricks')
-    """
-    return f"{count:,} {noun}{'s' * (count != 1)}"

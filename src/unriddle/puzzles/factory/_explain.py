@@ -15,14 +15,12 @@ from unriddle.engines.linear import Infeasible
 from unriddle.engines.linear._effort import Effort
 from unriddle.puzzles.factory._answer import MachineAnswer
 from unriddle.puzzles.factory._methods import METHODS, fewest_presses
-from unriddle.puzzles.factory._parse import Machine, parse
+from unriddle.puzzles.factory._parse import Machine, parse, spell, spell_button
 from unriddle.puzzles.factory._study import (
     Algebra,
     Formula,
     asked_for,
     best_example,
-    spelled,
-    spelled_button,
 )
 
 _TERMS = 6  # free variables that are written out
@@ -34,7 +32,7 @@ _ADDENDS = 13  # as many as a real machine has buttons
 def explain(page: Page, study: Study) -> Machine:
     machine, answer = _choose(page, study)
     page.title(f"Factory, line {machine.line}")
-    page.display(printable(spelled(machine), 400))
+    page.display(printable(spell(machine).strip(), 400))
     algebra = Algebra(machine, study.search_limits)
     _matrix(page, algebra)
     _lights(page, algebra, answer)
@@ -127,7 +125,7 @@ def _lights(page: Page, algebra: Algebra, answer: MachineAnswer) -> None:
     page.say(f"{rule} The {best} takes {_press_count(len(pressed))}:")
     rows: list[Sequence[object]] = [
         (
-            f"x{button} {printable(spelled_button(machine.buttons[button]), 30)}",
+            f"x{button} {printable(spell_button(machine.buttons[button]), 30)}",
             *(row[button] or "." for row in algebra.rows),
         )
         for button in pressed

@@ -11,8 +11,7 @@ from itertools import combinations, pairwise
 
 from unriddle._core import feedback
 from unriddle._core.dice import Dice
-from unriddle.puzzles.factory._parse import Machine
-from unriddle.puzzles.factory._parse import spell as spell
+from unriddle.puzzles.factory._parse import Machine, spell
 
 UNIT = "machines"
 MAX_SIZE = 2_000_000

@@ -60,7 +60,7 @@ def spell(machine: Machine) -> str:
     >>> spell(Machine(1, (False, True), ((0,), (0, 1)), (3, 2)))
     '[.#] (0) (0,1) {3,2}\n'
     """
-    pieces = list(map(_spell_button, machine.buttons))
+    pieces = list(map(spell_button, machine.buttons))
     if machine.lights is not None:
         pieces.insert(0, f"[{''.join(['.#'[light] for light in machine.lights])}]")
     pieces.append(f"{{{','.join(map(str, machine.targets))}}}")
@@ -68,7 +68,7 @@ def spell(machine: Machine) -> str:
 
 
 @lru_cache(maxsize=2**12)  # a long file repeats its buttons
-def _spell_button(button: tuple[int, ...]) -> str:
+def spell_button(button: tuple[int, ...]) -> str:
     return f"({','.join(map(str, button))})"
 
 

@@ -6,15 +6,15 @@ from typing import Any
 from unriddle._core.answer import Answer
 from unriddle._core.errors import LimitError
 from unriddle._core.limits import Limits
-from unriddle._core.shrinking import counted, fewer, halvings, replaced, those_true
+from unriddle._core.pages import counted
+from unriddle._core.shrinking import fewer, halvings, replaced, those_true
 from unriddle.puzzles.factory._generate import (
     REAL_MOST_COUNTER,
     REAL_MOST_FREE,
     Button,
     free_at_most,
-    spell,
 )
-from unriddle.puzzles.factory._parse import Machine, parse
+from unriddle.puzzles.factory._parse import Machine, parse, spell
 from unriddle.puzzles.factory._solve import solve
 
 SIZES = (1, 1, 2, 4, 8, 16, 32, 64, None, None)

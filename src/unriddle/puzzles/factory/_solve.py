@@ -4,8 +4,7 @@ from functools import partial
 from types import ModuleType
 
 from unriddle._core import kernels
-from unriddle._core.answer import PARTS, Verdict
-from unriddle._core.decoding import Source
+from unriddle._core.decoding import Source, as_bytes
 from unriddle._core.errors import LimitError
 from unriddle._core.limits import Clock, Limits
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
@@ -20,10 +19,8 @@ def solve(
     kernel = _KERNEL if method == "auto" else None
     # One slice is too brief to be worth the start of a clock.
     clock = limits.clock(open_ended=False) if len(text) > _SLICE else None
-    if kernel and (isinstance(text, bytes) or text.isascii()):
-        data = text if isinstance(text, bytes) else text.encode()
-        if answer := _solve_clean(kernel, data, clock, part or 0):
-            return answer
+    if kernel and (answer := _solve_clean(kernel, as_bytes(text), clock, part or 0)):
+        return answer
     from unriddle.puzzles.factory._general import solve_any
 
     return solve_any(text, limits, clock or limits.clock(open_ended=False), part, method, kernel)
@@ -41,10 +38,8 @@ def _solve_clean(
             try:
                 clock.tick("solving", end, len(data), "B")
             except LimitError as error:
-                verdict = Verdict("unknown", f"{error}, after {machines:,} machines")
-                answer._verdicts = dict.fromkeys([PARTS[part - 1]] if part else PARTS, verdict)
                 answer._list_machines = partial(_list_machines, data[:end], part)
-                error.partial = answer
+                answer._stopped_by(error, part)
                 raise
             stop = end + _SLICE
             end, more, more1, more2 = kernel.solve(data, end, stop, part, None)

@@ -10,7 +10,7 @@ from unriddle._core.limits import Limits
 from unriddle._core.study import Study
 from unriddle.engines.linear import Echelon, Infeasible, Relaxation, relax, rref
 from unriddle.puzzles.factory._answer import MachineAnswer
-from unriddle.puzzles.factory._parse import Machine
+from unriddle.puzzles.factory._parse import Machine, spell
 from unriddle.puzzles.factory._plain import matrix
 
 _CANDIDATES = 200  # machines that are looked at for a good example
@@ -84,19 +84,9 @@ class Algebra:
         return relax(costs, self.rows, self.machine.targets, time_limit=self._seconds)
 
 
-def spelled(machine: Machine) -> str:
-    lights = [f"[{''.join('.#'[on] for on in machine.lights)}]"] if machine.lights else []
-    targets = ",".join(map(str, machine.targets))
-    return " ".join([*lights, *map(spelled_button, machine.buttons), f"{{{targets}}}"])
-
-
-def spelled_button(button: Sequence[int]) -> str:
-    return f"({','.join(map(str, button))})"
-
-
 def asked_for(study: Study, machines: list[Machine]) -> tuple[Machine, MachineAnswer]:
     machine = machines[study.place_of_item([each.line for each in machines], "machine")]
-    return machine, study.solve_item(spelled(machine)).machines[0]
+    return machine, study.solve_item(spell(machine)).machines[0]
 
 
 def best_example(

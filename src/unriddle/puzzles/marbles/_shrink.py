@@ -5,7 +5,8 @@ from math import gcd
 
 from unriddle._core.answer import Answer
 from unriddle._core.decoding import Source
-from unriddle._core.shrinking import counted, fewer, replaced, those_true
+from unriddle._core.pages import counted
+from unriddle._core.shrinking import fewer, replaced, those_true
 from unriddle.puzzles.marbles._generate import REAL_LARGEST_SUM
 from unriddle.puzzles.marbles._judge import judge
 from unriddle.puzzles.marbles._parse import parse
