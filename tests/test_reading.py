@@ -142,6 +142,9 @@ def test_no_slip_in_any_line_is_skipped(puzzle):
         ("factory", "[#] (1) {1}", 1, "beyond"),
         ("factory", "[#.] (0) {1}", 1, "2 lights but 1 counters"),
         ("factory", "[#] (0) {-1}", 1, "negative"),
+        ("factory", "(0) {1} {2}", 1, "no machine before"),
+        ("factory", "buttons (0)\n{1}", 1, "cannot read"),
+        ("factory", "Buttons = [(0), (1)]\n{1,1}", 1, "only . and #"),
         ("factory", "[#] (0) {}", 1, "no counters"),
         ("marbles", "1,000 2,000 3,000", 1, "not a whole number"),
         ("marbles", "1.000 2.000 3.000", 1, "not a whole number"),
@@ -196,6 +199,10 @@ def test_accidents_are_named(puzzle, data, says):
 )
 def test_another_puzzles_input_is_named(puzzle, other):
     assert f"looks like {other} input" in str(refusal(puzzle, PUBLISHED[other]))
+
+
+def test_labelled_buttons_are_no_title():
+    assert unriddle.solve("factory", "buttons = (0)\ntargets = {4}").part2 == 4
 
 
 def test_one_odd_line_is_not_another_puzzle():

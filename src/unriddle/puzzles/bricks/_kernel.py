@@ -74,6 +74,7 @@ class Settling:
     regions: Regions  # or else the k-d tree; 0 is its root
     region_count: u32
     leaf_of: cython.pointer[u32]
+    waiting: Sortables  # a heap of regions, the highest first
     supports: cython.pointer[u32]  # of every node if they are kept, else of the latest
     listed: i64
     room: i64
@@ -96,14 +97,12 @@ class Settling:
         with cython.nogil:
             while self.done < self.count and not obstacle:
                 if self.done + 16 < self.count:
-                    soon: Boxes = self.boxes + self.order[self.done + 16].brick
+                    soon: Boxes = self.boxes + self.order[self.done + 16].item
                     prefetch(soon)
                     prefetch(cython.address(soon.z2))
                 self.done += 1
                 obstacle = self._drop(self.done, keep_supports)
-        return (
-            (self.order[obstacle - 1].brick, self.order[self.done - 1].brick) if obstacle else None
-        )
+        return (self.order[obstacle - 1].item, self.order[self.done - 1].item) if obstacle else None
 
     def totals(self) -> tuple[int, int]:
         """Return both parts, once `run` has found no overlap."""
@@ -126,13 +125,13 @@ class Settling:
         support = cython.cast(cython.pointer[u32], cython.cast(cython.p_char, supports))
         index: i64
         for index in range(self.count):
-            brick: u32 = self.order[index].brick
+            brick: u32 = self.order[index].item
             column[brick] = self.order[index].key
             column[self.count + brick] = self.tree[index + 1].falls
             column[2 * self.count + brick] = self.tree[index].supports_end
             column[3 * self.count + brick] = self.tree[index + 1].supports_end
         for index in range(self.listed):
-            support[index] = self.order[self.supports[index] - 1].brick
+            support[index] = self.order[self.supports[index] - 1].item
         view = memoryview(table).cast("q")
         quarters = [view[index * self.count : (index + 1) * self.count] for index in range(4)]
         return [*quarters, memoryview(supports).cast("I")]
@@ -200,6 +199,7 @@ class Settling:
             return
         self.regions = cython.cast(Regions, self._table(2 * self.count * cython.sizeof(Region)))
         self.leaf_of = cython.cast(cython.pointer[u32], self._table(4 * self.count))
+        self.waiting = cython.cast(Sortables, self._table(self.count * cython.sizeof(Sortable)))
         scratch: _Table = _Table(4 * self.count)
         bricks = cython.cast(cython.pointer[u32], scratch.start)
         for index in range(self.count):
@@ -257,7 +257,7 @@ class Settling:
     @cython.exceptval(-1)
     def _drop(self, node: u32, keep_supports: cython.bint) -> i64:
         """Settle one brick. Returns a node that it overlaps, or 0."""
-        brick: u32 = self.order[node - 1].brick
+        brick: u32 = self.order[node - 1].item
         box: Boxes = self.boxes + brick
         if not keep_supports:
             self.listed = 0
@@ -274,7 +274,10 @@ class Settling:
                 for x in range(box.edge[2] - box.edge[0] + 1):
                     self._meet(corner + y * width + x, cython.address(under), node, first)
         else:
-            self._look_under(0, box, cython.address(under), node, first)
+            obstacle: i64 = self._obstacle(self.regions, box)
+            if obstacle:
+                return obstacle
+            self._look_under(box, cython.address(under), node, first)
         if under.ceiling >= box.z1:
             return under.node
 
@@ -298,23 +301,36 @@ class Settling:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def _look_under(
-        self, index: u32, box: Boxes, under: Summits, node: u32, first: i64
-    ) -> cython.int:
-        region: Regions = self.regions + index
-        if region.summit.top < max(under.top, 1) and region.summit.ceiling < box.z1:
-            return 0
-        if region.edge[0] > box.edge[2] or region.edge[2] < box.edge[0]:
-            return 0
-        if region.edge[1] > box.edge[3] or region.edge[3] < box.edge[1]:
+    def _obstacle(self, region: Regions, box: Boxes) -> i64:
+        """Return a node of this subtree that overlaps the box before the fall, or 0."""
+        if region.summit.ceiling < box.z1 or not _crosses(region, box):
             return 0
         if not region.halves:
-            return self._meet(cython.address(region.summit), under, node, first)
+            return region.summit.node
         self._spend(2)
         halves: Regions = self.regions + region.halves
-        higher: u32 = halves[1].summit.top > halves[0].summit.top
-        self._look_under(region.halves + higher, box, under, node, first)
-        return self._look_under(region.halves + 1 - higher, box, under, node, first)
+        return self._obstacle(halves, box) or self._obstacle(halves + 1, box)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _look_under(self, box: Boxes, under: Summits, node: u32, first: i64) -> cython.int:
+        """Search the highest subtrees first, so as to visit nothing below where the box lands."""
+        size: i64 = _push(self.waiting, 0, Sortable(self.regions.summit.top, 0))
+        while size and self.waiting.key >= max(under.top, 1):
+            region: Regions = self.regions + self.waiting.item
+            size = _pop(self.waiting, size)
+            while region.halves and _crosses(region, box):
+                self._spend(4)
+                halves: Regions = self.regions + region.halves
+                lower: u32 = halves[1].summit.top < halves[0].summit.top
+                if halves[lower].summit.top and _crosses(halves + lower, box):
+                    later = Sortable(halves[lower].summit.top, region.halves + lower)
+                    size = _push(self.waiting, size, later)
+                region = halves + 1 - lower
+            if _crosses(region, box):
+                self._meet(cython.address(region.summit), under, node, first)
+        return 0
 
     @cython.cfunc
     @cython.inline
@@ -347,6 +363,46 @@ class Settling:
 def _include(bounds: cython.pointer[i64], edge: cython.pointer[i64]) -> nothing:
     bounds[0], bounds[1] = min(bounds[0], edge[0]), min(bounds[1], edge[1])
     bounds[2], bounds[3] = max(bounds[2], edge[2]), max(bounds[3], edge[3])
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _crosses(region: Regions, box: Boxes) -> cython.bint:
+    if region.edge[0] > box.edge[2] or region.edge[2] < box.edge[0]:
+        return False
+    return bool(region.edge[1] <= box.edge[3] and region.edge[3] >= box.edge[1])
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _push(heap: Sortables, size: i64, entry: Sortable) -> i64:
+    at: i64 = size
+    while at and heap[(at - 1) // 2].key < entry.key:
+        heap[at] = heap[(at - 1) // 2]
+        at = (at - 1) // 2
+    heap[at] = entry
+    return size + 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _pop(heap: Sortables, size: i64) -> i64:
+    """Sink the hole at the top to a leaf, and fill it with the last entry."""
+    size -= 1
+    at: i64 = 0
+    while 2 * at + 2 <= size:
+        child: i64 = 2 * at + 1 + (heap[2 * at + 2].key > heap[2 * at + 1].key)
+        heap[at] = heap[child]
+        at = child
+    if at < size:
+        _push(heap, at, heap[size])
+    return size
 
 
 @cython.cfunc

@@ -15,7 +15,7 @@ from unriddle.puzzles.bricks._parse import each_brick, parse, record_on
 _kernel = kernels.load("unriddle.puzzles.bricks._kernel")
 _reader = kernels.load("unriddle.puzzles.bricks._reading_kernel")
 _KERNEL_COORDINATES = 10**18
-_BYTES_PER_BRICK = 240  # the kernel's most: a box, a node, two regions and the sort's keys
+_BYTES_PER_BRICK = 260  # the kernel's most: a box, a node, two regions and the sort's keys
 _PLAIN_BYTES_PER_BRICK = 4_000
 _BYTES_PER_CONTACT = 12  # a list that doubles as it grows, and its copy
 

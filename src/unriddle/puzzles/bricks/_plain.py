@@ -1,6 +1,7 @@
 """Drop the bricks from the lowest up; then a brick's removal topples just those it dominates."""
 
 from collections.abc import Callable, Sequence
+from heapq import heappop, heappush
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ def settle(bricks: Sequence[Brick], tick: Callable[[int], None] = lambda done: N
         brick, footprint = bricks[index], footprints[index]
         ceiling, others = in_the_air.highest(footprint)
         if ceiling >= brick.z1:
-            raise Overlap(others[0], index)
+            raise Overlap(min(others), index)
         in_the_air.cover(footprint, brick.z2, index)
         floor, supports[index] = at_rest.highest(footprint)
         z[index] = floor + 1
@@ -55,7 +56,7 @@ def settle(bricks: Sequence[Brick], tick: Callable[[int], None] = lambda done: N
 class _Skyline:
     """The highest brick over each footprint, in a tree of bounding boxes.
 
-    A search skips any subtree that lies aside or is too low, whatever the size of coordinates.
+    A search takes the highest subtrees first, and skips those that lie aside.
     """
 
     def __init__(self, footprints: list[Footprint], tick: Callable[[int], None]) -> None:
@@ -89,16 +90,15 @@ class _Skyline:
     def highest(self, footprint: Footprint) -> tuple[int, list[int]]:
         """Return the greatest height under a footprint, and the bricks that reach it."""
         x1, y1, x2, y2 = footprint
-        height, bricks, pending = 0, [], [self]
-        while pending:
-            node = pending.pop()
+        height, bricks, waiting = 0, [], [(-self.top, id(self), self)]
+        while waiting and waiting[0][2].top >= max(height, 1):
+            node = heappop(waiting)[2]
             left, front, right, back = node.box
-            if node.top < max(height, 1) or left > x2 or right < x1 or front > y2 or back < y1:
+            if left > x2 or right < x1 or front > y2 or back < y1:
                 continue
-            if node.halves:
-                pending += sorted(node.halves, key=lambda half: half.top)
-            elif node.top > height:
-                height, bricks = node.top, [node.brick]
-            else:
+            for half in node.halves:
+                heappush(waiting, (-half.top, id(half), half))
+            if not node.halves:
+                height = node.top
                 bricks.append(node.brick)
         return height, bricks

@@ -20,7 +20,7 @@ cdef struct Box:
 
 cdef struct Sortable:
     i64 key
-    u32 brick  # its place in the input
+    u32 item  # a brick's place in the input, or a region
 
 cdef struct Summit:  # the highest brick over a cell or region
     i64 top  # at rest

@@ -39,9 +39,13 @@ def parse(text: Source) -> list[Machine]:
 def each_machine(text: Source) -> Iterator[Machine]:
     """Do as `parse`, a machine at a time."""
     pieces: list[tuple[Line, str]] = []
+    previous = None
     for line, piece in _pieces(text):
         if pieces and piece[0] == "[":
             break  # the machine before has no counters
+        if piece[0] == "{" and not pieces and line is previous:
+            raise line.error(f"counters with no machine before them; expected {_EXPECTED}")
+        previous = line
         pieces.append((line, piece))
         if piece[0] == "{":
             yield _machine(pieces)
@@ -73,7 +77,10 @@ def spell_button(button: tuple[int, ...]) -> str:
 
 
 def _holds_data(text: str) -> object:
-    return re.search(r"[.#][.#]\]|\[[.#]|\{ *\d|\d *\}|\( *\d+ *,|\d *\) *\( *\d|: *\(\d\)", text)
+    """Tell `buttons (0)` and `x.##.] (3)` from `My input (2025)`."""
+    lights, counters = r"[.#][.#]\]|\[[.#]", r"\{ *\d|\d *\}"
+    buttons = r"\( *\d+ *,|\d *\)[ ,]*\( *\d|[:=] *\(\d\)|(?i:buttons?)\W*\(\d"
+    return re.search(f"{lights}|{buttons}|{counters}", text)
 
 
 def _pieces(text: Source) -> Iterator[tuple[Line, str]]:
