@@ -27,7 +27,7 @@ from cython.cimports.unriddle._core.native import (
     u32,
     u64,
 )
-from cython.cimports.unriddle.puzzles.octopus._masks import top_bits
+from cython.cimports.unriddle.puzzles.octopus.masks import top_bits
 
 Level: Any = cython.fused_type(cython.uchar, cython.ushort, cython.ulonglong)
 

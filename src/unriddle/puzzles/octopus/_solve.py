@@ -41,10 +41,7 @@ def solve(text: Source, limits: Limits, part: int | None = None, **options: Any)
     try:
         _solve_any_grid(answer, text, limits, part, options)
     except LimitError as error:
-        asked = [f"part{number}" for number in ([part] if part else (1, 2))]
-        stopped = [name for name in asked if getattr(answer, name) is None]
-        answer._verdicts = dict.fromkeys(stopped, Verdict("unknown", str(error)))
-        error.partial = answer
+        answer._stopped_by(error, part)
         raise
     return answer
 
