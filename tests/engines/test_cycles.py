@@ -80,6 +80,19 @@ def test_a_step_that_is_no_function_is_reported():
         find_cycle(0, lambda _: next(states), max_states=4)
 
 
+@given(transients, periods, few_states, st.integers(0, 10**18), st.booleans())
+def test_a_step_in_place_never_gives_a_wrong_answer(transient, period, max_states, steps, copies):
+    def step(state):
+        state[0] = rho(transient, period)(state[0])
+        return state[:] if copies else state
+
+    with suppress(InputError):
+        assert find_cycle([0], step, key=tuple, max_states=max_states) == (transient, period)
+    with suppress(InputError):
+        state = Orbit([0], step, key=tuple, max_states=max_states).state_after(steps)
+        assert state == [Cycle(transient, period).earliest(steps)]
+
+
 def test_bad_arguments():
     with pytest.raises(InputError, match="max_states"):
         Orbit(0, abs, max_states=3)

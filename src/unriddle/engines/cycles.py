@@ -146,6 +146,8 @@ class Orbit(Generic[State]):
             return self._furthest
         landmark, beyond = divmod(steps, self._spacing)
         state = self._landmarks[landmark]
+        if self._steps_to.get(self._identity(state)) != steps - beyond:
+            raise InputError("a state was changed in place; step must work on a copy")
         for _ in range(beyond):
             state = self._step(state)
         return state
