@@ -10,12 +10,23 @@ import time
 from contextlib import ExitStack, closing, contextmanager
 
 import pytest
-from support import COMMAND, unriddle_command
+from support import COMMAND, ROOT, unriddle_command
 
 import unriddle
 from unriddle import InputError
+from unriddle._census.options import OPTIONS
+from unriddle._census.plan import Plan
+from unriddle._core.options import check_options
 
 LONG = ["census", "--shape", "3x3", "--samples", "3000000", "--seed", "7", "--json"]
+STORES = ROOT / "tests" / "census" / "stores"
+FROZEN = {
+    "1-all": {"shape": "2x2", "exhaustive": True},
+    "1-sampled": {"shape": "6x7", "samples": 100, "seed": 2**64 - 1, "symmetric": True}
+    | {"base": 12, "torus": True, "neighbours": "von-neumann", "max_steps": 90},
+    "1-undecided": {"shape": "3x3x3", "samples": 10, "max_steps": 5},
+}
+# Its tally is invented, so that a test can tell a chunk that is read from one that is done again.
 FORMAT_1 = """
 PRAGMA application_id = 1970172516;
 PRAGMA user_version = 1;
@@ -105,6 +116,33 @@ def test_the_first_format_is_read_and_its_chunks_are_not_done_again(tmp_path):
     assert (result.undecided, result.longest_transient) == (1, 500)
 
 
+@pytest.mark.parametrize("missing", [0, 1, 9], ids=["finished", "stopped", "begun"])
+@pytest.mark.parametrize("name", FROZEN)
+def test_a_frozen_store_resumes_to_what_it_held(tmp_path, name, missing):
+    """Pins the schema, the keys, which grid has which number, and what each count means."""
+    store = tmp_path / "frozen.db"
+    with closing(sqlite3.connect(store, isolation_level=None)) as database:
+        database.executescript((STORES / f"{name}.sql").read_text())
+        held = list(database.iterdump())
+        first_few = "SELECT first_grid FROM chunks ORDER BY first_grid LIMIT ?"
+        database.execute(f"DELETE FROM chunks WHERE first_grid IN ({first_few})", (missing,))
+        resumed = unriddle.census(**FROZEN[name], store=store)
+        assert list(database.iterdump()) == held
+    assert resumed.as_dict() == unriddle.census(**FROZEN[name]).as_dict()
+
+
+def test_a_new_store_is_in_the_frozen_format(tmp_path, monkeypatch):
+    monkeypatch.setattr(Plan, "chunk_size", lambda _: 30)
+    unriddle.census(**FROZEN["1-sampled"], store=tmp_path / "new.db")
+    with closing(sqlite3.connect(tmp_path / "new.db")) as database:
+        header = [
+            f"PRAGMA {name} = {database.execute(f'PRAGMA {name}').fetchone()[0]};"
+            for name in ("application_id", "user_version")
+        ]
+        written = [*header, *database.iterdump()]
+    assert written == (STORES / "1-sampled.sql").read_text().splitlines()[1:]
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
@@ -114,7 +152,20 @@ def test_the_first_format_is_read_and_its_chunks_are_not_done_again(tmp_path):
         ("DROP TABLE settings", "cannot be used"),
         ("DELETE FROM settings WHERE name = 'chunk_size'", "damaged"),
         ("UPDATE chunks SET tally = '[]'", "damaged"),
-        ("UPDATE chunks SET tally = replace(tally, '9998', '9997')", "damaged"),
+        *(
+            (f"UPDATE chunks SET tally = replace(tally, '{good}', '{bad}')", "damaged")
+            for good, bad in [
+                ("9998", "9997"),
+                ("9998", "Infinity"),
+                ('"synchronised": 0,', ""),
+                ('"synchronised": 0', '"synchronised": -1'),
+                ('"synchronised": 0', '"synchronised": 0.5'),
+                ('"synchronised": 0', '"synchronised": 9999'),
+                ("9998, 1", "9998, 9999"),  # a witness from another chunk
+                ("[500, 1]", "null"),
+            ]
+        ),
+        ("UPDATE chunks SET tally = printf('%.100000c', '[')", "damaged"),
     ],
 )
 def test_other_stores_are_refused_and_untouched(tmp_path, changes, words):
@@ -143,6 +194,14 @@ def test_an_unreachable_scheduler(listening):
         run = unriddle_command(*LONG, "--scheduler", "tcp://{}:{}".format(*ours.getsockname()))
     assert run.returncode == 2
     assert run.stderr.startswith("unriddle: cannot reach a Dask scheduler at tcp://127.0.0.1:")
+
+
+def test_a_scheduler_needs_a_real_port():
+    highest = {"scheduler": "127.0.0.1:65535"}
+    assert check_options("census", OPTIONS, highest) == highest
+    for port in (0, 65536, 99999):
+        with pytest.raises(InputError, match="1 to 65535"):
+            check_options("census", OPTIONS, {"scheduler": f"127.0.0.1:{port}"})
 
 
 def test_a_cluster_survives_a_killed_worker(tmp_path, expected):

@@ -16,7 +16,7 @@ MAX_BASE = 2**32  # keeps a sampled cell even to one part in 2^32
 MAX_STEPS = 10**18
 MAX_WORKERS = 4_096
 USUAL_MAX_STEPS = 1_000_000
-_ADDRESS = r"((tcp|tls|ucx|wss?)://)?([\w.-]+|\[[\w:.%]+\]):\d{1,5}"
+_ADDRESS = r"((tcp|tls|ucx|wss?)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})"
 
 
 def _seed(value: Any) -> int:
@@ -33,9 +33,10 @@ def _path(value: Any) -> str:
 
 
 def _address(value: Any) -> str:
-    if not isinstance(value, str) or not re.fullmatch(_ADDRESS, value):
-        raise ValueError("an address such as tcp://127.0.0.1:8786")
-    return value
+    address = re.fullmatch(_ADDRESS, value) if isinstance(value, str) else None
+    if not address or not 0 < int(address["port"]) < 2**16:  # a larger port would wrap round
+        raise ValueError("an address such as tcp://127.0.0.1:8786, with a port from 1 to 65535")
+    return address[0]
 
 
 OPTIONS = (

@@ -7,7 +7,7 @@ go on reading the old one.
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -46,24 +46,13 @@ class Store:
         rows = self._database.execute(query, (chunk.start,)).fetchall()
         if not rows:
             return None
-        try:
-            fields = self._decode(rows[0][0])
-            tally = Tally(**fields)._replace(
-                periods={int(period): (int(n), int(grid)) for period, n, grid in fields["periods"]},
-                longest=fields["longest"]
-                and (int(fields["longest"][0]), int(fields["longest"][1])),
-            )
-            counted = tally.undecided + sum(count for count, _ in tally.periods.values())
-            sound = counted == tally.grids == len(chunk) >= tally.synchronised
-        except (TypeError, ValueError, LookupError):
-            sound = False
-        if not sound:
+        tally = _tally_of(self._decode(rows[0][0]), chunk)
+        if tally is None:
             raise self._damaged()
         return tally
 
     def add(self, chunk: range, tally: Tally) -> None:
-        periods = sorted((period, *rest) for period, rest in tally.periods.items())
-        encoded = json.dumps(tally._asdict() | {"periods": periods})
+        encoded = json.dumps(_fields_of(tally))
         # Another run on the same store may have got there first, with the same tally.
         self._database.execute("INSERT OR IGNORE INTO chunks VALUES (?, ?)", (chunk.start, encoded))
 
@@ -97,11 +86,49 @@ class Store:
     def _decode(self, text: str) -> Any:
         try:
             return json.loads(text)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, RecursionError):
             raise self._damaged() from None
 
     def _damaged(self) -> InputError:
         return InputError(f"{self._label}: this store is damaged; name another file")
+
+
+def _fields_of(tally: Tally) -> dict[str, Any]:
+    """The keys are the format's, and so are spelled out: `Tally` is free to change."""
+    return {
+        "grids": tally.grids,
+        "synchronised": tally.synchronised,
+        "undecided": tally.undecided,
+        "periods": sorted((period, *rest) for period, rest in tally.periods.items()),
+        "longest": tally.longest,
+    }
+
+
+def _tally_of(fields: Any, chunk: range) -> Tally | None:
+    """Undo `_fields_of`, or return None if the fields cannot be those of this chunk."""
+    try:
+        counts = _naturals(fields[name] for name in ("grids", "synchronised", "undecided"))
+        periods = {period: (n, grid) for period, n, grid in map(_naturals, fields["periods"])}
+        longest = None
+        if periods:
+            transient, witness = _naturals(fields["longest"])
+            longest = (transient, witness)
+    except (TypeError, ValueError, LookupError):
+        return None
+    grids, synchronised, undecided = counts
+    decided = sum(count for count, _ in periods.values())
+    adds_up = decided + undecided == grids == len(chunk) and synchronised <= decided
+    witnessed = all(fact[1] in chunk for fact in (*periods.values(), longest) if fact)
+    return (
+        Tally(grids, synchronised, undecided, periods, longest) if adds_up and witnessed else None
+    )
+
+
+def _naturals(values: Iterable[Any]) -> list[int]:
+    numbers = list(values)
+    if any(type(each) is not int or each < 0 for each in numbers):
+        raise ValueError
+    return numbers
 
 
 @contextmanager

@@ -1,0 +1,20 @@
+-- A store as release 0.1.0 wrote it. Never edit this file: every later release must open it.
+PRAGMA application_id = 1970172516;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE chunks (first_grid INTEGER PRIMARY KEY, tally TEXT NOT NULL);
+INSERT INTO "chunks" VALUES(0,'{"grids": 2500, "synchronised": 1967, "undecided": 0, "periods": [[7, 214, 246], [8, 319, 23], [10, 1967, 0]], "longest": [57, 24]}');
+INSERT INTO "chunks" VALUES(2500,'{"grids": 2500, "synchronised": 1980, "undecided": 0, "periods": [[7, 206, 2507], [8, 314, 2514], [10, 1980, 2500]], "longest": [57, 4002]}');
+INSERT INTO "chunks" VALUES(5000,'{"grids": 2500, "synchronised": 1980, "undecided": 0, "periods": [[7, 206, 5027], [8, 314, 5004], [10, 1980, 5000]], "longest": [56, 5013]}');
+INSERT INTO "chunks" VALUES(7500,'{"grids": 2500, "synchronised": 1973, "undecided": 0, "periods": [[7, 214, 7502], [8, 313, 7548], [10, 1973, 7500]], "longest": [54, 7523]}');
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "settings" VALUES('shape','[2, 2]');
+INSERT INTO "settings" VALUES('base','10');
+INSERT INTO "settings" VALUES('torus','false');
+INSERT INTO "settings" VALUES('neighbours','"moore"');
+INSERT INTO "settings" VALUES('grids','10000');
+INSERT INTO "settings" VALUES('seed','null');
+INSERT INTO "settings" VALUES('symmetric','false');
+INSERT INTO "settings" VALUES('max_steps','1000000');
+INSERT INTO "settings" VALUES('chunk_size','2500');
+COMMIT;

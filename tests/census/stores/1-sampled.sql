@@ -1,0 +1,20 @@
+-- A store as release 0.1.0 wrote it. Never edit this file: every later release must open it.
+PRAGMA application_id = 1970172516;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE chunks (first_grid INTEGER PRIMARY KEY, tally TEXT NOT NULL);
+INSERT INTO "chunks" VALUES(0,'{"grids": 30, "synchronised": 0, "undecided": 20, "periods": [[10, 9, 0], [11, 1, 26]], "longest": [80, 5]}');
+INSERT INTO "chunks" VALUES(30,'{"grids": 30, "synchronised": 0, "undecided": 25, "periods": [[10, 5, 31]], "longest": [78, 50]}');
+INSERT INTO "chunks" VALUES(60,'{"grids": 30, "synchronised": 0, "undecided": 24, "periods": [[10, 6, 62]], "longest": [77, 70]}');
+INSERT INTO "chunks" VALUES(90,'{"grids": 10, "synchronised": 0, "undecided": 9, "periods": [[10, 1, 98]], "longest": [76, 98]}');
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "settings" VALUES('shape','[6, 7]');
+INSERT INTO "settings" VALUES('base','12');
+INSERT INTO "settings" VALUES('torus','true');
+INSERT INTO "settings" VALUES('neighbours','"von-neumann"');
+INSERT INTO "settings" VALUES('grids','100');
+INSERT INTO "settings" VALUES('seed','18446744073709551615');
+INSERT INTO "settings" VALUES('symmetric','true');
+INSERT INTO "settings" VALUES('max_steps','90');
+INSERT INTO "settings" VALUES('chunk_size','30');
+COMMIT;
