@@ -125,6 +125,14 @@ def geometries() -> None:
     print_table([*header, "B - corner", "B - front"], rows)
 
 
+def cubes() -> None:
+    rows = []
+    for shape in ("8x8x8", "10x10x10", "12x12x12"):
+        result = census(shape, 20, base=30, max_steps=100_000)
+        rows.append((shape, result.synchronised, unsynchronised(result).total(), result.undecided))
+    print_table(["Grid, in base 30", "Synchronise", "Other cycles", "Undecided"], rows)
+
+
 def intervals(grid: Grid) -> list[set[int]]:
     """Return, for each cell, the numbers of steps between its flashes on the grid's cycle."""
     transient, period = grid.cycle()
@@ -206,7 +214,7 @@ def longest() -> None:
 if __name__ == "__main__":
     sections = {
         each.__name__: each
-        for each in (periods, bases, geometries, clocks, anatomy, sizes, longest)
+        for each in (periods, bases, geometries, cubes, clocks, anatomy, sizes, longest)
     }
     if len(sys.argv) < 2 or not sections.keys() >= set(sys.argv[2:]):
         sys.exit(f"{__doc__}\nSections: {', '.join(sections)}")
