@@ -10,8 +10,10 @@ A large number is usually new. Its bit says so from the cache, so the game goes 
 the store to main memory is still under way. That 0 is played at once, without a branch.
 """
 
+# Also built for: avx2
+
 import cython
-from cython.cimports.libc.stdlib import free, realloc
+from cython.cimports.libc.string import memcpy
 from cython.cimports.unriddle._core.native import (
     const_u64,
     nothing,
@@ -39,7 +41,9 @@ class Game:
     seen: cython.pointer[u64]
     chains: cython.pointer[u32]  # by number // 64, the newest link
     links: Links
-    linked: u32
+    logged: u64
+    chained: u64  # the links after these wait until a search needs them
+    room: u64  # for links
 
     def __cinit__(self, last_turn: u64) -> None:
         self.dense = max(last_turn // 4, _NEAR)
@@ -54,7 +58,7 @@ class Game:
         table_free(self.last_said, 4 * self.dense)
         table_free(self.seen, 8 * self.words)
         table_free(self.chains, 4 * self.words)
-        free(self.links)
+        table_free(self.links, self.room * cython.sizeof(Link))
 
     def remember(self, number: u64, turn: u32) -> None:
         """Record the last turn of a starting number that is below `last_turn`, once."""
@@ -63,7 +67,7 @@ class Game:
             self.last_said[number] = turn
         else:
             self._make_room(1)
-            self._link(number, turn)
+            self._log(number, turn)
 
     def play(self, number: u64, turn: u64, until: u64) -> int:
         """Given the number said on `turn`, return the one said on the later turn `until`."""
@@ -74,19 +78,41 @@ class Game:
 
     @cython.cfunc
     def _make_room(self, links: u64) -> None:
-        grown = realloc(self.links, (self.linked + links + 1) * cython.sizeof(Link))
+        if self.logged + links <= self.room:
+            return
+        # Games need about one link in 40 turns. Untouched pages cost nothing.
+        room: u64 = 2 * (self.logged + links) + 2 * self.words
+        grown = cython.cast(Links, table_alloc(room * cython.sizeof(Link)))
         if not grown:
             raise MemoryError
-        self.links = cython.cast(Links, grown)
+        if self.logged:
+            memcpy(grown, self.links, self.logged * cython.sizeof(Link))
+        table_free(self.links, self.room * cython.sizeof(Link))
+        self.links, self.room = grown, room
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _link(self, number: u64, turn: u32) -> nothing:
-        self.links[self.linked] = Link(number, turn, self.chains[number >> 6])
-        self.chains[number >> 6] = self.linked
-        self.linked += 1
+    def _log(self, number: u64, turn: u32) -> nothing:
+        link: Links = self.links + self.logged
+        link.number, link.turn = number, turn
+        self.logged += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _find(self, number: u64) -> Links:
+        """Return the link of a sparse number that has been said."""
+        index: u64
+        for index in range(self.chained, self.logged):  # in a batch, so that the misses overlap
+            chain = self.chains + (self.links[index].number >> 6)
+            self.links[index].next, chain[0] = chain[0], index
+        self.chained = self.logged
+        link: Links = self.links + self.chains[number >> 6]
+        while link.number != number:
+            link = self.links + link.next
+        return link
 
     @cython.cfunc
     @cython.nogil
@@ -104,7 +130,7 @@ class Game:
                     continue
             else:
                 bit: u64 = cython.cast(u64, 1) << (number & 63)
-                if number < dense:
+                if usually(number < dense):
                     prefetch(last_said + number)
                     if seen[number >> 6] & bit:
                         before = last_said[number]
@@ -114,15 +140,13 @@ class Game:
                         continue
                     last_said[number] = turn
                 elif rarely((seen[number >> 6] & bit) != 0):
-                    link = self.links + self.chains[number >> 6]
-                    while link.number != number:
-                        link = self.links + link.next
+                    link: Links = self._find(number)
                     number = turn - link.turn
                     link.turn = turn
                     turn += 1
                     continue
                 else:
-                    self._link(number, turn)
+                    self._log(number, turn)
                 seen[number >> 6] |= bit
             turn += 1
             number = 0
