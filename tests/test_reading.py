@@ -156,6 +156,7 @@ def test_no_slip_in_any_line_is_skipped(puzzle):
         ("memory", "zero\n3\n6", 1, "not a whole number"),
         ("memory", "5483143223\n2745854711\n5264556173", 1, "looks like octopus"),
         ("memory", "Your puzzle input is 0,3,6.\n\nAnswer:", 3, "not a whole number"),
+        ("octopus", "abc1234\n1234567", 1, "not a digit"),
         ("memory", "1,000,000", 1, "thousands"),
         ("memory", "0,3,6\n1,3,2", 2, "second list"),
         ("memory", "[0,3,6", 1, "expected starting numbers"),

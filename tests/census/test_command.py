@@ -225,3 +225,10 @@ def test_a_cluster_survives_a_killed_worker(tmp_path, expected):
             dask(*worker), dask(*worker)
             assert json.loads(census.communicate(timeout=100)[0]) == expected
     assert chunks_in(store) > before
+
+
+def test_a_plot_never_replaces_the_store(tmp_path):
+    both = tmp_path / "census.png"
+    run = unriddle_command("census", "--shape=2x2", "--all", "--store", both, "--plot", both)
+    assert (run.returncode, both.exists()) == (2, False)
+    assert "overwrite the store" in run.stderr

@@ -1,6 +1,7 @@
 """`unriddle census`."""
 
 import logging
+import os
 from argparse import Namespace
 
 from unriddle._census import census
@@ -38,7 +39,11 @@ def run(arguments: Namespace) -> int:
         raise InputError(f"census takes only options, not '{printable(' '.join(words))}'")
     if arguments.plot is not None:  # find what would spoil the picture before the work, not after
         figures.picture_format(arguments.plot)
-        figures.new_figure("")
+        figures.require_matplotlib()
+        if arguments.store and os.path.realpath(arguments.store) == os.path.realpath(
+            arguments.plot
+        ):
+            raise InputError("--plot would overwrite the store; name another file")
     if arguments.scheduler:
         logging.disable(logging.CRITICAL)  # Dask logs, with tracebacks, the faults that we report
     try:

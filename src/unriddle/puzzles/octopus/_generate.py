@@ -12,7 +12,7 @@ from unriddle._core import feedback
 from unriddle._core.dice import Dice
 
 UNIT = "rows of a square grid"
-MAX_SIZE = 16_000
+MAX_SIZE = 10_000  # as many cells as `solve` takes
 REAL_SIDE = 10
 REAL_DIGITS = "12345678"
 LATEST_STEP = 1_000

@@ -18,7 +18,7 @@ _DIGITS = b"0123456789"
 _VALUES = bytes.maketrans(_DIGITS, bytes(range(10)))
 # What a program writes before and after its lists: `grid = np.array(` and `, dtype=int8);`
 _OPENING = r"(?:[A-Za-z_][\w \[\]]{0,60}[:=] *)?(?:[A-Za-z_][\w.]{0,20}\( *(?=\[))?(?=[\[({]|$)"
-_CLOSING = r"[\s,]*(?:dtype *= *[\w.']+)?\)?[\s,;]*"
+_CLOSING = r"[\s,]*+(?:dtype *= *[\w.']+)?\)?[\s,;]*"
 _STRINGS = r"""(?:(["'])\w\w+\1[\s,;]*)+"""  # rows as in `["548", "274"]`
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 
@@ -97,6 +97,7 @@ def _holds_data(text: str) -> object:
     """Tell `abc3143223`, `nan,4,8` and `grid = [` from `Day 11` and `Advent of Code 2021`."""
     return re.search(
         r"\d{5}|\d([ \t,;|]+\d+\b){3}|^\w+([ \t,;|]+\d){2,}$|^\w+([,;|]\d+)+$"
+        r"|^(?!(?i:aoc|day|input))[A-Za-z]+\d{3,}$"
         r"|[\[({] *[\[({] *\d|(=|array\() *[\[({]|: *[\[({]+$|\[ *['\"]?\d+['\"]? *,",
         text,
     )
