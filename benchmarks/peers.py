@@ -113,7 +113,7 @@ def main() -> int:
         "and its best time in seconds",
     )
     parser.add_argument("--no-installed", action="store_true", help="skip the installable peers")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=15)
     given = parser.parse_args()
 
     print_machine()

@@ -112,7 +112,7 @@ def peak_allocated(run: Callable[[], object]) -> str:
 
 def engine_row(name: str) -> list[object]:
     contenders = dict(zip(("ours", "theirs"), RACES[name], strict=True))
-    ours, theirs = side_by_side(contenders).values()
+    ours, theirs = side_by_side(contenders, rounds=15).values()
     assert ours.result == theirs.result, f"{name}: {ours.result} against {theirs.result}"
     times = [duration(ours.seconds), duration(theirs.seconds), ratio(theirs.seconds / ours.seconds)]
     return [name, ours.result, *times, *map(peak_allocated, RACES[name])]
