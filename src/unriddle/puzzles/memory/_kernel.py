@@ -8,6 +8,7 @@ The size of a number tells how often it is said, so each size has its own store:
 
 A large number is usually new. Its bit says so from the cache, so the game goes on to say 0 while
 the store to main memory is still under way. That 0 is played at once, without a branch.
+When it is not new, the wait for main memory is spent on guessing the next wait, and starting it.
 """
 
 # Also built for: avx2
@@ -28,6 +29,7 @@ from cython.cimports.unriddle._core.native import (
 from cython.cimports.unriddle.puzzles.memory.layout import Link, Links
 
 _NEAR = cython.declare(const_u64, 1 << 17)
+_SCOUTED_TURNS = cython.declare(const_u64, 6)  # from a 0, the game mostly leaves `near` in these
 
 
 @cython.final
@@ -115,6 +117,20 @@ class Game:
         return link
 
     @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _scout(self, turn: u64) -> nothing:
+        """Prefetch for the first large number that would follow if 0 were said on `turn`."""
+        number: u64 = turn - self.last_said[0]
+        step: u64
+        for step in range(1, _SCOUTED_TURNS + 1):
+            near: u64 = -cython.cast(u64, number < _NEAR)  # a mask: a branch would be mispredicted
+            number ^= (number ^ (turn + step - self.last_said[number & near])) & near
+        prefetch(self.last_said + (number if number < self.dense else 0))
+        prefetch(self.seen + min(number >> 6, self.words))
+
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _play(self, number: u64, turn: u64, until: u64) -> u64:
@@ -135,6 +151,7 @@ class Game:
                     if seen[number >> 6] & bit:
                         before = last_said[number]
                         last_said[number] = turn
+                        self._scout(turn + 2)  # three times in four, the next number is new
                         number = turn - before
                         turn += 1
                         continue
