@@ -140,11 +140,11 @@ def serve():
         sys.stdout.flush()
 
 
-def sanitized(library, instructions):
+def sanitized(build, instructions):
     compiler = os.environ.get("CC", "gcc")
     runtime = subprocess.check_output([compiler, "-print-file-name=libasan.so"], text=True).strip()
     environment = {
-        "PYTHONPATH": library,
+        "PYTHONPATH": build,
         "UNRIDDLE_KERNELS": instructions,
         "LD_PRELOAD": runtime,
         "PYTHONMALLOC": "malloc",  # so that reading past the end of `bytes` is seen
@@ -152,17 +152,17 @@ def sanitized(library, instructions):
     }
     where = "from unriddle._core import kernels; print(kernels.load('unriddle._core.cpu_kernel'))"
     loaded = subprocess.check_output([sys.executable, "-c", where], env=os.environ | environment)
-    if library not in os.fsdecode(loaded):
-        sys.exit(f"the sanitized kernels did not load from {library}")
+    if build not in os.fsdecode(loaded):
+        sys.exit(f"the sanitized kernels did not load from {build}")
     return Solver(**environment)
 
 
-def fuzz(library, seeds, seconds):
+def fuzz(build, seeds, seconds):
     tally, deadline = Counter(), time.monotonic() + seconds
     with ExitStack() as stack:
         plain = stack.enter_context(Solver(UNRIDDLE_KERNELS="off"))
         builds = {
-            name: stack.enter_context(sanitized(library, name))
+            name: stack.enter_context(sanitized(build, name))
             for name in kernels.instruction_sets()
         }
         for seed in itertools.takewhile(lambda _: time.monotonic() < deadline, seeds):
@@ -183,11 +183,11 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["--serve"]:
         sys.exit(serve())
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("library", help="the folder of the sanitized build")
+    parser.add_argument("build", help="the folder of the sanitized build")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument(
         "--seeds", type=int, default=10**12, help="how many; each tries all puzzles"
     )
     parser.add_argument("--seconds", type=float, default=float("inf"))
     given = parser.parse_args()
-    fuzz(os.path.abspath(given.library), range(given.seed, given.seed + given.seeds), given.seconds)
+    fuzz(os.path.abspath(given.build), range(given.seed, given.seed + given.seeds), given.seconds)

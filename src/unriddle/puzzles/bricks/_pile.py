@@ -12,8 +12,8 @@ from unriddle._core.limits import Limits
 from unriddle.puzzles.bricks import _plain
 from unriddle.puzzles.bricks._parse import each_brick, parse, record_on
 
-_kernel = kernels.load("unriddle.puzzles.bricks._kernel")
-_reader = kernels.load("unriddle.puzzles.bricks._reading_kernel")
+_KERNEL = kernels.load("unriddle.puzzles.bricks._kernel")
+_READER = kernels.load("unriddle.puzzles.bricks._reading_kernel")
 _KERNEL_COORDINATES = 10**18
 _BYTES_PER_BRICK = 260  # the kernel's most: a box, a node, two regions and the sort's keys
 _PLAIN_BYTES_PER_BRICK = 4_000
@@ -116,15 +116,15 @@ class Fall:
         return Pile(self._lines, columns)
 
     def _on_kernel(self, keep_supports: bool) -> Any:
-        if not (_kernel and _reader):
+        if not (_KERNEL and _READER):
             return None
         data = as_bytes(self._text)
-        self._require_memory(_reader.occurrences(data, ord("~")), _BYTES_PER_BRICK)
-        if packed := _reader.read(data, self._tick):
+        self._require_memory(_READER.occurrences(data, ord("~")), _BYTES_PER_BRICK)
+        if packed := _READER.read(data, self._tick):
             self._lines = range(1, len(packed) // 48 + 1)
         elif not (packed := self._read_tolerantly()):
             return None
-        settling = _kernel.Settling(packed, self._tick)
+        settling = _KERNEL.Settling(packed, self._tick)
         if overlap := settling.run(keep_supports):
             raise self._overlap_error(*overlap)
         return settling

@@ -12,7 +12,7 @@ from unriddle._core.limits import Limits
 if TYPE_CHECKING:
     from unriddle.puzzles.bricks._pile import Pile
 
-_quick = kernels.load("unriddle.puzzles.bricks._quick_kernel")
+_QUICK = kernels.load("unriddle.puzzles.bricks._quick_kernel")
 
 
 class BricksAnswer(PartsAnswer):
@@ -33,7 +33,7 @@ class BricksAnswer(PartsAnswer):
 
 def solve(text: Source, limits: Limits, part: int | None = None) -> BricksAnswer:
     answer = BricksAnswer(text, limits)
-    totals = (_quick and _quick.solve(as_bytes(text))) or _any_pile(answer, text, limits, part)
+    totals = (_QUICK and _QUICK.solve(as_bytes(text))) or _any_pile(answer, text, limits, part)
     if part != 2:
         answer.part1 = totals[0]
     if part != 1:

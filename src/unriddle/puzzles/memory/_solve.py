@@ -15,11 +15,11 @@ from unriddle.puzzles.memory._plain import game
 PART_TURNS = {"part1": 2_020, "part2": 30_000_000}
 MAX_TURN = 2**32 - 1  # the kernel keeps turns in 32 bits
 
-_kernel = kernels.load("unriddle.puzzles.memory._kernel")
+_KERNEL = kernels.load("unriddle.puzzles.memory._kernel")
 _SLICE = 2**20  # turns between looks at the clock
 _INSTANT = 10_000  # turns that are answered even when a later one is refused
 # Measured: the kernel's tables take 1.19 bytes a turn and its links 0.3; a dict takes about 14.
-_BYTES_PER_100_TURNS = 155 if _kernel else 1_600
+_BYTES_PER_100_TURNS = 155 if _KERNEL else 1_600
 
 Advance = Callable[[int, int], int]  # from one turn to a later one, giving the number said there
 
@@ -72,7 +72,7 @@ def _numbers_said(starts: list[int], turns: list[int], limits: Limits) -> Iterat
             yield from _numbers_said(starts, [turn for turn in turns if turn <= _INSTANT], limits)
             raise
     clock = limits.clock(open_ended=False)
-    advance = _on_kernel(_kernel, starts, last) if _kernel else _plainly(starts)
+    advance = _on_kernel(_KERNEL, starts, last) if _KERNEL else _plainly(starts)
     reached = len(starts)
     for turn in turns:
         if turn <= len(starts):
