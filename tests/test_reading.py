@@ -31,6 +31,13 @@ def refusal(puzzle, text):
 
 
 @EACH_PUZZLE
+def test_subclasses_of_str_and_bytes(puzzle):
+    text = PUBLISHED[puzzle]
+    for odd in type("Text", (str,), {})(text), type("Data", (bytes,), {})(text.encode()):
+        assert said(puzzle, odd) == said(puzzle, text)
+
+
+@EACH_PUZZLE
 @given(
     titles=st.lists(st.sampled_from(TITLES), max_size=2),
     fence=st.sampled_from(["", "```", "```text", "~~~"]),

@@ -38,7 +38,9 @@ def require_small_enough(size: int) -> None:
 
 def as_bytes(source: Source) -> bytes:
     """Return the input as a kernel reads it. A kernel declines anything outside ASCII."""
-    return source.encode("ascii", "replace") if isinstance(source, str) else source
+    if isinstance(source, str):
+        return source.encode("ascii", "replace")
+    return bytes(source)  # Cython refuses a subclass; plain bytes are not copied
 
 
 def plain_text(source: Source) -> str:
