@@ -312,7 +312,7 @@ def test_an_item_that_is_no_record_is_refused(puzzle, item):
     [
         (["memory", "0,3,6", "--compare"], "--compare needs several methods"),
         (["memory", "0,3,6", "--item", "0"], "--item must be a whole number from 1"),
-        (["memory", "0,3,6", "--torus"], "memory has no option 'torus'"),
+        (["memory", "0,3,6", "--torus"], "memory has no option --torus"),
         (["bricks", "6 7 11"], "This looks like marbles input"),
     ],
 )

@@ -12,6 +12,7 @@ from unriddle._cli.terminal import Terminal, abandon, complain
 from unriddle._core import feedback, kernels
 from unriddle._core.errors import InputError, LimitError, MissingExtraError, printable
 from unriddle._core.puzzle import import_module
+from unriddle.puzzles import NAMES
 
 _COMMANDS = {
     "solve": "answer a puzzle",
@@ -25,7 +26,7 @@ _COMMANDS = {
 _HELP = """\
 usage: unriddle COMMAND [arguments]
 
-Solve five puzzles exactly: factory, octopus, marbles, bricks and memory.
+Solve these puzzles exactly: {puzzles}.
 
 commands:
 {commands}
@@ -87,7 +88,8 @@ def _run(words: list[str]) -> int:
         return status.ANSWERED
     if first in ("", "-h", "--help", "help"):
         commands = "\n".join(f"  {name:<10}{summary}" for name, summary in _COMMANDS.items())
-        print(_HELP.format(commands=commands), file=sys.stdout if first else sys.stderr)
+        page = _HELP.format(puzzles=", ".join(NAMES), commands=commands)
+        print(page, file=sys.stdout if first else sys.stderr)
         return status.ANSWERED if first else status.BAD_INPUT
     if first not in _COMMANDS:
         raise InputError(

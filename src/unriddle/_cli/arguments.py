@@ -32,8 +32,13 @@ class Parser(argparse.ArgumentParser):
         self._add_to(self, options)
 
     def add_puzzle_options(self) -> None:
-        for puzzle in PUZZLES:
-            self._add_to(self.add_argument_group(f"{puzzle.name} options"), puzzle.options)
+        groups: dict[str, Any] = {}
+        for option in (option for puzzle in PUZZLES for option in puzzle.options):
+            takers = [each.name for each in PUZZLES if option.name in _names(each.options)]
+            title = f"{' and '.join(takers)} options"
+            if title not in groups:
+                groups[title] = self.add_argument_group(title)
+            self._add_to(groups[title], [option])
 
     def _add_to(self, group: Any, options: Iterable[Option]) -> None:
         for option in options:
@@ -60,6 +65,10 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{printable(message, 300)}; see '{self.prog} --help'")
+
+
+def _names(options: Iterable[Option]) -> list[str]:
+    return [option.name for option in options]
 
 
 def _is_list(word: str) -> bool:

@@ -10,9 +10,11 @@ from typing import BinaryIO, NamedTuple
 from unriddle import _catalog
 from unriddle._core.decoding import require_small_enough
 from unriddle._core.errors import InputError, LimitError, printable
+from unriddle._core.options import UnknownOptionError
+from unriddle.puzzles import NAMES
 
-HELP = """\
-PUZZLE is factory, octopus, marbles, bricks or memory, or its day, as in 2025-10.
+HELP = f"""\
+PUZZLE is one of {", ".join(NAMES)}, or its day, as in 2025-10.
 Left out, it is recognised from the input. INPUT is a file, - for stdin, or the
 numbers themselves."""
 
@@ -28,8 +30,19 @@ class Input(NamedTuple):
         """Name this input in the errors of a block, unless they are about an option."""
         try:
             yield
+        except UnknownOptionError as error:
+            takers = [
+                (puzzle.name, option.flag)
+                for puzzle in _catalog.PUZZLES
+                for option in puzzle.options
+                if option.name == error.name
+            ]
+            names, (flag, *_) = zip(*takers, strict=True)
+            raise InputError(
+                f"{error.owner} has no option {flag}; that is for {' and '.join(names)}"
+            ) from None
         except (InputError, LimitError) as error:
-            if not re.match(r"--|\w+ has no option", str(error)):
+            if not str(error).startswith("--"):
                 error.args = (f"{self.label}: {error}",)
             raise
 

@@ -15,6 +15,13 @@ from unriddle._core.limits import MAX_DIGITS
 Converter = Callable[[Any], Any]
 
 
+class UnknownOptionError(InputError):
+    """Keeps its parts, so that the command line can name the flag in place of the keyword."""
+
+    owner: str
+    name: str
+
+
 class Option(NamedTuple):
     name: str  # the library's keyword
     flag: str
@@ -47,7 +54,10 @@ def check_options(owner: str, known: Iterable[Option], given: Mapping[str, Any])
     for name in chosen:
         if name not in by_name:
             offered = ", ".join(by_name) or "none"
-            raise InputError(f"{owner} has no option '{printable(name)}'; it has: {offered}")
+            message = f"{owner} has no option '{printable(name)}'; it has: {offered}"
+            error = UnknownOptionError(message)
+            error.owner, error.name = owner, name
+            raise error
     return {name: by_name[name].check(value) for name, value in chosen.items()}
 
 

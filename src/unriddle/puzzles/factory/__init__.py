@@ -18,7 +18,7 @@ PUZZLE = Puzzle(
             "--method",
             "M",
             one_of("auto", "dp", "rref", "halving", "lattice", "milp"),
-            "solve part 2 by auto (the default), dp, rref, halving, lattice or milp",
+            "factory: solve part 2 by auto (the default), dp, rref, halving, lattice or milp",
         ),
     ),
 )
