@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> int:
 def _report(result: Census, arguments: Namespace) -> None:
     try:
         if arguments.json:
-            show_json(result.fields())
+            show_json(result._by_key())
         else:
             show(result)
     finally:  # a closed pipe must not cost the picture

@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
 
 def _print(answer: Answer, arguments: Namespace) -> None:
     if arguments.json:
-        show_json(answer.fields())
+        show_json(answer._by_key())
     elif arguments.part and isinstance(answer, PartsAnswer):
         part = f"part{arguments.part}"
         value, state = getattr(answer, part), answer.status[part]

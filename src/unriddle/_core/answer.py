@@ -26,13 +26,13 @@ class Answer:
     puzzle: ClassVar[str]
     _keys: ClassVar[tuple[str, ...]]
 
-    def fields(self) -> dict[str, Any]:
+    def _by_key(self) -> dict[str, Any]:
         """Return the attributes by name, with records left as they are."""
         return {key: getattr(self, key) for key in ("puzzle", *self._keys)}
 
     def as_dict(self) -> dict[str, Any]:
         """Return the JSON answer, made of plain dicts, lists, strings and integers."""
-        return {key: as_json(value) for key, value in self.fields().items()}
+        return {key: as_json(value) for key, value in self._by_key().items()}
 
     if TYPE_CHECKING:  # each puzzle has attributes of its own
 

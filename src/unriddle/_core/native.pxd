@@ -3,7 +3,6 @@ cdef extern from "native.h" nogil:
     ctypedef unsigned short u16 "uint16_t"
     ctypedef unsigned int u32 "uint32_t"
     ctypedef unsigned long long u64 "uint64_t"
-    ctypedef short i16 "int16_t"
     ctypedef int i32 "int32_t"
     ctypedef long long i64 "int64_t"
 
@@ -15,7 +14,6 @@ cdef extern from "native.h" nogil:
 
     int count_ones "__builtin_popcountll"(u64 word)
     int trailing_zeros "__builtin_ctzll"(u64 nonzero)
-    int leading_zeros "__builtin_clzll"(u64 nonzero)
     void prefetch "__builtin_prefetch"(const void* address)
     bint usually "likely"(bint condition)
     bint rarely "unlikely"(bint condition)

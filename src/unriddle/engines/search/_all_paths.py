@@ -28,6 +28,7 @@ class AllPaths(Generic[State, Cost]):
 
     A path ends at the first goal it meets and never repeats a state. Paths differ in their
     states, or in their keys if there is a key, so parallel steps count once.
+    Make one with `bfs_all` or `dijkstra_all`; the constructor is private.
     """
 
     cost: Cost

@@ -28,7 +28,7 @@ class SettledBrick(NamedTuple):
 
 
 class Pile(Sequence[SettledBrick]):
-    """The bricks at rest, in input order. Make one with `settle`."""
+    """The bricks at rest, in input order. Make one with `settle`; the constructor is private."""
 
     def __init__(self, lines: Sequence[int], columns: _plain.Columns) -> None:
         self._lines = lines

@@ -16,7 +16,7 @@ from unriddle._core import figures
 from unriddle._core.pages import counted
 from unriddle._core.picture import Motion
 from unriddle._core.study import Study
-from unriddle.puzzles.marbles._plain import Baskets, quick_bound, successors
+from unriddle.puzzles.marbles._plain import Baskets, quick_bound, successors, unordered
 from unriddle.puzzles.marbles._solve import Case
 from unriddle.puzzles.marbles._study import asked_for, best_example, spelled
 
@@ -37,7 +37,7 @@ class _Graph(NamedTuple):
 
 def draw(study: Study) -> Figure:
     case = asked_for(study) if study.item else best_example(study.solve(study.search_limits).cases)
-    path = [_unordered(state) for state in case.path[: _MOVES + 1]]
+    path = [unordered(state) for state in case.path[: _MOVES + 1]]
     graph = _lay_out(path, _MOVES if case.moves is None else len(path) - 1)
     columns = 1 + max(column for column, _ in graph.places.values())
     tall = 1 + 2 * max(abs(height) for _, height in graph.places.values())
@@ -157,7 +157,7 @@ def _parents(level: list[Baskets]) -> dict[Baskets, list[Baskets]]:
     """Return each state that is one move on, with the states that lead to it."""
     parents: dict[Baskets, list[Baskets]] = {}
     for state in level:
-        for after in set(map(_unordered, successors(state))):
+        for after in set(map(unordered, successors(state))):
             parents.setdefault(after, []).append(state)
     return parents
 
@@ -170,7 +170,3 @@ def _track(points: list[Point]) -> list[tuple[float, float]]:
         for column, height in points
         for shift in (-0.3, 0, 0.3)
     ]
-
-
-def _unordered(baskets: Baskets) -> Baskets:
-    return tuple(sorted(baskets))

@@ -16,6 +16,11 @@ from operator import or_
 Baskets = tuple[int, ...]
 
 
+def unordered(baskets: Baskets) -> Baskets:
+    """Return the one form shared by all orders of these baskets, which are equally hard."""
+    return tuple(sorted(baskets))
+
+
 def successors(baskets: Baskets) -> list[Baskets]:
     """Return the states one move away: a basket is doubled from one that has at least as many.
 

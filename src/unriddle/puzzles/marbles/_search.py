@@ -18,6 +18,7 @@ from unriddle.puzzles.marbles._plain import (
     quick_bound,
     some_path,
     successors,
+    unordered,
 )
 
 _GROWTH = 8  # of a case's turn from round to round; the restarts waste about 1/7 of the work
@@ -59,14 +60,14 @@ class Attempt:
         estimate = lower_bound if self.expanded else quick_bound
         try:
             if self.method == "bfs":
-                found = bfs(self.start, steps, is_equal, key=_unordered, max_states=max_states)
+                found = bfs(self.start, steps, is_equal, key=unordered, max_states=max_states)
             else:
                 found = astar(
                     self.start,
                     costed_steps,
                     is_equal,
                     estimate,
-                    key=_unordered,
+                    key=unordered,
                     max_states=max_states,
                 )
         except LimitError as error:
@@ -85,7 +86,7 @@ class Attempt:
         level, depth = [self.start], 0
         while level and not self.proved:
             depth += 1
-            reached = {_unordered(after): (after, old) for old in level for after in steps(old)}
+            reached = {unordered(after): (after, old) for old in level for after in steps(old)}
             ranked = (
                 (bound, _odd_bits(name), name)
                 for name in reached.keys() - parents.keys()
@@ -97,12 +98,8 @@ class Attempt:
             if level and is_equal(level[0]):
                 back = level[:1]
                 for _ in range(depth):
-                    back.append(parents[_unordered(back[-1])])
+                    back.append(parents[unordered(back[-1])])
                 self.path = back[::-1]
-
-
-def _unordered(baskets: Baskets) -> Baskets:
-    return tuple(sorted(baskets))
 
 
 def _odd_bits(ascending: Baskets) -> int:

@@ -8,7 +8,8 @@ The size of a number tells how often it is said, so each size has its own store:
 
 A large number is usually new. Its bit says so from the cache, so the game goes on to say 0 while
 the store to main memory is still under way. That 0 is played at once, without a branch.
-When it is not new, the wait for main memory is spent on guessing the next wait, and starting it.
+When it is not new, its load must be waited for. Meanwhile `_scout` guesses that a 0 comes soon,
+follows the small numbers after it, and starts the next slow load early: a tenth faster in all.
 """
 
 # Also built for: avx2
@@ -127,7 +128,8 @@ class Game:
         for step in range(1, _SCOUTED_TURNS + 1):
             near: u64 = -cython.cast(u64, number < _NEAR)  # a mask: a branch would be mispredicted
             number ^= (number ^ (turn + step - self.last_said[number & near])) & near
-        prefetch(self.last_said + (number if number < self.dense else 0))
+        stored: u64 = number if number < self.dense else 0
+        prefetch(self.last_said + stored)
         prefetch(self.seen + min(number >> 6, self.words))
 
     @cython.cfunc

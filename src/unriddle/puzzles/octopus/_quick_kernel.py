@@ -28,9 +28,8 @@ from cython.cimports.unriddle._core.native import (
 _SIDE = cython.declare(const_i32, 10)
 _ONES = cython.declare(const_u64, 0x041041041041041)  # the low bit of each cell
 _PART1_STEPS = cython.declare(const_i32, 100)
-_PATIENCE = cython.declare(
-    const_i32, 4096
-)  # steps; a grid that takes longer probably never synchronises
+# A grid that takes more steps than this probably never synchronises.
+_PATIENCE = cython.declare(const_i32, 4096)
 
 
 def solve(data: bytes, part: i32) -> tuple[int, int, int] | None:
@@ -103,7 +102,8 @@ def _solve(text: Text, end: Text, part: i32) -> tuple[i32, i32, i32]:
         for row in range(_SIDE):
             kept: u64 = rows[row] & present[row]
             unflashed |= kept
-            # Flashed cells go to 22, which is energy 0. Then every cell gains 1 for the next step.
+            # The mask keeps the low four bits of unflashed cells, and the two xors put 6 in the
+            # rest. Adding 16 makes that 22, which is energy 0, and 1 more begins the next step.
             rows[row] = (((rows[row] ^ 6 * _ONES) & (kept - (kept >> 4))) ^ 6 * _ONES) + 17 * _ONES
         if not unflashed:
             flashes += cells * (max(_PART1_STEPS - step, 0) // 10)
