@@ -162,8 +162,7 @@ def fuzz(build, seeds, seconds):
     with ExitStack() as stack:
         plain = stack.enter_context(Solver(UNRIDDLE_KERNELS="off"))
         builds = {
-            name: stack.enter_context(sanitized(build, name))
-            for name in kernels.instruction_sets()
+            name: stack.enter_context(sanitized(build, name)) for name in kernels.instruction_sets()
         }
         for seed in itertools.takewhile(lambda _: time.monotonic() < deadline, seeds):
             for puzzle in NAMES:

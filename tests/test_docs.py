@@ -57,6 +57,23 @@ def test_commands(page):
         assert matches, f"$ {command}\n{run.stdout}"
 
 
+def commands_on_samples():
+    """The `sh` lines that show no output, and need no file or program of the reader's."""
+    lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
+    runnable = r"unriddle (generate|census .*--samples|\w+ examples/)"
+    return [line for line in lines if re.match(runnable, line)]
+
+
+@pytest.mark.parametrize("command", commands_on_samples())
+@pytest.mark.usefixtures("checkout")
+def test_commands_without_output(command):
+    Path("docs/images").mkdir(parents=True)
+    run = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    written = re.search(r" (?:-o|>) (\S+)", command)
+    assert Path(written[1]).stat().st_size if written else run.stdout
+
+
 def test_links():
     links = [
         (page, link) for page in PAGES for link in re.findall(r"]\((\S+?)\)", page.read_text())
