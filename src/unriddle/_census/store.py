@@ -138,7 +138,9 @@ def open_store(path: str, plan: Plan) -> Iterator[Store]:
     _require_ours(path, label)
     try:
         # A full path, since SQLite gives names such as `:memory:` a meaning.
-        connection = sqlite3.connect(os.path.abspath(path), _LOCK_SECONDS, isolation_level=None)
+        connection = sqlite3.connect(
+            os.path.abspath(path), timeout=_LOCK_SECONDS, isolation_level=None
+        )
         with closing(connection) as database:
             yield Store(database, label, plan)
     except sqlite3.Error as error:
