@@ -8,6 +8,7 @@ from itertools import islice
 from unriddle._core import feedback
 from unriddle._core.decoding import Source, require_small_enough
 from unriddle._core.errors import InputError, LimitError, printable
+from unriddle._core.options import Option
 from unriddle._core.puzzle import Puzzle, import_module
 from unriddle._core.reading import Line, records
 from unriddle.puzzles import NAMES
@@ -15,6 +16,7 @@ from unriddle.puzzles import NAMES
 PUZZLES: tuple[Puzzle, ...] = tuple(
     import_module(f"unriddle.puzzles.{name}").PUZZLE for name in NAMES
 )
+PUZZLE_OPTIONS = tuple(option for puzzle in PUZZLES for option in puzzle.options)
 _BY_NAME = {puzzle.name: puzzle for puzzle in PUZZLES} | {
     "{}-{}".format(*puzzle.day): puzzle for puzzle in PUZZLES if puzzle.day
 }
@@ -33,6 +35,13 @@ def named(name: str) -> Puzzle:
     if puzzle is None:
         raise InputError(f"there is no puzzle '{printable(str(name), 40)}'; choose from {_CHOICES}")
     return puzzle
+
+
+def takers_of(option: Option) -> str:
+    """Return the names of the puzzles that take an option, such as "factory and marbles"."""
+    return " and ".join(
+        puzzle.name for puzzle in PUZZLES for each in puzzle.options if each.name == option.name
+    )
 
 
 def identify(name: str | None, source: Source) -> Puzzle:

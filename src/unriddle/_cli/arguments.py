@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from unriddle._catalog import PUZZLES
+from unriddle._catalog import PUZZLE_OPTIONS, takers_of
 from unriddle._core.errors import InputError, printable
 from unriddle._core.options import Option
 
@@ -33,9 +33,8 @@ class Parser(argparse.ArgumentParser):
 
     def add_puzzle_options(self) -> None:
         groups: dict[str, Any] = {}
-        for option in (option for puzzle in PUZZLES for option in puzzle.options):
-            takers = [each.name for each in PUZZLES if option.name in _names(each.options)]
-            title = f"{' and '.join(takers)} options"
+        for option in PUZZLE_OPTIONS:
+            title = f"{takers_of(option)} options"
             if title not in groups:
                 groups[title] = self.add_argument_group(title)
             self._add_to(groups[title], [option])
@@ -65,10 +64,6 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{printable(message, 300)}; see '{self.prog} --help'")
-
-
-def _names(options: Iterable[Option]) -> list[str]:
-    return [option.name for option in options]
 
 
 def _is_list(word: str) -> bool:

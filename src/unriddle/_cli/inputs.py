@@ -31,15 +31,10 @@ class Input(NamedTuple):
         try:
             yield
         except UnknownOptionError as error:
-            takers = [
-                (puzzle.name, option.flag)
-                for puzzle in _catalog.PUZZLES
-                for option in puzzle.options
-                if option.name == error.name
-            ]
-            names, (flag, *_) = zip(*takers, strict=True)
+            option = next(each for each in _catalog.PUZZLE_OPTIONS if each.name == error.name)
+            takers = _catalog.takers_of(option)
             raise InputError(
-                f"{error.owner} has no option {flag}; that is for {' and '.join(names)}"
+                f"{error.owner} has no option {option.flag}; that is for {takers}"
             ) from None
         except (InputError, LimitError) as error:
             if not str(error).startswith("--"):

@@ -14,7 +14,7 @@ from unriddle.puzzles.factory._generate import (
     Button,
     free_at_most,
 )
-from unriddle.puzzles.factory._parse import Machine, parse, spell
+from unriddle.puzzles.factory._parse import Machine, parse, spell, spell_button
 from unriddle.puzzles.factory._solve import solve
 
 SIZES = (1, 1, 2, 4, 8, 16, 32, 64, None, None)
@@ -130,7 +130,7 @@ def witness(machines: list[Machine], answer: Answer) -> Iterator[str]:
             place = f"machine {number}, " * (len(machines) > 1) + f"part {part}"
             if presses is not None:
                 pairs = zip(presses, machine.buttons, strict=True)
-                terms = [f"{n} x ({','.join(map(str, button))})" for n, button in pairs if n]
+                terms = [f"{n} x {spell_button(button)}" for n, button in pairs if n]
                 yield f"{place}: {' + '.join(terms) or 'no presses'} = {sum(presses)}"
             elif solved.status[f"part{part}"] == "impossible":
                 yield f"{place}: {solved.reason[f'part{part}']}"

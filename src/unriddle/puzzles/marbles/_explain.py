@@ -96,8 +96,7 @@ def _arithmetic(page: Page, case: Case) -> None:
     elif 0 in start:
         page.say(f"{sharing}. But one basket is empty, and twice 0 is 0.")
     else:
-        unit = gcd(*start)
-        doublings = (share // unit).bit_length() - 1
+        unit, doublings = gcd(*start), gcd_doublings(start)
         reached = f"{number(unit)} * 2^{doublings}"
         page.say(
             f"{sharing}. A move turns two counts a and b into 2a and b - a, which either keeps the "

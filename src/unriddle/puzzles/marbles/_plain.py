@@ -72,7 +72,7 @@ def why_impossible(baskets: Baskets) -> str | None:
 
 
 def gcd_doublings(baskets: Baskets) -> int:
-    """Return the k for which the share is the gcd times 2^k, in a possible case."""
+    """Return the k for which the share is the gcd times 2^k; if none, rounded down."""
     return (sum(baskets) // len(baskets) // gcd(*baskets)).bit_length() - 1 if any(baskets) else 0
 
 
