@@ -2,7 +2,7 @@
 
 Each `*_kernel.py` is translated to C once and compiled once per instruction set: always as
 `<name>_portable`, and on x86-64 also for each set on its `# Also built for:` line. The package
-picks among them at run time (`unriddle._core.kernels`), so a wheel runs on any CPU.
+picks among them at run time (`unriddle._native.kernels`), so a wheel runs on any CPU.
 
 By default a failed compile leaves a working, slower package. UNRIDDLE_BUILD=required makes it an
 error, =sanitized also adds AddressSanitizer and UBSan, and =skip compiles nothing.
@@ -19,7 +19,7 @@ from setuptools import Extension, setup
 MODE = os.environ.get("UNRIDDLE_BUILD")
 SOURCE = Path("src")
 GENERATED = Path("build", "generated")
-NATIVE = SOURCE / "unriddle" / "_core"
+NATIVE = SOURCE / "unriddle" / "_native"
 
 COMMON_FLAGS = ["-O3", "-g0", "-fwrapv", "-Wno-psabi"]
 SANITIZERS = ["-fsanitize=address,undefined"] if MODE == "sanitized" else []

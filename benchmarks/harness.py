@@ -8,7 +8,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from unriddle._core import kernels
+from unriddle._native import kernels
 
 
 class Timed(NamedTuple):

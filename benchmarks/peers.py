@@ -18,8 +18,7 @@ from statistics import median
 from harness import Timed, duration, print_machine, print_table, ratio, side_by_side
 
 import unriddle
-from unriddle import _catalog
-from unriddle.puzzles import factory
+from unriddle.puzzles import _catalog, factory
 
 Parts = tuple[int | None, int | None]  # None where a peer does not try
 

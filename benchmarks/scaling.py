@@ -13,7 +13,7 @@ from typing import Any
 from harness import duration, peak_memory, print_machine, print_table, ratio, side_by_side
 
 import unriddle
-from unriddle._core.limits import in_units
+from unriddle._base.limits import in_units
 
 
 def towers(count: int) -> str:

@@ -16,9 +16,9 @@ from random import Random
 from typing import Any
 
 import unriddle
-from unriddle._census.plot import histogram
-from unriddle._core import figures
+from unriddle._show import figures
 from unriddle.puzzles.octopus import Grid, parse
+from unriddle.puzzles.octopus.census._plot import histogram
 
 IMAGES = Path(__file__).parent / "images"
 CROSS = {"neighbours": "von-neumann"}

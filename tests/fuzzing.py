@@ -18,7 +18,7 @@ from collections import Counter
 from contextlib import AbstractContextManager, ExitStack
 
 import unriddle
-from unriddle._core import kernels
+from unriddle._native import kernels
 from unriddle.puzzles import NAMES
 
 NUMBERS = [0, 1, 9, 10, 14, 15, 16, 255, 256, 999, 1000, 99_999, 100_000, 2**31, 2**32, 2**63]
@@ -150,7 +150,7 @@ def sanitized(build, instructions):
         "PYTHONMALLOC": "malloc",  # so that reading past the end of `bytes` is seen
         "ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1",
     }
-    where = "from unriddle._core import kernels; print(kernels.load('unriddle._core.cpu_kernel'))"
+    where = "from unriddle._core import kernels; print(kernels.load('unriddle._native.cpu_kernel'))"
     loaded = subprocess.check_output([sys.executable, "-c", where], env=os.environ | environment)
     if build not in os.fsdecode(loaded):
         sys.exit(f"the sanitized kernels did not load from {build}")

@@ -25,7 +25,7 @@ EXPECTED = {
 # Names each kernel that has a source but no build, or the other way round.
 MISMATCHES = """
 import pathlib, sys, unriddle
-from unriddle._core import kernels
+from unriddle._native import kernels
 top = pathlib.Path(unriddle.__file__).parent
 assert (top / "py.typed").exists()
 sources = list(top.rglob("*_kernel.py"))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from unriddle._core import kernels
+from unriddle._native import kernels
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "unriddle"]

@@ -10,20 +10,24 @@ The public names are those in the `__all__` of this package, of `unriddle.engine
 
 from typing import TYPE_CHECKING
 
-from unriddle._core.answer import Answer
-from unriddle._core.errors import InputError, LimitError
-from unriddle._core.puzzle import lazy_exports
-from unriddle._solve import solve
+from unriddle._api.solve import solve
+from unriddle._base.answer import Answer
+from unriddle._base.errors import InputError, LimitError
+from unriddle._base.imports import lazy_exports
 
 __version__ = "0.1.0"
 __all__ = ["Answer", "InputError", "LimitError", "census", "draw", "explain", "generate", "solve"]
 
 if TYPE_CHECKING:
-    from unriddle._census import census
-    from unriddle._draw import draw
-    from unriddle._explain import explain
-    from unriddle._generate import generate
+    from unriddle._api.draw import draw
+    from unriddle._api.explain import explain
+    from unriddle._api.generate import generate
+    from unriddle.puzzles.octopus.census import census
 else:
     __getattr__ = lazy_exports(
-        __name__, census="_census", draw="_draw", explain="_explain", generate="_generate"
+        __name__,
+        census="puzzles.octopus.census",
+        draw="_api.draw",
+        explain="_api.explain",
+        generate="_api.generate",
     )

@@ -14,9 +14,9 @@ from support import COMMAND, ROOT, unriddle_command
 
 import unriddle
 from unriddle import InputError
-from unriddle._census.options import OPTIONS
-from unriddle._census.plan import Plan
-from unriddle._core.options import check_options
+from unriddle._base.options import check_options
+from unriddle.puzzles.octopus.census._options import OPTIONS
+from unriddle.puzzles.octopus.census._plan import Plan
 
 LONG = ["census", "--shape", "3x3", "--samples", "3000000", "--seed", "7", "--json"]
 STORES = ROOT / "tests" / "census" / "stores"

@@ -11,12 +11,12 @@ from support import each_build
 
 import unriddle
 from unriddle import InputError, LimitError
-from unriddle._census.classify import classify_in_lanes, classify_singly
-from unriddle._census.plan import Plan, _split_mix
 from unriddle.puzzles.octopus import parse
 from unriddle.puzzles.octopus._rules import Rules
+from unriddle.puzzles.octopus.census._classify import classify_in_lanes, classify_singly
+from unriddle.puzzles.octopus.census._plan import Plan, _split_mix
 
-LANES = "unriddle._census.lanes_kernel"
+LANES = "unriddle.puzzles.octopus.census._lanes_kernel"
 
 
 @pytest.mark.parametrize(

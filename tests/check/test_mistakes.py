@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, unriddle_command
 
 import unriddle
-from unriddle._catalog import PUZZLES
+from unriddle.puzzles._catalog import PUZZLES
 
 INPUTS = ROOT / "examples/inputs"
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unriddle._check.output import take_answers
+from unriddle._api.check.output import take_answers
 
 # Each holds part 1 as {a} and part 2 as {b}.
 LAYOUTS = [

@@ -13,12 +13,11 @@ from unriddle import InputError, LimitError
 from unriddle.engines.linear import (
     Infeasible,
     Unbounded,
-    _reduction,
-    _search,
     minimize,
     relax,
     rref,
 )
+from unriddle.engines.linear._lattice import _reduction, _search
 
 
 def dot(row, x):

@@ -7,12 +7,12 @@ import pytest
 from support import each_build
 
 from unriddle import LimitError
-from unriddle._core.limits import Limits
-from unriddle.engines.linear import _reduction, _region, _search, minimize
-from unriddle.engines.linear._effort import Effort
-from unriddle.engines.linear._lattice import Lattice
+from unriddle._base.limits import Budget
+from unriddle.engines.linear import minimize
+from unriddle.engines.linear._lattice import _reduction, _region, _search
+from unriddle.engines.linear._lattice._points import Lattice
 
-with_kernel = each_build("unriddle.engines.linear._region_kernel")
+with_kernel = each_build("unriddle.engines.linear._lattice._region_kernel")
 SIDE = 3
 
 
@@ -36,19 +36,19 @@ def room(lattice, coordinates):
 
 @with_kernel
 def test_the_kernel_agrees_or_declines_on_both_sides_of_overflow(kernel):
-    rng, effort, outcomes = random.Random(0), Effort(Limits()), set()
+    rng, budget, outcomes = random.Random(0), Budget(), set()
     for bits in [*range(1, 132)] * 6:
         lattice = random_region(rng, bits)
         points = map(lattice.point, product(range(SIDE + 1), repeat=len(lattice.basis)))
         expected = max((point[0] for point in points if min(point) >= 0), default=None)
         enough = (expected or 0) + 1
-        coordinates, complete = _region.plain_branch(lattice, enough, 1000, effort)
+        coordinates, complete = _region.plain_branch(lattice, enough, 1000, budget)
         assert (room(lattice, coordinates), complete) == (expected, True)
-        plain = _region.plain_shape(lattice, effort)
+        plain = _region.plain_shape(lattice, budget)
         try:
-            coordinates, complete = kernel.Region(*lattice, effort.check).branch(enough, 1000)
+            coordinates, complete = kernel.Region(*lattice, budget.check).branch(enough, 1000)
             assert (room(lattice, coordinates), complete) == (expected, True)
-            shape = kernel.Region(*lattice, effort.check).shape(_region.FINENESS)
+            shape = kernel.Region(*lattice, budget.check).shape(_region.FINENESS)
             assert (shape and shape[0]) == (plain and plain.greatest)
             outcomes.add((bits > 64, "answered"))
         except OverflowError:

@@ -10,8 +10,7 @@ from support import PUBLISHED, unriddle_command
 
 import unriddle
 from unriddle import InputError, LimitError
-from unriddle._core.limits import Limits
-from unriddle.engines.linear._effort import Effort
+from unriddle._base.limits import Budget
 from unriddle.puzzles.factory import Machine, _solve, parse
 from unriddle.puzzles.factory._methods import METHODS, fewest_presses
 from unriddle.puzzles.factory._parse import spell
@@ -140,9 +139,9 @@ def test_no_solution_names_the_line_and_the_kind(method, machine, kind):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_counts_its_work(method):
-    effort = Effort(Limits())
-    outcome = fewest_presses(parse(random_machine(1, 5, 8, 3))[0], method, effort)
-    assert outcome.work == effort.work >= (method != "milp")
+    budget = Budget()
+    outcome = fewest_presses(parse(random_machine(1, 5, 8, 3))[0], method, budget)
+    assert outcome.work == budget.work >= (method != "milp")
 
 
 @pytest.mark.parametrize("text", [EXAMPLE, EXAMPLE.replace(",", ", ")], ids=["clean", "spaced"])

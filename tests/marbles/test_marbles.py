@@ -13,7 +13,7 @@ from support import PUBLISHED, unriddle_command
 
 import unriddle
 from unriddle import InputError, LimitError
-from unriddle._core import feedback
+from unriddle._base import feedback
 from unriddle.puzzles import marbles
 from unriddle.puzzles.marbles._plain import some_path
 from unriddle.puzzles.marbles._search import Attempt

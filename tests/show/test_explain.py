@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import PUBLISHED, unriddle_command
 
 import unriddle
-from unriddle._core.pages import Page
+from unriddle._show.pages import Page
 
 
 def explain(puzzle, text, **options):

@@ -7,11 +7,12 @@ import os
 import sys
 
 from unriddle import __version__
+from unriddle._base import feedback
+from unriddle._base.errors import InputError, LimitError, MissingExtraError, printable
+from unriddle._base.imports import import_module
 from unriddle._cli import status
 from unriddle._cli.terminal import Terminal, abandon, complain
-from unriddle._core import feedback, kernels
-from unriddle._core.errors import InputError, LimitError, MissingExtraError, printable
-from unriddle._core.puzzle import import_module
+from unriddle._native import kernels
 from unriddle.puzzles import NAMES
 
 _COMMANDS = {

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from unriddle._catalog import PUZZLE_OPTIONS, takers_of
-from unriddle._core.errors import InputError, printable
-from unriddle._core.options import Option
+from unriddle._base.errors import InputError, printable
+from unriddle._base.options import Option
+from unriddle.puzzles._catalog import PUZZLE_OPTIONS, takers_of
 
 
 class Parser(argparse.ArgumentParser):

@@ -4,15 +4,16 @@ import logging
 import os
 from argparse import Namespace
 
-from unriddle._census import census
-from unriddle._census.options import OPTIONS
-from unriddle._census.plot import histogram
-from unriddle._census.report import Census
+from unriddle._base import feedback
+from unriddle._base.errors import InputError, LimitError, printable
 from unriddle._cli import status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show, show_json
-from unriddle._core import feedback, figures
-from unriddle._core.errors import InputError, LimitError, printable
+from unriddle._show import figures
+from unriddle.puzzles.octopus.census import census
+from unriddle.puzzles.octopus.census._options import OPTIONS
+from unriddle.puzzles.octopus.census._plot import histogram
+from unriddle.puzzles.octopus.census._report import Census
 
 _EXAMPLES = """\
   unriddle census --shape 10x10 --samples 100000 --seed 1

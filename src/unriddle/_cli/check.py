@@ -9,18 +9,18 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from unriddle import _catalog
-from unriddle._check.hunt import BUDGET_SECONDS, RUN_SECONDS, Hunt, OverBudget
-from unriddle._check.program import Program
-from unriddle._check.report import report
+from unriddle._api.check.hunt import BUDGET_SECONDS, RUN_SECONDS, Hunt, OverBudget
+from unriddle._api.check.program import Program
+from unriddle._api.check.report import report
+from unriddle._api.generate import SEED, TRICKY
+from unriddle._base import feedback
+from unriddle._base.errors import InputError, LimitError, printable
+from unriddle._base.options import PART, TIME_LIMIT, Option, check_options, seconds, whole_number
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
-from unriddle._core import feedback
-from unriddle._core.errors import InputError, LimitError, printable
-from unriddle._core.options import PART, TIME_LIMIT, Option, check_options, seconds, whole_number
-from unriddle._core.puzzle import Puzzle
-from unriddle._generate import SEED, TRICKY
+from unriddle.puzzles import _catalog
+from unriddle.puzzles._contract import Puzzle
 
 _ABOUT = """\
 Run your program, in any language, against ours: on INPUT, or else on generated inputs

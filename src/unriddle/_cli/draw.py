@@ -2,11 +2,12 @@
 
 from argparse import Namespace
 
+from unriddle._api.draw import draw
+from unriddle._base.errors import InputError, LimitError
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
-from unriddle._core import figures, study
-from unriddle._core.errors import InputError, LimitError
-from unriddle._draw import draw
+from unriddle._show import figures
+from unriddle.puzzles import _study as study
 
 _USAGE = "[PUZZLE] INPUT -o PICTURE [--item N] [options]"
 _DESCRIPTION = f"""\

@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
+from unriddle._api.explain import COMPARE, explain
+from unriddle._base.errors import LimitError
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
-from unriddle._core import study
-from unriddle._core.errors import LimitError
-from unriddle._explain import COMPARE, explain
+from unriddle.puzzles import _study as study
 
 _DESCRIPTION = f"""\
 Work through the solution of an input, or of one item in it, in a page of text.

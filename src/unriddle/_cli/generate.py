@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
-from unriddle._catalog import PUZZLES
+from unriddle._api.generate import SEED, SIZE, TRICKY, generate
+from unriddle._base.errors import InputError
 from unriddle._cli import status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
-from unriddle._core.errors import InputError
-from unriddle._generate import SEED, SIZE, TRICKY, generate
+from unriddle.puzzles._catalog import PUZZLES
 
 _EXAMPLES = """\
   unriddle generate factory --seed 7 > input.txt

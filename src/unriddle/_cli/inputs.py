@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple
 
-from unriddle import _catalog
-from unriddle._core.decoding import require_small_enough
-from unriddle._core.errors import InputError, LimitError, printable
-from unriddle._core.options import UnknownOptionError
-from unriddle.puzzles import NAMES
+from unriddle._base.errors import InputError, LimitError, printable
+from unriddle._base.options import UnknownOptionError
+from unriddle._input.decoding import require_small_enough
+from unriddle.puzzles import NAMES, _catalog
 
 HELP = f"""\
 PUZZLE is one of {", ".join(NAMES)}, or its day, as in 2025-10.

@@ -2,13 +2,12 @@
 
 from argparse import Namespace
 
-from unriddle import _catalog
+from unriddle._base.errors import InputError
+from unriddle._base.options import MEMORY_LIMIT, TIME_LIMIT
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
-from unriddle._core.errors import InputError
-from unriddle._core.options import MEMORY_LIMIT, TIME_LIMIT
-from unriddle.puzzles import marbles
+from unriddle.puzzles import _catalog, marbles
 
 _USAGE = "marbles INPUT OUTPUT [EXPECTED]"
 _DESCRIPTION = """\

@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
+from unriddle._api.solve import solve
+from unriddle._base import feedback
+from unriddle._base.answer import Answer, PartsAnswer
+from unriddle._base.errors import LimitError
+from unriddle._base.options import MEMORY_LIMIT, PART, TIME_LIMIT
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show, show_json
-from unriddle._core import feedback
-from unriddle._core.answer import Answer, PartsAnswer
-from unriddle._core.errors import LimitError
-from unriddle._core.options import MEMORY_LIMIT, PART, TIME_LIMIT
-from unriddle._solve import solve
 
 _EXAMPLES = """\
   unriddle solve input.txt

@@ -7,8 +7,8 @@ from itertools import islice
 from time import monotonic
 from typing import Any, TextIO
 
-from unriddle._core import feedback
-from unriddle._core.answer import as_json
+from unriddle._base import feedback
+from unriddle._base.answer import as_json
 
 _QUIET_SECONDS = 1  # work shorter than this shows no progress
 _JSON_BATCH = 10_000  # records

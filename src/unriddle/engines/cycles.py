@@ -13,7 +13,7 @@ form of the method of Sedgewick, Szymanski and Yao (SIAM Journal on Computing 11
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from unriddle._core.errors import InputError, LimitError
+from unriddle._base.errors import InputError, LimitError
 
 __all__ = ["Cycle", "Orbit", "find_cycle"]
 

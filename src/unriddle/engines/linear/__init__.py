@@ -6,7 +6,7 @@ Solution(x=(0, 2, 0), cost=2)
 
 from unriddle.engines.linear._echelon import Echelon, rref
 from unriddle.engines.linear._gf2 import least_weight
-from unriddle.engines.linear._program import Relaxation, minimize, relax
+from unriddle.engines.linear._lattice._program import Relaxation, minimize, relax
 from unriddle.engines.linear._results import Infeasible, Partial, Solution, Unbounded
 
 __all__ = [

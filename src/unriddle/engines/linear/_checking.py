@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sized
 from contextlib import suppress
 from typing import TypeVar
 
-from unriddle._core.errors import InputError, printable
+from unriddle._base.errors import InputError, printable
 
 _Item = TypeVar("_Item")
 

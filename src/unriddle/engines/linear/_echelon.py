@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from unriddle._base.limits import Budget
+from unriddle._base.options import open_ended_budget
 from unriddle.engines.linear._checking import integer, items, require_length
-from unriddle.engines.linear._effort import Effort
 
 _FRACTION_BYTES = 120
 
@@ -37,7 +38,7 @@ def rref(rows: Iterable[Iterable[int | Fraction]], *, time_limit: float | None =
     ]
     for index, row in enumerate(matrix):
         require_length(row, len(matrix[0]), f"rows[{index}]", "column")
-    return eliminate(matrix, Effort.within(time_limit))
+    return eliminate(matrix, open_ended_budget(time_limit))
 
 
 def _exact(entry: int | Fraction) -> int | Fraction:
@@ -46,13 +47,13 @@ def _exact(entry: int | Fraction) -> int | Fraction:
     return integer(entry, "rows")
 
 
-def eliminate(rows: Sequence[Sequence[int | Fraction]], effort: Effort) -> Echelon:
+def eliminate(rows: Sequence[Sequence[int | Fraction]], budget: Budget) -> Echelon:
     width = len(rows[0]) if rows else 0
     matrix = []
     for given in rows:
-        effort.check()
+        budget.check()
         matrix.append(list(map(Fraction, given)))
-    effort.hold(_FRACTION_BYTES * len(rows) * width, "the matrix")
+    budget.hold(_FRACTION_BYTES * len(rows) * width, "the matrix")
     pivots: list[int] = []
     for column in range(width):
         top = len(pivots)
@@ -62,10 +63,10 @@ def eliminate(rows: Sequence[Sequence[int | Fraction]], effort: Effort) -> Echel
         matrix[top], matrix[found] = matrix[found], matrix[top]
         lead = matrix[top][column]
         unit = matrix[top] = [entry and entry / lead for entry in matrix[top]]
-        effort.check()
+        budget.check()
         for index, row in enumerate(matrix):
             if index != top and (factor := row[column]):
-                effort.check()
+                budget.check()
                 matrix[index] = [a - factor * b if b else a for a, b in zip(row, unit, strict=True)]
         pivots.append(column)
     free = sorted(set(range(width)).difference(pivots))

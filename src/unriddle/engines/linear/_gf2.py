@@ -16,9 +16,10 @@ from math import comb
 from operator import xor
 from typing import NamedTuple
 
-from unriddle._core.errors import LimitError
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
+from unriddle._base.options import open_ended_budget
 from unriddle.engines.linear._checking import equations
-from unriddle.engines.linear._effort import Effort
 from unriddle.engines.linear._results import Infeasible, Partial, Solution
 
 _SUM_BYTES = 140
@@ -47,7 +48,7 @@ def least_weight(
     """
     matrix, wanted = equations(rows, targets)
     columns = [parities(column) for column in zip(*matrix, strict=True)]
-    return lightest(columns, parities(wanted), Effort.within(time_limit, memory_limit))
+    return lightest(columns, parities(wanted), open_ended_budget(time_limit, memory_limit))
 
 
 def parities(values: Iterable[int]) -> int:
@@ -61,11 +62,11 @@ def bits(vector: int, length: int) -> tuple[int, ...]:
 class Span:
     """The sums of some columns. A choice of columns is a vector with a bit for each."""
 
-    def __init__(self, columns: Iterable[int], effort: Effort) -> None:
+    def __init__(self, columns: Iterable[int], budget: Budget) -> None:
         self._by_top_bit: dict[int, tuple[int, int]] = {}  # a sum, and its choice
         self.null_basis: list[int] = []  # each has one free column: its top bit
         for index, column in enumerate(columns):
-            effort.check()
+            budget.check()
             rest, choice = self._reduce(column, 1 << index)
             if rest:
                 self._by_top_bit[rest.bit_length()] = rest, choice
@@ -84,7 +85,7 @@ class Span:
         return None if rest else choice
 
 
-def lightest(columns: Sequence[int], target: int, effort: Effort) -> Solution:
+def lightest(columns: Sequence[int], target: int, budget: Budget) -> Solution:
     """Do as `least_weight`, given the columns."""
     places = {column: place for place, column in reversed(list(enumerate(columns))) if column}
     # Heavy columns first: as pivots they tend to give a lighter first solution.
@@ -99,7 +100,7 @@ def lightest(columns: Sequence[int], target: int, effort: Effort) -> Solution:
         return Solution(tuple(int(place in chosen) for place in range(len(columns))), len(chosen))
 
     try:
-        searches = [_Search(group, target & reach, effort) for reach, group in groups.items()]
+        searches = [_Search(group, target & reach, budget) for reach, group in groups.items()]
         for search in sorted(searches, key=lambda search: len(search.columns)):
             search.finish()
     except LimitError as error:
@@ -132,12 +133,12 @@ class _Ring(NamedTuple):
 
 
 class _Search:
-    def __init__(self, columns: list[int], target: int, effort: Effort) -> None:
-        span = Span(columns, effort)
+    def __init__(self, columns: list[int], target: int, budget: Budget) -> None:
+        span = Span(columns, budget)
         start = span.choice_for(target)
         if start is None:
             raise _no_solution()
-        self.columns, self._target, self._effort = columns, target, effort
+        self.columns, self._target, self._budget = columns, target, budget
         self._start, self._null_basis = start, span.null_basis
         self._best = start
         self._widest = max(map(int.bit_count, columns))
@@ -174,10 +175,10 @@ class _Search:
             ]
             swept, ends, size = list(chain(*parts)), [0, *accumulate(map(len, parts))], size + 1
         for places in combinations(range(size, len(basis)), count - size):
-            self._effort.check()
+            self._budget.check()
             choice = reduce(xor, map(basis.__getitem__, places), self._start)
             sweep = swept[: ends[places[0]]] if places else swept
-            self._effort.work += len(sweep)
+            self._budget.work += len(sweep)
             self._best = min(chain([self._best], map(choice.__xor__, sweep)), key=int.bit_count)
 
     def _branch_on_rows(self, branches: int) -> bool:
@@ -185,9 +186,9 @@ class _Search:
         meeting: dict[int, list[int]] = {}  # by row: the places of its columns
         stack = [(self._target, self.bound, 0, 0)]  # what is unmet, ones left, choice, ruled out
         while stack:
-            self._effort.work += 1
-            if self._effort.work % 128 == 0:
-                self._effort.check()
+            self._budget.work += 1
+            if self._budget.work % 128 == 0:
+                self._budget.check()
             unmet, left, choice, closed = stack.pop()
             if not unmet:
                 self._best = choice
@@ -214,7 +215,7 @@ class _Search:
         most = 2 ** (count - len(self._null_basis))
         sums = min(most, sum(comb(count, size) for size in range(min(radius, count) + 1)))
         size = sums * (_SUM_BYTES + max(self.columns).bit_length() // 7)
-        if sums > _MOST_SUMS or (sums > 2**12 and size > self._effort.limits.memory()):
+        if sums > _MOST_SUMS or (sums > 2**12 and size > self._budget.memory()):
             return None
         return _SET_COST * min(comb(count, radius), sums * count // radius)
 
@@ -225,9 +226,9 @@ class _Search:
         for column, end in zip(self.columns, inner.ends, strict=True):
             ring.ends.append(len(ring.ordered))
             for start in range(0, end, _SWEEP):
-                self._effort.check()
+                self._budget.check()
                 found = set(map(column.__xor__, inner.ordered[start : min(end, start + _SWEEP)]))
-                self._effort.work += len(found)
+                self._budget.work += len(found)
                 found = reduce(set.difference, known, found)
                 ring.sums.update(found)
                 ring.ordered.extend(found)
@@ -240,7 +241,7 @@ class _Search:
             self._add_ring()
         ordered = self._rings[near].ordered
         for start in range(0, len(ordered), _SWEEP):
-            self._effort.check()
+            self._budget.check()
             wanted = map(self._target.__xor__, ordered[start : start + _SWEEP])
             if met := self._rings[far].sums.intersection(wanted):
                 vector = min(met)

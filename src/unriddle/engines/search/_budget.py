@@ -3,8 +3,8 @@
 import sys
 from typing import Any, NamedTuple
 
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import Clock
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget as Clock
 
 
 class Progress(NamedTuple):

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from unriddle._core.puzzle import Puzzle, lazy_exports
+from unriddle._base.imports import lazy_exports
+from unriddle.puzzles._contract import Puzzle
 
 __all__ = ["Brick", "Pile", "parse", "settle"]
 

@@ -12,10 +12,10 @@ from matplotlib.patches import Patch
 from matplotlib.text import Annotation
 from matplotlib.ticker import MaxNLocator
 
-from unriddle._core import figures
-from unriddle._core.pages import counted, listed, number
-from unriddle._core.picture import Motion
-from unriddle._core.study import Study
+from unriddle._show import figures
+from unriddle._show.pages import counted, listed, number
+from unriddle._show.picture import Motion
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.bricks._parse import Brick
 from unriddle.puzzles.bricks._scene import Box, Camera, Scene
 from unriddle.puzzles.bricks._study import Tower

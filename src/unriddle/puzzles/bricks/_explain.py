@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from unriddle._core.pages import Page, counted, listed, number
-from unriddle._core.study import Study
+from unriddle._show.pages import Page, counted, listed, number
 from unriddle.engines.search import bfs_reach
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.bricks._parse import Brick
 from unriddle.puzzles.bricks._pile import SettledBrick
 from unriddle.puzzles.bricks._study import Tower

@@ -6,8 +6,8 @@ floor, which settle to half their height.
 
 from collections.abc import Sequence
 
-from unriddle._core import feedback
-from unriddle._core.dice import Dice
+from unriddle._base import feedback
+from unriddle._base.dice import Dice
 
 UNIT = "bricks"
 MAX_SIZE = 8_000_000

@@ -13,7 +13,7 @@ from typing import Any
 import cython
 from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.unriddle._core.native import (
+from cython.cimports.unriddle._native.native import (
     const_i64,
     i32,
     i64,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from unriddle._core.decoding import Source
-from unriddle._core.reading import Line, numbers, records
+from unriddle._input.decoding import Source
+from unriddle._input.reading import Line, numbers, records
 
 _EXPECTED = "a brick's two ends, such as 1,0,1~1,2,1"
 _ONE_END = f"no '~' and a second end; was it cut short? Expected {_EXPECTED}"

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, overload
 
-from unriddle._core import kernels
-from unriddle._core.decoding import Source, as_bytes, require_small_enough
-from unriddle._core.errors import InputError
-from unriddle._core.limits import Limits
+from unriddle._base.errors import InputError
+from unriddle._base.limits import Budget
+from unriddle._input.decoding import Source, as_bytes, require_small_enough
+from unriddle._native import kernels
 from unriddle.puzzles.bricks import _plain
 from unriddle.puzzles.bricks._parse import each_brick, parse, record_on
 
@@ -91,15 +91,15 @@ def settle(text: Source) -> Pile:
     SettledBrick(line=1, z=2, supported_by=[2], falls=0)
     """
     require_small_enough(len(text))
-    return Fall(text, Limits()).pile()
+    return Fall(text, Budget()).pile()
 
 
 class Fall:
     """Settles one input, on the kernel if its numbers fit, and otherwise plainly."""
 
-    def __init__(self, text: Source, limits: Limits) -> None:
+    def __init__(self, text: Source, limits: Budget) -> None:
         self._text, self._limits = text, limits
-        self._clock = limits.clock(open_ended=False)
+        self._clock = limits
         self._lines: Sequence[int] = ()
 
     def totals(self) -> tuple[int, int]:

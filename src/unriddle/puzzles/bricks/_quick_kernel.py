@@ -12,7 +12,7 @@
 import cython
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.unriddle._core.native import (
+from cython.cimports.unriddle._native.native import (
     Text,
     const_i32,
     const_i64,

@@ -4,7 +4,7 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.bytearray import PyByteArray_FromStringAndSize
-from cython.cimports.unriddle._core.native import (
+from cython.cimports.unriddle._native.native import (
     Text,
     const_i64,
     i32,

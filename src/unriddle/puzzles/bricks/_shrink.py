@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
-from unriddle._core.answer import Answer
-from unriddle._core.decoding import Source, plain_text
-from unriddle._core.pages import counted
-from unriddle._core.shrinking import fewer, replaced, stretches, those_true
+from unriddle._base.answer import Answer
+from unriddle._input.decoding import Source, plain_text
+from unriddle._show.pages import counted
+from unriddle.puzzles._shrinking import fewer, replaced, stretches, those_true
 from unriddle.puzzles.bricks._generate import REAL_FLOOR, REAL_LONGEST, spell
 from unriddle.puzzles.bricks._parse import parse
 from unriddle.puzzles.bricks._pile import settle

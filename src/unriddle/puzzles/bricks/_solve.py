@@ -3,11 +3,11 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from unriddle._core import kernels
-from unriddle._core.answer import PartsAnswer
-from unriddle._core.decoding import Source, as_bytes
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import Limits
+from unriddle._base.answer import PartsAnswer
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
+from unriddle._input.decoding import Source, as_bytes
+from unriddle._native import kernels
 
 if TYPE_CHECKING:
     from unriddle.puzzles.bricks._pile import Pile
@@ -20,7 +20,7 @@ class BricksAnswer(PartsAnswer):
     _counts = ("bricks that are safe to remove", "other bricks that fall, summed over removals")
     _keys = (*PartsAnswer._keys, "bricks")
 
-    def __init__(self, text: Source, limits: Limits) -> None:
+    def __init__(self, text: Source, limits: Budget) -> None:
         self._text, self._limits = text, limits
 
     @cached_property
@@ -31,7 +31,7 @@ class BricksAnswer(PartsAnswer):
         return [] if self._verdicts else Fall(self._text, self._limits).pile()
 
 
-def solve(text: Source, limits: Limits, part: int | None = None) -> BricksAnswer:
+def solve(text: Source, limits: Budget, part: int | None = None) -> BricksAnswer:
     answer = BricksAnswer(text, limits)
     totals = (_QUICK and _QUICK.solve(as_bytes(text))) or _any_pile(answer, text, limits, part)
     if part != 2:
@@ -42,7 +42,7 @@ def solve(text: Source, limits: Limits, part: int | None = None) -> BricksAnswer
 
 
 def _any_pile(
-    answer: BricksAnswer, text: Source, limits: Limits, part: int | None
+    answer: BricksAnswer, text: Source, limits: Budget, part: int | None
 ) -> tuple[int, int]:
     from unriddle.puzzles.bricks._pile import Fall
 

@@ -2,7 +2,7 @@
 
 from heapq import nsmallest
 
-from unriddle._core.study import Study
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.bricks._parse import Brick, parse
 from unriddle.puzzles.bricks._pile import Fall
 

@@ -1,4 +1,4 @@
-from unriddle._core.native cimport i64, u8, u16, u32
+from unriddle._native.native cimport i64, u8, u16, u32
 
 # A brick's "node" is its number in order of height, from 1. The ground is node 0.
 

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from unriddle._core.options import Option, one_of
-from unriddle._core.puzzle import Puzzle, lazy_exports
+from unriddle._base.imports import lazy_exports
+from unriddle._base.options import Option, one_of
+from unriddle.puzzles._contract import Puzzle
 
 __all__ = ["Machine", "parse"]
 

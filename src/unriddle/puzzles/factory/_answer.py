@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from unriddle._core.answer import PartsAnswer, Status, Verdict
+from unriddle._base.answer import PartsAnswer, Status, Verdict
 
 Witness = tuple[int, ...] | None
 

@@ -12,10 +12,10 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from unriddle._core import figures
-from unriddle._core.errors import printable
-from unriddle._core.pages import counted, listed, number
-from unriddle._core.study import Study
+from unriddle._base.errors import printable
+from unriddle._show import figures
+from unriddle._show.pages import counted, listed, number
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.factory._answer import MachineAnswer
 from unriddle.puzzles.factory._parse import parse
 from unriddle.puzzles.factory._study import Algebra, Formula, asked_for, best_example

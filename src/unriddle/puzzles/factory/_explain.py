@@ -6,13 +6,12 @@ from functools import partial
 from itertools import product
 from math import ceil, floor, gcd, lcm
 
-from unriddle._core.comparing import compare
-from unriddle._core.errors import LimitError, MissingExtraError, printable
-from unriddle._core.limits import Limits
-from unriddle._core.pages import Page, counted, listed, number
-from unriddle._core.study import Study
+from unriddle._base.errors import LimitError, MissingExtraError, printable
+from unriddle._base.limits import Budget
+from unriddle._show.comparing import compare
+from unriddle._show.pages import Page, counted, listed, number
 from unriddle.engines.linear import Infeasible
-from unriddle.engines.linear._effort import Effort
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.factory._answer import MachineAnswer
 from unriddle.puzzles.factory._methods import METHODS, fewest_presses
 from unriddle.puzzles.factory._parse import Machine, parse, spell, spell_button
@@ -61,10 +60,10 @@ def explain_and_compare(page: Page, study: Study) -> None:
     compare(page, list(METHODS), partial(_trial, machine), study.search_limits, libraries)
 
 
-def _trial(machine: Machine, method: str, limits: Limits) -> tuple[str, str]:
-    effort = Effort(limits)
+def _trial(machine: Machine, method: str, limits: Budget) -> tuple[str, str]:
+    budget = limits.open_ended()
     try:
-        outcome = fewest_presses(machine, method, effort)
+        outcome = fewest_presses(machine, method, budget)
         result = _press_count(sum(outcome.presses)) + ("" if outcome.proved else ", unproved")
     except Infeasible:
         result = "no solution"
@@ -72,7 +71,7 @@ def _trial(machine: Machine, method: str, limits: Limits) -> tuple[str, str]:
         result = "out of memory" if error.option == "memory_limit" else "out of time"
     except MissingExtraError:
         result = "needs the extra 'scipy'"
-    return result, f"{METHODS[method].unit}: {effort.work:,}"
+    return result, f"{METHODS[method].unit}: {budget.work:,}"
 
 
 def _choose(page: Page, study: Study) -> tuple[Machine, MachineAnswer]:

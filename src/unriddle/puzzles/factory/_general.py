@@ -2,17 +2,13 @@
 
 from functools import partial
 from types import ModuleType
-from typing import TYPE_CHECKING
 
-from unriddle._core.answer import PARTS, Verdict
-from unriddle._core.decoding import Source
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import Clock, Limits, in_units
+from unriddle._base.answer import PARTS, Verdict
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget, in_units
+from unriddle._input.decoding import Source
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
 from unriddle.puzzles.factory._parse import Machine, each_machine, spell
-
-if TYPE_CHECKING:
-    from unriddle.engines.linear._effort import Effort
 
 _ABSENT = Result(None)
 _WAITING = Result(None, Verdict("unknown", "a limit stopped the work before this machine"))
@@ -27,8 +23,8 @@ Results = dict[int, list[Result]]  # by part, then by machine
 
 def solve_any(
     text: Source,
-    limits: Limits,
-    clock: Clock,
+    limits: Budget,
+    clock: Budget,
     part: int | None,
     method: str,
     kernel: ModuleType | None,
@@ -47,16 +43,14 @@ def solve_any(
                 clock.tick("solving", index, len(machines), "machines")
                 _try_kernel(kernel, machine, index, results)
         if any(_WAITING in each for each in results.values()):
-            from unriddle.engines.linear._effort import Effort
-
-            _search(machines, results, method, Effort(limits, clock if clock.seconds else None))
+            _search(machines, results, method, limits.open_ended())
     except LimitError as error:
         error.partial = _answer(machines, results, part, error)
         raise
     return _answer(machines, results, part, None)
 
 
-def _read(text: Source, limits: Limits, clock: Clock) -> tuple[list[Machine], LimitError | None]:
+def _read(text: Source, limits: Budget, clock: Budget) -> tuple[list[Machine], LimitError | None]:
     """Return the machines; or the first of them, and the limit that stopped the reading."""
     machines, size = [], 0
     for machine in each_machine(text):
@@ -88,7 +82,7 @@ def _try_kernel(kernel: ModuleType, machine: Machine, index: int, results: Resul
                 results[part][index] = Result(witnesses[0][part - 1])
 
 
-def _search(machines: list[Machine], results: Results, method: str, effort: "Effort") -> None:
+def _search(machines: list[Machine], results: Results, method: str, budget: Budget) -> None:
     """Fill in the results that are waiting, until a limit stops the work."""
     from unriddle.engines.linear import Infeasible
     from unriddle.puzzles.factory._methods import fewest_presses
@@ -99,13 +93,13 @@ def _search(machines: list[Machine], results: Results, method: str, effort: "Eff
         waiting = [index for index, result in enumerate(found) if result is _WAITING]
         for done, index in enumerate(waiting):
             if len(waiting) > 1:
-                effort.progress = (f"part {part}", done, len(waiting), "machines")
+                budget.progress = (f"part {part}", done, len(waiting), "machines")
             try:
-                effort.check()
+                budget.check()
                 if part == 1:
-                    found[index] = Result(fewest_toggles(machines[index], effort))
+                    found[index] = Result(fewest_toggles(machines[index], budget))
                 else:
-                    presses, _, proved = fewest_presses(machines[index], method, effort)
+                    presses, _, proved = fewest_presses(machines[index], method, budget)
                     found[index] = Result(presses, None if proved else _UNPROVED)
             except Infeasible as error:
                 reason = "no presses give these lights" if part == 1 else error.reason
@@ -115,7 +109,7 @@ def _search(machines: list[Machine], results: Results, method: str, effort: "Eff
                 if part == 2 and method in _EXPONENTIAL:  # `--part` shows only this message
                     error.args = (f"the work of {method} grows exponentially: {error}",)
                 raise
-        effort.progress = None
+        budget.progress = None
 
 
 def _stopped(error: LimitError, method: str | None) -> Result:

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations, pairwise
 
-from unriddle._core import feedback
-from unriddle._core.dice import Dice
+from unriddle._base import feedback
+from unriddle._base.dice import Dice
 from unriddle.puzzles.factory._parse import Machine, spell
 
 UNIT = "machines"

@@ -18,7 +18,7 @@ pivot gathers the evidence, and a machine that passes a bound is declined.
 from typing import Any
 
 import cython
-from cython.cimports.unriddle._core.native import (
+from cython.cimports.unriddle._native.native import (
     Text,
     const_i32,
     const_u32,

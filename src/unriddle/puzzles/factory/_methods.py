@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from unriddle.engines.linear._effort import Effort
-from unriddle.engines.linear._lattice import no_solution, solve_equations
-from unriddle.engines.linear._search import least_natural
+from unriddle._base.limits import Budget
+from unriddle.engines.linear._lattice._points import no_solution, solve_equations
+from unriddle.engines.linear._lattice._search import least_natural
 from unriddle.puzzles.factory._milp import by_milp
 from unriddle.puzzles.factory._parse import Machine
 from unriddle.puzzles.factory._plain import Presses, by_rref, matrix
@@ -13,7 +13,7 @@ from unriddle.puzzles.factory._recursions import by_dp, by_halving
 
 
 class Method(NamedTuple):
-    search: Callable[[Machine, Effort], Presses | None]
+    search: Callable[[Machine, Budget], Presses | None]
     unit: str  # what its work counts
     exact: bool = True
 
@@ -24,8 +24,8 @@ class Outcome(NamedTuple):
     proved: bool  # that no fewer will do
 
 
-def _by_lattice(machine: Machine, effort: Effort) -> Presses:
-    return least_natural([1] * len(machine.buttons), matrix(machine), machine.targets, effort).x
+def _by_lattice(machine: Machine, budget: Budget) -> Presses:
+    return least_natural([1] * len(machine.buttons), matrix(machine), machine.targets, budget).x
 
 
 METHODS = {
@@ -37,19 +37,19 @@ METHODS = {
 }
 
 
-def fewest_presses(machine: Machine, method: str, effort: Effort) -> Outcome:
-    """Solve part 2, or raise Infeasible or LimitError; `effort.work` grows in any case."""
+def fewest_presses(machine: Machine, method: str, budget: Budget) -> Outcome:
+    """Solve part 2, or raise Infeasible or LimitError; `budget.work` grows in any case."""
     search, _, exact = METHODS[method]
-    before = effort.work
-    presses = search(machine, effort)
-    work = effort.work - before
+    before = budget.work
+    presses = search(machine, budget)
+    work = budget.work - before
     if presses is not None:
         return Outcome(presses, work, exact)
-    aside = effort.work
+    aside = budget.work
     try:
         if not exact:
-            return Outcome(_by_lattice(machine, effort), work, proved=True)
+            return Outcome(_by_lattice(machine, budget), work, proved=True)
         costs = [0] * len(machine.buttons)
-        raise no_solution(solve_equations(costs, matrix(machine), machine.targets, effort))
+        raise no_solution(solve_equations(costs, matrix(machine), machine.targets, budget))
     finally:
-        effort.work = aside  # pivots are not this method's unit
+        budget.work = aside  # pivots are not this method's unit

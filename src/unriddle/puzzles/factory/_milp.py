@@ -4,9 +4,9 @@ from operator import mul
 from threading import Thread
 from typing import Any
 
-from unriddle._core import feedback
-from unriddle._core.errors import MissingExtraError
-from unriddle.engines.linear._effort import Effort
+from unriddle._base import feedback
+from unriddle._base.errors import MissingExtraError
+from unriddle._base.limits import Budget
 from unriddle.puzzles.factory._parse import Machine
 from unriddle.puzzles.factory._plain import Presses, matrix
 
@@ -14,7 +14,7 @@ _EXACT_FLOATS = 2**53
 _POLL_SECONDS = 0.05
 
 
-def by_milp(machine: Machine, effort: Effort) -> Presses | None:
+def by_milp(machine: Machine, budget: Budget) -> Presses | None:
     """Return presses that are valid but perhaps not the fewest. None proves nothing."""
     try:
         from scipy.optimize import LinearConstraint, milp
@@ -25,7 +25,7 @@ def by_milp(machine: Machine, effort: Effort) -> Presses | None:
 
     def run() -> None:
         equations = LinearConstraint(rows, machine.targets, machine.targets)
-        options = {"mip_rel_gap": 0, "time_limit": effort.clock.seconds or float("inf")}
+        options = {"mip_rel_gap": 0, "time_limit": budget.seconds_left()}
         outcome.append(milp(ones, constraints=equations, integrality=ones, options=options))
 
     if ones and max(machine.targets) <= _EXACT_FLOATS:
@@ -34,9 +34,9 @@ def by_milp(machine: Machine, effort: Effort) -> Presses | None:
         solver.start()
         while solver.is_alive():
             solver.join(_POLL_SECONDS)
-            effort.check()
+            budget.check()
     if outcome and outcome[0].x is not None:
-        effort.work += outcome[0].mip_node_count or 0
+        budget.work += outcome[0].mip_node_count or 0
         presses = tuple(round(float(value)) for value in outcome[0].x)
         reached = tuple(sum(map(mul, row, presses)) for row in rows)
         if reached == machine.targets and min(presses) >= 0:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from unriddle._core.decoding import Source
-from unriddle._core.errors import printable
-from unriddle._core.limits import require_at_most
-from unriddle._core.reading import Line, numbers, records
+from unriddle._base.errors import printable
+from unriddle._base.limits import require_at_most
+from unriddle._input.decoding import Source
+from unriddle._input.reading import Line, numbers, records
 
 MAX_BUTTONS = 1_000
 MAX_COUNTERS = 1_000

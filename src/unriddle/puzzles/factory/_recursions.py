@@ -5,7 +5,7 @@ Both keep their own stack or frontier, so Python's recursion limit is no limit h
 
 from collections.abc import Iterable
 
-from unriddle.engines.linear._effort import Effort
+from unriddle._base.limits import Budget
 from unriddle.engines.linear._gf2 import Span, bits
 from unriddle.puzzles.factory._parse import Machine
 from unriddle.puzzles.factory._plain import Presses
@@ -17,7 +17,7 @@ _CHECK_BYTES = 2**19  # stored between looks at the limits
 class _Packing:
     """All the counters in one int: a field each, under a guard bit that a borrow would clear."""
 
-    def __init__(self, machine: Machine, effort: Effort) -> None:
+    def __init__(self, machine: Machine, budget: Budget) -> None:
         self.width = max(*machine.targets, len(machine.buttons)).bit_length() // 8 * 8 + 8
         self._count = len(machine.targets)
         self.state_bytes = _ENTRY_BYTES + self._count * self.width // 7
@@ -26,7 +26,7 @@ class _Packing:
         self._guards = self.ones << self.width - 1
         self.buttons: list[int] = []
         for button in map(set, machine.buttons):
-            effort.hold(len(machine.buttons) * self.state_bytes, "the table of buttons")
+            budget.hold(len(machine.buttons) * self.state_bytes, "the table of buttons")
             self.buttons.append(self._pack(at in button for at in range(self._count)))
 
     def _pack(self, values: Iterable[int]) -> int:
@@ -39,12 +39,12 @@ class _Packing:
         return rest ^ self._guards if rest & self._guards == self._guards else None
 
 
-def by_dp(machine: Machine, effort: Effort) -> Presses | None:
+def by_dp(machine: Machine, budget: Budget) -> Presses | None:
     """Memoise fewest(state) = 1 + the least fewest(state - button).
 
     The order of presses is free, so only the buttons of the last unfinished counter are tried.
     """
-    packing = _Packing(machine, effort)
+    packing = _Packing(machine, budget)
     acting: list[list[int]] = [[] for _ in machine.targets]
     for index, button in enumerate(machine.buttons):
         for counter in button:
@@ -68,10 +68,10 @@ def by_dp(machine: Machine, effort: Effort) -> Presses | None:
             stack += unknown
         else:
             fewest[state] = min((fewest[rest] + 1 for rest in rests), default=never)
-            effort.work += 1
+            budget.work += 1
         if (unchecked := unchecked + len(machine.buttons) * packing.state_bytes) > _CHECK_BYTES:
             unchecked, states = 0, len(fewest) + len(stack)
-            effort.hold(states * packing.state_bytes, f"a table of {states:,} states")
+            budget.hold(states * packing.state_bytes, f"a table of {states:,} states")
 
     state, presses = packing.start, [0] * len(machine.buttons)
     if fewest[state] >= never:
@@ -82,14 +82,14 @@ def by_dp(machine: Machine, effort: Effort) -> Presses | None:
     return tuple(presses)
 
 
-def by_halving(machine: Machine, effort: Effort) -> Presses | None:
+def by_halving(machine: Machine, budget: Budget) -> Presses | None:
     """Choose the lowest bit of every button's presses, halve what is left, and repeat.
 
     Those bits must make each counter even, which is part 1's problem. All of its solutions are
     tried, even when the counters are even already: (0,1) (0,2) (1,2) {2,2,2} needs odd presses.
     """
-    packing = _Packing(machine, effort)
-    span = Span(packing.buttons, effort)
+    packing = _Packing(machine, budget)
+    span = Span(packing.buttons, budget)
     count = len(machine.buttons)
     choices: dict[int, list[tuple[int, int]]] = {}  # by parity: the buttons, and what they add
     stored = 0
@@ -98,7 +98,7 @@ def by_halving(machine: Machine, effort: Effort) -> Presses | None:
         nonlocal stored
         stored += 1
         if stored % max(1, _CHECK_BYTES // (count * packing.state_bytes + 1)) == 0:
-            effort.hold(2 * stored * packing.state_bytes, f"a table of {stored:,} states")
+            budget.hold(2 * stored * packing.state_bytes, f"a table of {stored:,} states")
 
     def choices_for(parity: int) -> list[tuple[int, int]]:
         choice, found = span.choice_for(parity), []
@@ -118,9 +118,9 @@ def by_halving(machine: Machine, effort: Effort) -> Presses | None:
             if (parity := state & packing.ones) not in choices:
                 choices[parity] = choices_for(parity)
             for choice, amounts in choices[parity]:
-                effort.work += 1
-                if effort.work % 256 == 0:
-                    effort.check()
+                budget.work += 1
+                if budget.work % 256 == 0:
+                    budget.check()
                 if (rest := packing.minus(state, amounts)) is not None:
                     half, cost = rest >> 1, spent + (choice.bit_count() << bit)
                     if half not in level:
@@ -134,7 +134,7 @@ def by_halving(machine: Machine, effort: Effort) -> Presses | None:
         return None
     state, presses = 0, (0,) * count
     for level in reversed(levels[1:]):
-        effort.check()
+        budget.check()
         _, state, choice = level[state]
         presses = tuple(2 * a + b for a, b in zip(presses, bits(choice, count), strict=True))
     return presses

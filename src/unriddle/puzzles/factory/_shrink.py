@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from unriddle._core.answer import Answer
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import Limits
-from unriddle._core.pages import counted
-from unriddle._core.shrinking import fewer, halvings, replaced, those_true
+from unriddle._base.answer import Answer
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
+from unriddle._show.pages import counted
+from unriddle.puzzles._shrinking import fewer, halvings, replaced, those_true
 from unriddle.puzzles.factory._generate import (
     REAL_MOST_COUNTER,
     REAL_MOST_FREE,
@@ -21,7 +21,7 @@ SIZES = (1, 1, 2, 4, 8, 16, 32, 64, None, None)
 SIMPLEST = "[##..] (0,1) (2,3) {3,3,2,2}\n"
 GIVEN = ()
 
-_LIMITS = Limits(time_limit=5)
+_SECONDS = 5
 
 read = parse
 
@@ -37,7 +37,7 @@ def describe(machines: list[Machine]) -> str:
 def oddities(machines: list[Machine]) -> set[str]:
     found = {oddity for machine in machines for oddity in _oddities(machine)}
     try:
-        answer = solve(write(machines), _LIMITS)
+        answer = solve(write(machines), Budget(_SECONDS))
     except LimitError:
         return found | {"a machine that is hard to solve"}
     return found | those_true(
@@ -77,7 +77,7 @@ def _too_free(buttons: tuple[Button, ...], counters: int) -> bool:
 def _simpler_machines(machines: list[Machine]) -> Iterator[list[Machine]]:
     for index, machine in enumerate(machines):
         try:
-            solved = solve(spell(machine), _LIMITS).machines[0]
+            solved = solve(spell(machine), Budget(_SECONDS)).machines[0]
         except LimitError:
             continue
         for simpler in _simpler(machine, solved):

@@ -3,10 +3,10 @@
 from functools import partial
 from types import ModuleType
 
-from unriddle._core import kernels
-from unriddle._core.decoding import Source, as_bytes
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import Clock, Limits
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
+from unriddle._input.decoding import Source, as_bytes
+from unriddle._native import kernels
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
 
 _KERNEL = kernels.load("unriddle.puzzles.factory._kernel")
@@ -14,20 +14,20 @@ _SLICE = 2**18  # bytes for one call of the kernel
 
 
 def solve(
-    text: Source, limits: Limits, part: int | None = None, method: str = "auto"
+    text: Source, limits: Budget, part: int | None = None, method: str = "auto"
 ) -> FactoryAnswer:
     kernel = _KERNEL if method == "auto" else None
     # One slice is too brief to be worth the start of a clock.
-    clock = limits.clock(open_ended=False) if len(text) > _SLICE else None
+    clock = limits if len(text) > _SLICE else None
     if kernel and (answer := _solve_clean(kernel, as_bytes(text), clock, part or 0)):
         return answer
     from unriddle.puzzles.factory._general import solve_any
 
-    return solve_any(text, limits, clock or limits.clock(open_ended=False), part, method, kernel)
+    return solve_any(text, limits, clock or limits, part, method, kernel)
 
 
 def _solve_clean(
-    kernel: ModuleType, data: bytes, clock: Clock | None, part: int
+    kernel: ModuleType, data: bytes, clock: Budget | None, part: int
 ) -> FactoryAnswer | None:
     """Return the answer if the kernel takes every line."""
     end, machines, total1, total2 = kernel.solve(data, 0, _SLICE, part, None)
@@ -56,7 +56,7 @@ def _solve_clean(
 
 def _list_machines(data: bytes, part: int) -> list[MachineAnswer]:
     assert _KERNEL
-    clock, end = Limits().clock(open_ended=False), 0
+    clock, end = Budget(), 0
     machines: list[MachineAnswer] = []
     while end < len(data):
         clock.tick("listing", end, len(data), "B")

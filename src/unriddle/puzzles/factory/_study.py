@@ -6,9 +6,9 @@ from functools import cached_property
 from operator import mul
 from typing import NamedTuple
 
-from unriddle._core.limits import Limits
-from unriddle._core.study import Study
+from unriddle._base.limits import Budget
 from unriddle.engines.linear import Echelon, Infeasible, Relaxation, relax, rref
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.factory._answer import MachineAnswer
 from unriddle.puzzles.factory._parse import Machine, spell
 from unriddle.puzzles.factory._plain import matrix
@@ -30,10 +30,10 @@ class Formula(NamedTuple):
 class Algebra:
     """A machine's equations. Each thing is worked out when first asked for."""
 
-    def __init__(self, machine: Machine, limits: Limits) -> None:
+    def __init__(self, machine: Machine, limits: Budget) -> None:
         self.machine, self.rows = machine, matrix(machine)
         self._seconds = limits.time_limit
-        self._clock = limits.clock(open_ended=True)
+        self._clock = limits.open_ended()
 
     @cached_property
     def echelon(self) -> Echelon:

@@ -1,4 +1,4 @@
-from unriddle._core.native cimport i32, u32
+from unriddle._native.native cimport i32, u32
 
 cdef extern from "unriddle/puzzles/factory/lanes.h" nogil:
     ctypedef struct Lanes:

@@ -1,4 +1,4 @@
-from unriddle._core.native cimport i32, i64, u32
+from unriddle._native.native cimport i32, i64, u32
 from unriddle.puzzles.factory.lanes cimport Lanes
 
 cdef struct Machine:

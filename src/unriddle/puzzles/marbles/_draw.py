@@ -12,10 +12,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from unriddle._core import figures
-from unriddle._core.pages import counted
-from unriddle._core.picture import Motion
-from unriddle._core.study import Study
+from unriddle._show import figures
+from unriddle._show.pages import counted
+from unriddle._show.picture import Motion
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.marbles._plain import Baskets, quick_bound, successors, unordered
 from unriddle.puzzles.marbles._solve import Case
 from unriddle.puzzles.marbles._study import asked_for, best_example, spelled

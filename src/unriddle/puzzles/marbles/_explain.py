@@ -4,11 +4,11 @@ from functools import partial
 from itertools import pairwise
 from math import gcd
 
-from unriddle._core.comparing import compare
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import Limits
-from unriddle._core.pages import Page, counted, listed, number
-from unriddle._core.study import Study
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
+from unriddle._show.comparing import compare
+from unriddle._show.pages import Page, counted, listed, number
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.marbles._plain import Baskets, gcd_doublings
 from unriddle.puzzles.marbles._solve import Case, solve
 from unriddle.puzzles.marbles._study import asked_for, best_example, spelled
@@ -50,7 +50,7 @@ def explain_and_compare(page: Page, study: Study) -> None:
     compare(page, list(_SEARCHES), trial, study.search_limits, ["unriddle.engines.search"])
 
 
-def _trial(start: Baskets, method: str, limits: Limits) -> tuple[str, str]:
+def _trial(start: Baskets, method: str, limits: Budget) -> tuple[str, str]:
     try:
         answer = solve(" ".join(map(str, start)), limits, method=method)
     except LimitError as error:

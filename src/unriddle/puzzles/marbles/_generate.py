@@ -1,7 +1,7 @@
 """Cases with sums up to the contest's 60. Most are picked to have a solution, as few do by luck."""
 
-from unriddle._core import feedback
-from unriddle._core.dice import Dice
+from unriddle._base import feedback
+from unriddle._base.dice import Dice
 
 UNIT = "cases"
 MAX_SIZE = 10_000_000

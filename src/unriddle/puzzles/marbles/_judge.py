@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from unriddle._core import feedback
-from unriddle._core.decoding import Source, plain_text
-from unriddle._core.errors import InputError, LimitError, printable
-from unriddle._core.limits import MAX_DIGITS, Limits
-from unriddle._core.options import MEMORY_LIMIT, TIME_LIMIT, check_options
-from unriddle._core.reading import Line
+from unriddle._base import feedback
+from unriddle._base.errors import InputError, LimitError, printable
+from unriddle._base.limits import MAX_DIGITS, Budget
+from unriddle._base.options import MEMORY_LIMIT, TIME_LIMIT, check_options
+from unriddle._input.decoding import Source, plain_text
+from unriddle._input.reading import Line
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._plain import Baskets, is_equal, why_impossible
 from unriddle.puzzles.marbles._search import Attempt, settle
@@ -57,8 +57,8 @@ def judge(
     'case 1 (input line 1): output line 2: no moves are given, but the baskets can be made equal'
     """
     given = {"time_limit": time_limit, "memory_limit": memory_limit}
-    limits = Limits(**check_options("judge", (TIME_LIMIT, MEMORY_LIMIT), given))
-    clock = limits.clock(open_ended=True)
+    limits = Budget(**check_options("judge", (TIME_LIMIT, MEMORY_LIMIT), given))
+    clock = limits.open_ended()
     starts = list(parse(input_text))
     attempts: dict[Baskets, Attempt] = {}
     claims: list[_Claim] = []

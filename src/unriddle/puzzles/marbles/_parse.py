@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from unriddle._core import feedback
-from unriddle._core.decoding import Source, ends_mid_line
-from unriddle._core.limits import require_at_most
-from unriddle._core.reading import SPELLED_NUMBER, numbers, records
+from unriddle._base import feedback
+from unriddle._base.limits import require_at_most
+from unriddle._input.decoding import Source, ends_mid_line
+from unriddle._input.reading import SPELLED_NUMBER, numbers, records
 from unriddle.puzzles.marbles._plain import Baskets
 
 MAX_BASKETS = 64  # a state has 2,016 moves by then

@@ -8,9 +8,9 @@ from collections.abc import Callable, Collection
 from heapq import nsmallest
 from math import comb
 
-from unriddle._core import feedback
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import Clock, Limits, in_units
+from unriddle._base import feedback
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget, in_units
 from unriddle.puzzles.marbles._plain import (
     Baskets,
     is_equal,
@@ -114,8 +114,8 @@ def state_bytes(baskets: Baskets) -> int:
 
 def settle(
     attempts: Collection[Attempt],
-    clock: Clock,
-    limits: Limits,
+    clock: Budget,
+    limits: Budget,
     *,
     held: int = 0,
     until: Callable[[], object] = lambda: False,
@@ -148,7 +148,7 @@ def settle(
                 attempt.stopped_by = attempt.stopped_by or error.with_traceback(None)
 
 
-def _ticker(clock: Clock, attempt: Attempt, done: int, total: int) -> Callable[[], None]:
+def _ticker(clock: Budget, attempt: Attempt, done: int, total: int) -> Callable[[], None]:
     def tick() -> None:
         if total == 1:
             feedback.progress("searching", attempt.expanded, None, "states")

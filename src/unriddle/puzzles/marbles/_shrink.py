@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from math import gcd
 
-from unriddle._core.answer import Answer
-from unriddle._core.decoding import Source
-from unriddle._core.pages import counted
-from unriddle._core.shrinking import fewer, replaced, those_true
+from unriddle._base.answer import Answer
+from unriddle._input.decoding import Source
+from unriddle._show.pages import counted
+from unriddle.puzzles._shrinking import fewer, replaced, those_true
 from unriddle.puzzles.marbles._generate import REAL_LARGEST_SUM
 from unriddle.puzzles.marbles._judge import judge
 from unriddle.puzzles.marbles._parse import parse

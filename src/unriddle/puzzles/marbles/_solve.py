@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from unriddle._core import feedback
-from unriddle._core.answer import Answer, Status
-from unriddle._core.decoding import Source
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import Limits
+from unriddle._base import feedback
+from unriddle._base.answer import Answer, Status
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
+from unriddle._input.decoding import Source
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._plain import Baskets, gcd_doublings, why_impossible
 from unriddle.puzzles.marbles._search import Attempt, settle, state_bytes
@@ -49,10 +49,10 @@ def _in_contest_format(case: Case) -> str:
 
 
 def solve(
-    text: Source, limits: Limits, part: int | None = None, method: str = "astar"
+    text: Source, limits: Budget, part: int | None = None, method: str = "astar"
 ) -> MarblesAnswer:
     """Answer every case. The puzzle has no parts, so `part` changes nothing."""
-    clock = limits.clock(open_ended=True)
+    clock = limits.open_ended()
     starts, held = _read(text, limits)
     reasons = {start: why_impossible(start) for _, start in starts}
     attempts = {}
@@ -74,7 +74,7 @@ def solve(
     return answer
 
 
-def _read(text: Source, limits: Limits) -> tuple[list[tuple[int, Baskets]], int]:
+def _read(text: Source, limits: Budget) -> tuple[list[tuple[int, Baskets]], int]:
     """Return the cases and the memory that their answers may take, if it is within the limit."""
     starts, needed, allowed = [], 0, limits.memory()
     for line, start in parse(text):

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from unriddle._core.pages import listed, number
-from unriddle._core.study import Study
+from unriddle._show.pages import listed, number
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._plain import Baskets
 from unriddle.puzzles.marbles._solve import Case

@@ -3,9 +3,9 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from unriddle._core import figures
-from unriddle._core.pages import number
-from unriddle._core.study import Study
+from unriddle._show import figures
+from unriddle._show.pages import number
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._study import chosen_turn, numbers_said, spelled
 

@@ -1,7 +1,7 @@
 """The first turns of a game, and any later one, each with its reason."""
 
-from unriddle._core.pages import Page, grouped, number
-from unriddle._core.study import Study
+from unriddle._show.pages import Page, grouped, number
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._study import chosen_turn, numbers_said, spelled
 

@@ -1,6 +1,6 @@
 """Starting numbers. Real inputs have six or seven, all different, up to 20, with 0 and 1."""
 
-from unriddle._core.dice import Dice
+from unriddle._base.dice import Dice
 
 UNIT = "starting numbers"
 MAX_SIZE = 10_000_000

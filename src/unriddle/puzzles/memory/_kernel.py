@@ -16,7 +16,7 @@ follows the small numbers after it, and starts the next slow load early: a tenth
 
 import cython
 from cython.cimports.libc.string import memcpy
-from cython.cimports.unriddle._core.native import (
+from cython.cimports.unriddle._native.native import (
     const_u64,
     nothing,
     prefetch,

@@ -2,9 +2,9 @@
 
 import re
 
-from unriddle._core import feedback
-from unriddle._core.decoding import Source, ends_mid_line
-from unriddle._core.reading import SPELLED_NUMBER, Line, numbers, records, unquoted
+from unriddle._base import feedback
+from unriddle._input.decoding import Source, ends_mid_line
+from unriddle._input.reading import SPELLED_NUMBER, Line, numbers, records, unquoted
 
 _EXPECTED = "starting numbers such as 0,3,6"
 _INTRODUCTION = r"[a-z ]{0,20}(input (is|was):?|(start[a-z]*|numbers) *[:=])"

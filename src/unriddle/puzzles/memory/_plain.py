@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from unriddle._core.errors import InputError
+from unriddle._base.errors import InputError
 
 
 def game(starts: Iterable[int]) -> Iterator[int]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import count, islice
 
-from unriddle._core.answer import Answer
-from unriddle._core.pages import counted
-from unriddle._core.shrinking import fewer, those_true
+from unriddle._base.answer import Answer
+from unriddle._show.pages import counted
+from unriddle.puzzles._shrinking import fewer, those_true
 from unriddle.puzzles.memory._generate import REAL_LARGEST
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._plain import game

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from types import ModuleType
 
-from unriddle._core import kernels
-from unriddle._core.answer import PartsAnswer, parts_asked
-from unriddle._core.decoding import Source
-from unriddle._core.errors import InputError, LimitError
-from unriddle._core.limits import Limits, require_at_most
+from unriddle._base.answer import PartsAnswer, parts_asked
+from unriddle._base.errors import InputError, LimitError
+from unriddle._base.limits import Budget, require_at_most
+from unriddle._input.decoding import Source
+from unriddle._native import kernels
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._plain import game
 
@@ -41,7 +41,7 @@ class MemoryAnswer(PartsAnswer):
 
 
 def solve(
-    text: Source, limits: Limits, part: int | None = None, turns: Sequence[int] = ()
+    text: Source, limits: Budget, part: int | None = None, turns: Sequence[int] = ()
 ) -> MemoryAnswer:
     if part and turns:
         raise InputError("--turn takes the place of the two parts, so leave out --part")
@@ -61,7 +61,7 @@ def solve(
     return answer
 
 
-def _numbers_said(starts: list[int], turns: list[int], limits: Limits) -> Iterator[tuple[int, int]]:
+def _numbers_said(starts: list[int], turns: list[int], limits: Budget) -> Iterator[tuple[int, int]]:
     """Yield each of the rising `turns` with its number, in one pass."""
     last = max(turns, default=0)
     if last > _INSTANT:
@@ -71,7 +71,7 @@ def _numbers_said(starts: list[int], turns: list[int], limits: Limits) -> Iterat
         except LimitError:
             yield from _numbers_said(starts, [turn for turn in turns if turn <= _INSTANT], limits)
             raise
-    clock = limits.clock(open_ended=False)
+    clock = limits
     advance = _on_kernel(_KERNEL, starts, last) if _KERNEL else _plainly(starts)
     reached = len(starts)
     for turn in turns:

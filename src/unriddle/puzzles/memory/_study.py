@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from unriddle._core.pages import listed, number
-from unriddle._core.study import Study
+from unriddle._show.pages import listed, number
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.memory._solve import PART_TURNS, solve
 
 

@@ -1,4 +1,4 @@
-from unriddle._core.native cimport u32
+from unriddle._native.native cimport u32
 
 cdef struct Link:  # a sparse number that has been said
     u32 number

@@ -15,11 +15,11 @@ from matplotlib.image import AxesImage
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from unriddle._core import figures
-from unriddle._core.errors import LimitError
-from unriddle._core.pages import counted, grouped, number
-from unriddle._core.picture import Motion
-from unriddle._core.study import Study
+from unriddle._base.errors import LimitError
+from unriddle._show import figures
+from unriddle._show.pages import counted, grouped, number
+from unriddle._show.picture import Motion
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.octopus._history import Fate
 from unriddle.puzzles.octopus._rules import Cells, Rules
 from unriddle.puzzles.octopus._study import Future

@@ -2,9 +2,9 @@
 
 from itertools import islice, product
 
-from unriddle._core.answer import Answer
-from unriddle._core.pages import Page, counted, grouped, listed, number
-from unriddle._core.study import Study
+from unriddle._base.answer import Answer
+from unriddle._show.pages import Page, counted, grouped, listed, number
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.octopus import _plain
 from unriddle.puzzles.octopus._rules import Cells, Rules
 from unriddle.puzzles.octopus._study import Future

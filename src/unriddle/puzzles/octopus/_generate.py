@@ -8,8 +8,8 @@ will give it, and so one wave sweeps them all.
 
 from collections.abc import Sequence
 
-from unriddle._core import feedback
-from unriddle._core.dice import Dice
+from unriddle._base import feedback
+from unriddle._base.dice import Dice
 
 UNIT = "rows of a square grid"
 MAX_SIZE = 10_000  # as many cells as `solve` takes

@@ -6,10 +6,10 @@ from itertools import chain
 from math import prod
 from typing import Any
 
-from unriddle._core.decoding import Source, require_small_enough
-from unriddle._core.errors import InputError, printable
-from unriddle._core.limits import Limits
-from unriddle._core.options import TIME_LIMIT, check_options
+from unriddle._base.errors import InputError, printable
+from unriddle._base.limits import Budget
+from unriddle._base.options import TIME_LIMIT, check_options
+from unriddle._input.decoding import Source, require_small_enough
 from unriddle.engines.cycles import Cycle
 from unriddle.puzzles.octopus import _plain
 from unriddle.puzzles.octopus._history import History
@@ -137,8 +137,8 @@ class Grid:
         return nested
 
     def _history(self, time_limit: float | None) -> History:
-        limits = Limits(None if time_limit is None else TIME_LIMIT.check(time_limit))
-        clock = limits.clock(open_ended=True)
+        limits = Budget(None if time_limit is None else TIME_LIMIT.check(time_limit))
+        clock = limits.open_ended()
         return History(self._cells, self._rules, limits, lambda step: clock.check())
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:

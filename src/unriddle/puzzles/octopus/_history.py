@@ -12,8 +12,8 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import Limits
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
 from unriddle.engines.cycles import Cycle, Orbit
 from unriddle.puzzles.octopus._rules import Cells, Rules
 from unriddle.puzzles.octopus._stepping import Moment, footprint, stepper_for
@@ -39,7 +39,7 @@ class History:
     """The future of one grid. `watch` is shown a step every few milliseconds, and may raise."""
 
     def __init__(
-        self, cells: Cells, rules: Rules, limits: Limits, watch: Callable[[int], object] = int
+        self, cells: Cells, rules: Rules, limits: Budget, watch: Callable[[int], object] = int
     ) -> None:
         self._rules, self._limits, self._watch = rules, limits, watch
         self._require_room(_WALKING_STATES)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from unriddle._core.options import Option, one_of, switch, whole_number
+from unriddle._base.options import Option, one_of, switch, whole_number
 
 MAX_DIMENSIONS = 4
 USUAL_STEPS = 100

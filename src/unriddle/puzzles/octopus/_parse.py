@@ -7,9 +7,9 @@ from itertools import chain
 from math import prod
 from typing import Any, NamedTuple
 
-from unriddle._core.decoding import Source, as_bytes
-from unriddle._core.errors import InputError, printable
-from unriddle._core.reading import Line, numbers, records
+from unriddle._base.errors import InputError, printable
+from unriddle._input.decoding import Source, as_bytes
+from unriddle._input.reading import Line, numbers, records
 from unriddle.puzzles.octopus._options import MAX_DIMENSIONS, USUAL_BASE
 from unriddle.puzzles.octopus._rules import Cells, Rules, require_few_enough
 

@@ -14,7 +14,7 @@ moves two rows a sweep. That is 1.4x as fast as firing the rows from top to bott
 # Also built for: avx2
 
 import cython
-from cython.cimports.unriddle._core.native import (
+from cython.cimports.unriddle._native.native import (
     Text,
     const_i32,
     const_u64,

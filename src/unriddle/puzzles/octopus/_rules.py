@@ -11,7 +11,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from unriddle._core.limits import require_at_most
+from unriddle._base.limits import require_at_most
 from unriddle.puzzles.octopus._options import USUAL_BASE
 
 MAX_CELLS = 100_000_000

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, islice
 
-from unriddle._core.answer import Answer
-from unriddle._core.decoding import Source
-from unriddle._core.errors import InputError
-from unriddle._core.shrinking import fewer, stretches, those_true
+from unriddle._base.answer import Answer
+from unriddle._base.errors import InputError
+from unriddle._input.decoding import Source
+from unriddle.puzzles._shrinking import fewer, stretches, those_true
 from unriddle.puzzles.octopus._generate import LATEST_STEP, REAL_SIDE, first_together
 from unriddle.puzzles.octopus._grid import parse
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from unriddle._core import kernels
-from unriddle._core.answer import PartsAnswer, Verdict
-from unriddle._core.decoding import Source, as_bytes
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import Clock, Limits
+from unriddle._base.answer import PartsAnswer, Verdict
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
+from unriddle._input.decoding import Source, as_bytes
+from unriddle._native import kernels
 from unriddle.puzzles.octopus._options import USUAL_BASE, USUAL_STEPS
 
 _QUICK = kernels.load("unriddle.puzzles.octopus._quick_kernel")
@@ -28,7 +28,7 @@ class OctopusAnswer(PartsAnswer):
         return "the first step in which every cell flashes"
 
 
-def solve(text: Source, limits: Limits, part: int | None = None, **options: Any) -> OctopusAnswer:
+def solve(text: Source, limits: Budget, part: int | None = None, **options: Any) -> OctopusAnswer:
     answer = OctopusAnswer()
     if _QUICK and not options and (found := _QUICK.solve(as_bytes(text), part or 0)):
         if part != 2:
@@ -47,7 +47,7 @@ def solve(text: Source, limits: Limits, part: int | None = None, **options: Any)
 
 
 def _solve_any_grid(
-    answer: OctopusAnswer, text: Source, limits: Limits, part: int | None, options: dict[str, Any]
+    answer: OctopusAnswer, text: Source, limits: Budget, part: int | None, options: dict[str, Any]
 ) -> None:
     from unriddle.puzzles.octopus._history import History
     from unriddle.puzzles.octopus._parse import read
@@ -74,11 +74,11 @@ def _solve_any_grid(
 class _Watch:
     """Shows progress and keeps the time limit, which a short count may overrun a little."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Budget) -> None:
         self.goal: int | None = None  # the steps of a short count, while it runs
         self._furthest = 0
-        self._clock = limits.clock(open_ended=True)
-        self._grace = Clock(limits.time_limit and limits.time_limit + _GRACE_SECONDS)
+        self._clock = limits.open_ended()
+        self._grace = Budget(limits.time_limit and limits.time_limit + _GRACE_SECONDS)
 
     def __call__(self, step: int) -> None:
         self._furthest = max(self._furthest, step)
@@ -87,7 +87,7 @@ class _Watch:
             clock.tick("stepping", self._furthest, self.goal, "steps")
         except LimitError:
             raise LimitError(
-                f"stopped at the time limit of {self._clock.seconds:g} s, "
+                f"stopped at the time limit of {self._clock.time_limit:g} s, "
                 f"with no cycle found in {_steps(self._furthest)}",
                 option="time_limit",
             ) from None

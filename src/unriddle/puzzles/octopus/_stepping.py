@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
-from unriddle._core import kernels
+from unriddle._native import kernels
 from unriddle.puzzles.octopus import _plain
 from unriddle.puzzles.octopus._rules import Cells, Rules, kinds, offsets
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import count
 
-from unriddle._core.errors import LimitError
-from unriddle._core.limits import require_at_most
-from unriddle._core.pages import number
-from unriddle._core.study import Study
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import require_at_most
+from unriddle._show.pages import number
+from unriddle.puzzles._study import Study
 from unriddle.puzzles.octopus._history import History
 from unriddle.puzzles.octopus._options import USUAL_BASE, USUAL_STEPS
 from unriddle.puzzles.octopus._parse import read
@@ -29,7 +29,7 @@ class Future:
         self.history = History(self.start, self.rules, self._limits, self.watch)
 
     def restart_clock(self) -> None:
-        self._clock = self._limits.clock(open_ended=True)
+        self._clock = self._limits.open_ended()
 
     def watch(self, step: int) -> None:
         try:

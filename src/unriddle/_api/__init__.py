@@ -1,0 +1,1 @@
+"""The library's functions. They know no puzzle by name."""

@@ -1,0 +1,1 @@
+"""Errors, limits, options and answers: what every layer shares."""

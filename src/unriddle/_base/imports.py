@@ -1,0 +1,28 @@
+"""Import on first use, since start-up is the cost that a user feels."""
+
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+
+def import_module(name: str) -> ModuleType:
+    """Do as `importlib.import_module`, without the start-up cost of importing importlib."""
+    __import__(name)
+    return sys.modules[name]
+
+
+def lazy_exports(package: str, **homes: str) -> Callable[[str], Any]:
+    """Return a module `__getattr__` that imports each name from its home module on first use.
+
+    Every run imports every puzzle's `__init__` to learn its options, so these must stay light.
+    """
+
+    def export(name: str) -> Any:
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return getattr(import_module(f"{package}.{homes[name]}"), name)
+
+    names = vars(sys.modules[package])
+    names["__dir__"] = lambda: [*names, *homes]  # for completion in a REPL
+    return export

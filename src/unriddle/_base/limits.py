@@ -1,0 +1,112 @@
+"""Limits on time, memory and size. docs/input.md lists them for users."""
+
+import os
+from functools import cache
+from time import monotonic
+
+from unriddle._base import feedback
+from unriddle._base.errors import LimitError
+
+OPEN_ENDED_SECONDS = 60
+MAX_INPUT_BYTES = 256 * 2**20
+MAX_DIGITS = 1_000  # keeps sums clear of the 4,300 digits that Python will convert to text
+
+_UNKNOWN_MACHINE_BYTES = 8 * 2**30
+_UNCHECKED_BYTES = 2**20  # finding the machine's memory costs more than a small search
+
+
+class Budget:
+    """The time and memory that one call may spend, and a count of its work.
+
+    A limit of None is the default, and 0 lifts it. The clock starts at once, and long loops
+    consult it every few hundredths of a second.
+    """
+
+    def __init__(self, time_limit: float | None = None, memory_limit: int | None = None) -> None:
+        self.time_limit, self.memory_limit = time_limit, memory_limit
+        self.work = 0
+        self.progress: tuple[str, int, int | None, str] | None = None  # shown in place of `work`
+        self._deadline = monotonic() + time_limit if time_limit else float("inf")
+
+    def open_ended(self, seconds: float = OPEN_ENDED_SECONDS) -> "Budget":
+        """Return the budget of a search, which alone has a time limit by default."""
+        return Budget(seconds, self.memory_limit) if self.time_limit is None else self
+
+    def seconds_left(self) -> float:
+        return max(0.0, self._deadline - monotonic())
+
+    def check(self) -> None:
+        """Report any progress, and raise LimitError if the time is up."""
+        if self.progress or self.work:
+            feedback.progress(*self.progress or ("searching", self.work, None, "steps"))
+        self._require_time()
+
+    def tick(self, task: str, done: int, total: int | None, unit: str) -> None:
+        """Report this progress, and raise LimitError if the time is up."""
+        feedback.progress(task, done, total, unit)
+        self._require_time()
+
+    def _require_time(self) -> None:
+        if monotonic() > self._deadline:
+            message = f"stopped at the time limit of {self.time_limit:g} s"
+            raise LimitError(message, option="time_limit")
+
+    def hold(self, size: int, what: str) -> None:
+        """Do as `check`, and raise LimitError if `size` bytes are too many."""
+        self.check()
+        if size > _UNCHECKED_BYTES or self.memory_limit:
+            self.require_memory(size, what)
+
+    def memory(self) -> int:
+        """Return the bytes that the work may use."""
+        if self.memory_limit is None:
+            return _machine_memory() // 2
+        return self.memory_limit or 2**63
+
+    def require_memory(self, needed: int, what: str) -> None:
+        """Raise LimitError, before any work starts, if `what` would not fit."""
+        allowed = self.memory()
+        if needed > allowed:
+            raise LimitError(
+                f"{what} would need {in_units(needed)} of memory, "
+                f"over the memory limit of {in_units(allowed)}",
+                option="memory_limit",
+            )
+
+
+def require_at_most(count: int, most: int, what: str, line: int | None = None) -> None:
+    """Raise LimitError if a fixed limit on size is passed."""
+    if count > most:
+        place = "" if line is None else f"line {line}: "
+        raise LimitError(f"{place}{count:,} {what} is over the limit of {most:,}")
+
+
+def in_units(size: int) -> str:
+    """Return a number of bytes as people write it.
+
+    >>> in_units(1_350_000_000), in_units(512), in_units(10**40)
+    ('1.35 GB', '512 B', 'over 1,000 EB')
+    """
+    for power, unit in enumerate(("B", "kB", "MB", "GB", "TB", "PB", "EB")):
+        if 2 * size < 1999 * 1000**power:
+            return f"{size / 1000**power:.3g} {unit}"
+    return "over 1,000 EB"
+
+
+@cache
+def _machine_memory() -> int:
+    """Return the least of the machine's memory, its container's, and this process's cap."""
+    try:
+        import resource
+
+        sizes = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+        sizes.append(resource.getrlimit(resource.RLIMIT_AS)[0])
+    except (ImportError, ValueError):
+        return _UNKNOWN_MACHINE_BYTES
+    for path in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
+        try:
+            with open(path, "rb") as file:
+                sizes.append(int(file.read()))
+        except (OSError, ValueError):  # no such cgroup, or "max"
+            continue
+    return min(size for size in sizes if size > 0)

@@ -1,1 +1,0 @@
-"""What every layer shares: errors, limits, answers, reading input and loading kernels."""

@@ -1,0 +1,129 @@
+"""Turn a file as people save it into plain text, or name the accident that it is."""
+
+import re
+
+from unriddle._base.errors import InputError, LimitError
+from unriddle._base.limits import MAX_INPUT_BYTES
+
+Source = str | bytes
+
+_MARKS = {  # UTF-32 first: its little-endian mark starts with UTF-16's
+    b"\xff\xfe\0\0": "utf-32",
+    b"\0\0\xfe\xff": "utf-32",
+    b"\xff\xfe": "utf-16",
+    b"\xfe\xff": "utf-16",
+}
+_BINARY_FILES = {
+    b"\x1f\x8b": "a gzip archive; unpack it first",
+    b"PK\x03\x04": "a zip archive or an office document; save the input as plain text",
+    b"%PDF": "a PDF; save the input as plain text",
+    b"\x89PNG": "a picture, not text",
+    b"\xff\xd8\xff": "a picture, not text",
+}
+_REPLIES = {
+    "please log in": "the site's 'please log in' reply; log in, and download the input again",
+    "before it unlocks": "the site's reply that the puzzle is still locked; download it again",
+    "404 not found": "a '404 Not Found' reply; check the address, and download it again",
+    "404: not found": "a '404 Not Found' reply; check the address, and download it again",
+    "400 bad request": "a '400 Bad Request' reply; log in, and download the input again",
+    "internal server error": "a server's error page; log in, and download the input again",
+}
+_SNIFFED = 4096  # characters in which an accident shows
+
+
+def require_small_enough(size: int) -> None:
+    if size > MAX_INPUT_BYTES:
+        raise LimitError(f"the input is over the file size limit of {MAX_INPUT_BYTES >> 20} MiB")
+
+
+def as_bytes(source: Source) -> bytes:
+    """Return the input as a kernel reads it. A kernel declines anything outside ASCII."""
+    if isinstance(source, str):
+        return source.encode("ascii", "replace")
+    return bytes(source)  # Cython refuses a subclass; plain bytes are not copied
+
+
+def plain_text(source: Source) -> str:
+    r"""Return the text with `\n` line ends, ordinary spaces, and no invisible characters.
+
+    >>> plain_text("1,\u00a02\r\n".encode("utf-16"))
+    '1, 2\n'
+    """
+    text = source if isinstance(source, str) else _decode(source)
+    if not text.isascii():
+        text = _asciify(text)
+    if "\r" in text:  # a file converted twice ends its lines in \r\r\n
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\v" in text or "\f" in text:  # a word processor's line and page breaks
+        text = re.sub(r"(?<=.)[\v\f](?=.)", "\n", text)
+    if "\x1a" in text:  # the end-of-file mark of DOS's `copy`
+        text = re.sub(r"\x1a\s*\Z", "", text)
+    _refuse_accidents(text[:_SNIFFED].lstrip().lower())
+    return text
+
+
+def ends_mid_line(source: Source) -> bool:
+    """Tell whether the last line lacks its line end, as in a paste that was cut short."""
+    return not plain_text(source).rstrip(" \t").endswith(("\n", "```", "~~~"))
+
+
+def _decode(data: bytes) -> str:
+    for magic, kind in _BINARY_FILES.items():
+        if data.startswith(magic):
+            raise InputError(f"this is a binary file: {kind}")
+    if encoding := _wide_encoding(data):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            raise InputError(f"this is binary, or {encoding.upper()} text cut short") from None
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")  # what older Windows programs call ANSI
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows as a zero in every other byte.
+    even, odd = data[0:_SNIFFED:2], data[1:_SNIFFED:2]
+    for zeros, letters, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
+        if zeros.count(0) > 0.8 * len(zeros) and 0 not in letters:
+            return encoding
+    return None
+
+
+def _asciify(text: str) -> str:
+    """Undo what word processors, web pages and input methods do to ASCII."""
+    table: dict[int, str | None] = {}
+    for characters, replacement in (
+        ("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u202a\u202c\u00ad", None),
+        ("\u00a0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))), " "),
+        ("\x85\u2028\u2029", "\n"),
+        ("\u2212\u2013", "-"),
+        ("\u02dc\u223c\u301c", "~"),
+        ("\u201c\u201d", '"'),
+        ("\u2018\u2019", "'"),
+        ("\u3001", ","),
+        ("\u2026", "..."),
+        ("\u2190", "<-"),
+    ):
+        table |= dict.fromkeys(map(ord, characters), replacement)
+    table |= {full_width: chr(full_width - 0xFEE0) for full_width in range(0xFF01, 0xFF5F)}
+    # A UTF-8 mark that was read as Windows text is still a mark.
+    return text.removeprefix("\u00ef\u00bb\u00bf").translate(table)
+
+
+def _refuse_accidents(start: str) -> None:
+    if "<" in start and re.search(r"^<[!?a-z]|<html|<!doctype", start):
+        raise InputError("this is an HTML page, not a puzzle input; log in, and save it as text")
+    if start.startswith("{\\rtf"):
+        raise InputError("this is a rich text (RTF) document; save the input as plain text")
+    for words, kind in _REPLIES.items():
+        if words in start:
+            raise InputError(f"this is not a puzzle input but {kind}")
+    if not start.replace("\n", "").isprintable():
+        controls = len(re.findall(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]", start))
+        if controls > 1 + len(start) // 50:  # a stray one is better reported by its line
+            raise InputError("this is a binary file, not text")

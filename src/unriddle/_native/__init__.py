@@ -1,0 +1,1 @@
+"""Loading the compiled kernels, and the C that they share."""

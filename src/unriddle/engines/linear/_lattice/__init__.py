@@ -1,0 +1,1 @@
+"""Integer equations, searched along a reduced basis of their lattice."""

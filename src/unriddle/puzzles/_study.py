@@ -1,0 +1,80 @@
+"""What `explain` and `draw` hand to a puzzle: an input, the item asked for, and the limits."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from unriddle._base.answer import Answer
+from unriddle._base.errors import InputError, LimitError
+from unriddle._base.limits import Budget
+from unriddle._base.options import MEMORY_LIMIT, TIME_LIMIT, Option, check_options, whole_number
+from unriddle._input.decoding import Source
+from unriddle._show.pages import number
+from unriddle.puzzles._contract import Puzzle
+
+_SEARCH_SECONDS = 10  # less than `solve` allows, since most of a page does not wait on a search
+
+OPTIONS = (
+    Option(
+        "item",
+        "--item",
+        "N",
+        whole_number(1),
+        "a line of the input; for octopus a step, and for memory a turn",
+    ),
+    TIME_LIMIT._replace(
+        help=f"stop a search after S seconds; 0 lifts the limit (default: {_SEARCH_SECONDS})"
+    ),
+    MEMORY_LIMIT,
+)
+
+
+class Study:
+    """One request. `options` are the puzzle's own, checked; `stop` is the first limit met."""
+
+    def __init__(self, puzzle: Puzzle, text: Source, options: Mapping[str, Any]) -> None:
+        self.puzzle, self.text = puzzle, text
+        self.options = check_options(puzzle.name, (*OPTIONS, *puzzle.options), options)
+        self.item: int | None = self.options.pop("item", None)
+        seconds = self.options.pop("time_limit", None)
+        self.limits = Budget(seconds, self.options.pop("memory_limit", None))
+        self.stop: LimitError | None = None
+
+    @property
+    def search_limits(self) -> Budget:
+        seconds = self.limits.time_limit
+        return Budget(_SEARCH_SECONDS if seconds is None else seconds, self.limits.memory_limit)
+
+    def solve(self, limits: Budget, text: Source | None = None, **more: Any) -> Answer:
+        """Return the solver's answer or, if a limit stops it, what is known."""
+        solver = self.puzzle.module("solve").solve
+        try:
+            answer: Answer = solver(text or self.text, limits, **self.options | more)
+        except LimitError as error:
+            if not isinstance(error.partial, Answer):
+                raise
+            self.stop, answer = self.stop or error, error.partial
+        return answer
+
+    def solve_item(self, record: str) -> Answer:
+        """Solve the item's record alone, on its own line, so a hard one elsewhere costs nothing."""
+        assert self.item is not None
+        return self.solve(self.search_limits, "\n" * (self.item - 1) + record)
+
+    def place_of_item(self, lines: Sequence[int], record: str) -> int:
+        """Return where the item is among the records' rising line numbers, or raise InputError."""
+        assert self.item is not None
+        place = bisect_left(lines, self.item)
+        if place == len(lines) or lines[place] != self.item:
+            nearest = " or ".join(map(str, lines[max(0, place - 1) : place + 1]))
+            raise InputError(
+                f"--item must be the line on which a {record} starts, such as {nearest}; "
+                f"there is none on line {number(self.item)}"
+            )
+        return place
+
+    def raise_if_stopped(self, result: object) -> None:
+        """Raise the limit that was met, if any, with the unfinished result as its `partial`."""
+        if self.stop:
+            self.stop.partial = result
+            raise self.stop

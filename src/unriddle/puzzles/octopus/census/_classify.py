@@ -1,0 +1,101 @@
+"""Classify one chunk: in the kernel's lanes where they pay, and otherwise a grid at a time."""
+
+from array import array
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from unriddle._base.limits import Budget
+from unriddle._native import kernels
+from unriddle.puzzles.octopus._history import LANDMARK_BYTES, History
+from unriddle.puzzles.octopus._rules import kinds, offsets
+from unriddle.puzzles.octopus._stepping import footprint
+from unriddle.puzzles.octopus.census._plan import Plan
+from unriddle.puzzles.octopus.census._tally import Tally
+
+Watch = Callable[[int], object]  # is often shown how many grids are done, and may raise
+
+_KERNEL = kernels.load("unriddle.puzzles.octopus.census._lanes_kernel")
+_MAX_LANE_CELLS = 2**15
+_MAX_LANE_BASE = 2**16
+_SLICE_BYTES, _RESULT_BYTES, _LIST_BYTES = 64, 24, 50  # the last for each cell of a grid
+_CELLS_A_WATCH = 2**14
+_GROUP = 8  # neighbours that the kernel counts at once
+
+
+def classify(plan: Plan, grids: range, watch: Watch = int) -> Tally:
+    if _KERNEL and _fits_lanes(plan) and len(grids) > _stragglers(plan):
+        return classify_in_lanes(_KERNEL, plan, grids, _stragglers(plan), watch)
+    return classify_singly(plan, grids, watch)
+
+
+def bytes_needed(plan: Plan, chunk_size: int) -> int:
+    """Return roughly the most memory that one worker takes."""
+    state, scratch = footprint(plan.rules)
+    singly = LANDMARK_BYTES + scratch + 10 * state + _LIST_BYTES * plan.rules.size
+    if not _fits_lanes(plan):
+        return singly
+    boards = 3 * _SLICE_BYTES * plan.rules.size * (max(4, plan.rules.base.bit_length()) + 1)
+    return singly + boards + _RESULT_BYTES * chunk_size
+
+
+def classify_singly(plan: Plan, numbers: Iterable[int], watch: Watch = int) -> Tally:
+    tally = Tally()
+    for done, number in enumerate(numbers):
+        tally = tally.plus(_classify_one(plan, number, watch, done))
+    return tally
+
+
+def classify_in_lanes(
+    kernel: Any, plan: Plan, grids: range, stragglers: int, watch: Watch = int
+) -> Tally:
+    batch = kernel.Batch(plan, grids, *_tables(plan), stragglers)
+    while batch.advance():
+        watch(batch.finished)
+    fields, declined = batch.results()
+    tally = Tally(*fields)
+    return tally.plus(classify_singly(plan, declined, lambda done: watch(tally.grids + done)))
+
+
+def _classify_one(plan: Plan, number: int, watch: Watch, done: int) -> Tally:
+    cells: list[int] = []
+    drawn = plan.cells(number)
+    while len(cells) < plan.rules.size:
+        watch(done)
+        cells += islice(drawn, _CELLS_A_WATCH)
+    history = History(cells, plan.rules, Budget(memory_limit=0), lambda _: watch(done))
+    fate = history.fate_within(plan.max_steps)
+    if fate is None:
+        return Tally(grids=1, undecided=1)
+    (transient, period), synchronises_at = fate
+    return Tally(1, int(synchronises_at is not None), 0, {period: (1, number)}, (transient, number))
+
+
+def _fits_lanes(plan: Plan) -> bool:
+    return plan.rules.size <= _MAX_LANE_CELLS and plan.rules.base <= _MAX_LANE_BASE
+
+
+def _stragglers(plan: Plan) -> int:
+    """Return how many last grids are quicker done singly than in lanes that are otherwise idle."""
+    return min(24, max(0, plan.rules.size - 100) // 30)
+
+
+@lru_cache(maxsize=4)
+def _tables(plan: Plan) -> tuple[bytes, bytes]:
+    """Return each cell's neighbours and source, with the cells in the order of a sweep."""
+    rules = plan.rules
+    kind_of, around, sources = kinds(rules.shape), offsets(rules), list(plan.sources())
+
+    def front(cell: int) -> int:
+        # A slanted front holds no two neighbours, so its cells do not wait for one another.
+        return sum(at << axis for axis, at in enumerate(reversed(rules.position_of(cell))))
+
+    order = sorted(range(rules.size), key=front)
+    place = {cell: index for index, cell in enumerate(order)}
+    width = _GROUP * max(1, -(-max(map(len, around)) // _GROUP))
+    neighbours = array("I")
+    for cell in order:
+        row = [place[cell + offset] for offset in around[kind_of[cell]]]
+        neighbours.extend(row + [rules.size] * (width - len(row)))
+    return neighbours.tobytes(), array("I", (sources[cell] for cell in order)).tobytes()
