@@ -1,0 +1,176 @@
+"""Build a proof, and write it in the VIPR format (Cheung, Gleixner and Steffy, 2017).
+
+Every fact is an inequality `terms . x >= least`. A fact reaches the file only once something that
+is written rests on it, so a search may derive freely and drop what it does not need.
+"""
+
+from collections.abc import Iterable
+from math import ceil
+from shutil import copyfileobj
+from typing import IO, Literal
+
+from unriddle.engines.linear._problem import Number, Problem, Terms, dot
+
+Rule = Literal["given", "asm", "lin", "rnd", "uns", "sol"]
+
+
+class Fact:
+    """terms . x >= least, under the assumptions that its premises make."""
+
+    __slots__ = ("index", "least", "premises", "rule", "sign", "terms")
+
+    def __init__(
+        self,
+        terms: Terms,
+        least: Number,
+        rule: Rule,
+        premises: "Iterable[tuple[Number, Fact]]" = (),
+        sign: int = 1,
+    ) -> None:
+        self.terms, self.least, self.rule, self.premises = terms, least, rule, list(premises)
+        self.sign = sign  # -1 if the file has it negated, as an upper bound
+        self.index = -1  # in the file
+
+    @property
+    def absurd(self) -> bool:
+        return not self.terms and self.least > 0
+
+
+Weighted = Iterable[tuple[Number, Fact]]
+
+
+def negated(terms: Terms) -> Terms:
+    return {column: -weight for column, weight in terms.items()}
+
+
+def combine(premises: Weighted, *, rounded: bool = False) -> Fact:
+    """Return the sum of facts, each times a weight that is not negative.
+
+    It may be `rounded` up if it has whole coefficients, on integer columns only.
+    """
+    used = [(weight, fact) for weight, fact in premises if weight]
+    terms: Terms = {}
+    least: Number = 0
+    for weight, fact in used:
+        least += weight * fact.least
+        for column, coefficient in fact.terms.items():
+            terms[column] = terms.get(column, 0) + weight * coefficient
+    terms = {column: coefficient for column, coefficient in terms.items() if coefficient}
+    return Fact(terms, ceil(least) if rounded else least, "rnd" if rounded else "lin", used)
+
+
+def split(form: Terms, most: int) -> tuple[Fact, Fact]:
+    """Assume form <= most, and form >= most + 1. It has whole coefficients, on integer columns."""
+    return Fact(negated(form), -most, "asm", sign=-1), Fact(form, most + 1, "asm")
+
+
+def unsplit(cases: tuple[Fact, Fact], below: Fact, above: Fact) -> Fact:
+    """Return what holds in both cases of a split. Each is absurd, or they have the same terms."""
+    weaker = min(below, above, key=lambda fact: (fact.absurd, fact.least))
+    premises = ((1, fact) for fact in (below, cases[0], above, cases[1]))
+    return Fact(weaker.terms, weaker.least, "uns", premises)
+
+
+class Proof:
+    """A certificate in the making. Derivations wait in `scratch`, since their count comes first.
+
+    The problem's own facts are `lower` and `upper` by column, and `row_lower` and `row_upper` by
+    row. `costs` is the objective without its constant, negated if it is to be made greatest.
+    """
+
+    def __init__(self, problem: Problem, scratch: IO[str]) -> None:
+        self._problem, self._scratch = problem, scratch
+        self.costs = negated(problem.costs) if problem.maximize else problem.costs
+        self._given: list[str] = []
+        self.lower: dict[int, Fact] = {}
+        self.upper: dict[int, Fact] = {}
+        self.row_lower: dict[int, Fact] = {}
+        self.row_upper: dict[int, Fact] = {}
+        for at, column in enumerate(problem.columns):
+            for sense, facts, side in (
+                ("G", self.lower, column.lower),
+                ("L", self.upper, column.upper),
+            ):
+                if side is not None:
+                    facts[at] = self._give(f"{sense}{at}", sense, {at: 1}, side)
+        self._bounds = len(self._given)
+        for at, (_, terms, lower, upper) in enumerate(problem.rows):
+            if lower is not None:
+                self.row_lower[at] = self._give(f"R{at}", "GE"[lower == upper], terms, lower)
+            if upper is not None and upper == lower:
+                self.row_upper[at] = Fact(negated(terms), -upper, "given", sign=-1)
+                self.row_upper[at].index = self.row_lower[at].index
+            elif upper is not None:
+                self.row_upper[at] = self._give(
+                    f"R{at}" + "u" * (lower is not None), "L", terms, upper
+                )
+        self._count = len(self._given)
+
+    def _give(self, name: str, sense: str, terms: Terms, side: Number) -> Fact:
+        sign = -1 if sense == "L" else 1
+        fact = Fact(terms if sign > 0 else negated(terms), sign * side, "given", sign=sign)
+        fact.index = len(self._given)
+        self._given.append(f"{name} {sense} {side} {_listed(terms)}\n")
+        return fact
+
+    def no_worse_than(self, values: list[Number]) -> Fact:
+        """Return that only solutions as good as this one matter. It must be the final solution."""
+        sign = 1 if self._problem.maximize else -1
+        return Fact(negated(self.costs), -dot(self.costs, values), "sol", sign=sign)
+
+    def write(self, fact: Fact) -> Fact:
+        """Write a fact and all that it rests on, which frees their memory."""
+        waiting = [fact]
+        while waiting:
+            last = waiting[-1]
+            if last.index >= 0:
+                waiting.pop()
+            elif unwritten := [each for _, each in last.premises if each.index < 0]:
+                waiting += unwritten
+            else:
+                self._write_one(last)
+        return fact
+
+    def _write_one(self, fact: Fact) -> None:
+        reason = ""
+        if fact.rule == "uns":
+            reason = " ".join(str(each.index) for _, each in fact.premises)
+        elif fact.rule in ("lin", "rnd"):
+            weights: Terms = {}
+            for weight, each in fact.premises:  # both sides of an equation share an index
+                weights[each.index] = weights.get(each.index, 0) + weight * each.sign * fact.sign
+            reason = _listed({index: weight for index, weight in weights.items() if weight})
+        terms = fact.terms if fact.sign > 0 else negated(fact.terms)
+        form = "OBJ" if terms and terms == self._problem.costs else _listed(terms)
+        claim = f"{'G' if fact.sign > 0 else 'L'} {fact.sign * fact.least} {form}"
+        self._scratch.write(f"D{self._count} {claim} {{ {fact.rule} {reason} }} -1\n")
+        fact.index, fact.premises = self._count, []
+        self._count += 1
+
+    def conclude(self, fact: Fact, values: list[Number] | None, file: IO[str]) -> None:
+        """Write the certificate: an absurd fact, or that no solution costs less than `values`."""
+        problem = self._problem
+        if values is None:
+            self.write(Fact({}, fact.least, "lin", [(1, fact)]))
+            claim = "RTP infeas\nSOL 0"
+        else:
+            sign = -1 if problem.maximize else 1
+            self.write(Fact(self.costs, dot(self.costs, values), "lin", [(1, fact)], sign))
+            best = dot(problem.costs, values)
+            solution = _listed({at: value for at, value in enumerate(values) if value})
+            claim = f"RTP range {best} {best}\nSOL 1\nbest {solution}"
+        names = ("_".join(column.name.split()) or "_" for column in problem.columns)
+        integers = [str(at) for at, column in enumerate(problem.columns) if column.integer]
+        file.write(
+            f"VER 1.0\nVAR {len(problem.columns)}\n{' '.join(names)}\n"
+            f"INT {len(integers)}\n{' '.join(integers)}\n"
+            f"OBJ {'max' if problem.maximize else 'min'}\n{_listed(problem.costs)}\n"
+            f"CON {len(self._given)} {self._bounds}\n{''.join(self._given)}"
+            f"{claim}\nDER {self._count - len(self._given)}\n"
+        )
+        self._scratch.seek(0)
+        copyfileobj(self._scratch, file)
+
+
+def _listed(terms: Terms) -> str:
+    return " ".join([str(len(terms)), *(f"{at} {terms[at]}" for at in sorted(terms))])
