@@ -11,26 +11,38 @@ OPEN_ENDED_SECONDS = 60
 MAX_INPUT_BYTES = 256 * 2**20
 MAX_DIGITS = 1_000  # keeps sums clear of the 4,300 digits that Python will convert to text
 
+_NEVER = float("inf")
 _UNKNOWN_MACHINE_BYTES = 8 * 2**30
 _UNCHECKED_BYTES = 2**20  # finding the machine's memory costs more than a small search
 
 
 class Budget:
-    """The time and memory that one call may spend, and a count of its work.
+    """The time, memory and states that one call may spend, and a count of its work.
 
     A limit of None is the default, and 0 lifts it. The clock starts at once, and long loops
     consult it every few hundredths of a second.
     """
 
-    def __init__(self, time_limit: float | None = None, memory_limit: int | None = None) -> None:
-        self.time_limit, self.memory_limit = time_limit, memory_limit
+    def __init__(
+        self,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+        max_states: int | None = None,
+    ) -> None:
+        self.time_limit, self.memory_limit, self.max_states = time_limit, memory_limit, max_states
         self.work = 0
         self.progress: tuple[str, int, int | None, str] | None = None  # shown in place of `work`
-        self._deadline = monotonic() + time_limit if time_limit else float("inf")
+        self._deadline = monotonic() + time_limit if time_limit else _NEVER
+
+    def renewed(self) -> "Budget":
+        """Return the same limits, with the clock started afresh."""
+        return Budget(self.time_limit, self.memory_limit, self.max_states)
 
     def open_ended(self, seconds: float = OPEN_ENDED_SECONDS) -> "Budget":
         """Return the budget of a search, which alone has a time limit by default."""
-        return Budget(seconds, self.memory_limit) if self.time_limit is None else self
+        if self.time_limit is None:
+            return Budget(seconds, self.memory_limit, self.max_states)
+        return self
 
     def seconds_left(self) -> float:
         return max(0.0, self._deadline - monotonic())

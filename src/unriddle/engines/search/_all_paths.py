@@ -6,7 +6,8 @@ from functools import cached_property
 from heapq import heappop, heappush
 from typing import Any, Generic
 
-from unriddle.engines.search._budget import Budget
+from unriddle._base.limits import Budget
+from unriddle.engines.search._budget import budget_of, check, first_check
 from unriddle.engines.search._problem import (
     AnyOf,
     Cost,
@@ -42,7 +43,7 @@ class AllPaths(Generic[State, Cost]):
         parents: _Links,
         cost: Cost,
         expanded: int,
-        budget: Callable[[], Budget],
+        budget: Budget,
     ) -> None:
         self.cost, self.expanded = cost, expanded
         self._graph, self._starts, self._goals, self._parents = graph, starts, goals, parents
@@ -65,7 +66,7 @@ class AllPaths(Generic[State, Cost]):
         The routes within a knot of zero-cost cycles do have to be listed, and the search's limits
         apply afresh to that.
         """
-        budget, listed = self._budget(), 0
+        budget, listed = self._budget.renewed(), 0
         ways = Counter(self._goals)  # from a state to the goals, by its first step out of its knot
         total = 0
         for knot in self._knots:
@@ -75,7 +76,7 @@ class AllPaths(Generic[State, Cost]):
                 for trail in _trails(last, lambda trail: within[trail[-1]]):  # noqa: B023 (used at once)
                     through[trail[-1]] += ways[last]
                     if len(trail) > 1:
-                        budget.check(listed, self.cost)
+                        check(budget, listed, self.cost)
                         listed += 1
             for name, number in through.items():
                 total += number if name in self._starts else 0
@@ -134,7 +135,7 @@ def bfs_all(
     (60, 118264581564861424, [(0, 0), (1, 0), (2, 0)])
     """
     graph = Graph(successors, key, costed=False)
-    return _search(graph, start, is_goal, lambda: Budget(max_states, time_limit))
+    return _search(graph, start, is_goal, budget_of(max_states, time_limit))
 
 
 def dijkstra_all(
@@ -155,13 +156,13 @@ def dijkstra_all(
     [['a', 'c'], ['a', 'b', 'c']]
     """
     graph = Graph(successors, key, costed=True)
-    return _search(graph, start, is_goal, lambda: Budget(max_states, time_limit))
+    return _search(graph, start, is_goal, budget_of(max_states, time_limit))
 
 
 def _search(
-    graph: Graph, start: Any, is_goal: Test[Any], new_budget: Callable[[], Budget]
+    graph: Graph, start: Any, is_goal: Test[Any], budget: Budget
 ) -> AllPaths[Any, Any] | None:
-    budget, starts = new_budget(), graph.starts(start)
+    due, starts = first_check(budget), graph.starts(start)
     costs = dict[Any, Any].fromkeys(starts, 0)
     parents: dict[Any, Any] = {name: {} for name in starts}  # dicts, as sets that keep their order
     queue = [(0, order, *pair) for order, pair in enumerate(starts.items())]
@@ -176,8 +177,8 @@ def _search(
             continue
         if goals and not graph.costed:  # only a step of cost zero could still tie
             continue
-        if expanded >= budget.due:
-            budget.check(expanded, cost)
+        if expanded >= due:
+            check(budget, expanded, cost)
         expanded += 1
         for each in graph.successors(state):
             successor, step = each if graph.costed else (each, 1)
@@ -192,7 +193,7 @@ def _search(
                 parents[name][here] = None
     if not goals:
         return None
-    return AllPaths(graph, starts, goals, parents, costs[goals[0]], expanded, new_budget)
+    return AllPaths(graph, starts, goals, parents, costs[goals[0]], expanded, budget)
 
 
 def _trails(root: Any, onward: Callable[[list[Any]], Iterable[Any]]) -> Iterator[list[Any]]:

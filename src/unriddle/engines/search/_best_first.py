@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from heapq import heapify, heappop, heappush
 from typing import Any
 
-from unriddle.engines.search._budget import Budget
+from unriddle._base.limits import Budget
+from unriddle.engines.search._budget import budget_of, check, first_check
 from unriddle.engines.search._problem import (
     NO_PARENT,
     AnyOf,
@@ -39,7 +40,7 @@ def dijkstra(
     Path(states=['a', 'b', 'c'], actions=None, cost=5, expanded=2)
     """
     graph, parents = Graph(successors, key, costed=True), dict[Any, Any]()
-    for state, cost in _by_cost(graph, start, is_goal, parents, Budget(max_states, time_limit)):
+    for state, cost in _by_cost(graph, start, is_goal, parents, budget_of(max_states, time_limit)):
         return graph.path(graph.trace(state, parents), cost, len(parents) - 1)
     return None
 
@@ -59,7 +60,7 @@ def dijkstra_reach(
     {'a': 0, 'b': 2, 'c': 5}
     """
     graph = Graph(successors, key, costed=True)
-    return _by_cost(graph, start, lambda _: True, {}, Budget(max_states, time_limit))
+    return _by_cost(graph, start, lambda _: True, {}, budget_of(max_states, time_limit))
 
 
 def _by_cost(
@@ -75,7 +76,7 @@ def _by_cost(
     frontier: dict[Any, Any] = dict.fromkeys(starts, 0)
     buckets: dict[Any, list[Any]] = {0: [(*pair, NO_PARENT) for pair in starts.items()]}
     costs = [0]
-    expanded, due = 0, budget.due
+    expanded, due = 0, first_check(budget)
     while costs:
         cost = heappop(costs)
         for name, state, parent in buckets.pop(cost):
@@ -85,7 +86,7 @@ def _by_cost(
             if wanted(state):
                 yield state, cost
             if expanded >= due:
-                budget.check(expanded, cost)
+                check(budget, expanded, cost)
             expanded += 1
             for successor, step in successors(state):
                 if not step >= 0:
@@ -123,7 +124,7 @@ def astar(
     >>> astar(0, lambda n: [(n - 1, 1), (n + 1, 1)], lambda n: n == 3, lambda n: abs(3 - n))
     Path(states=[0, 1, 2, 3], actions=None, cost=3, expanded=3)
     """
-    graph, budget = Graph(successors, key, costed=True), Budget(max_states, time_limit)
+    graph, budget = Graph(successors, key, costed=True), budget_of(max_states, time_limit)
     starts = graph.starts(start)
     costs: dict[Any, Any] = dict.fromkeys(starts, 0)
     # An entry links to its parent's entry, so a path stays whole when a state on it is reopened.
@@ -132,7 +133,7 @@ def astar(
         for order, (name, state) in enumerate(starts.items())
     ]
     heapify(queue)
-    order, bound, expanded, due = len(queue), 0, 0, budget.due
+    order, bound, expanded, due = len(queue), 0, 0, first_check(budget)
     while queue:
         total, negated, _, name, state, _ = entry = heappop(queue)
         cost = costs[name]
@@ -143,7 +144,7 @@ def astar(
         if total > bound:
             bound = total
         if expanded >= due:
-            budget.check(expanded, bound)
+            check(budget, expanded, bound)
         expanded += 1
         for successor, step in successors(state):
             if not step >= 0:

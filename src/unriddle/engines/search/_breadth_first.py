@@ -8,7 +8,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from unriddle.engines.search._budget import Budget
+from unriddle._base.limits import Budget
+from unriddle.engines.search._budget import budget_of, check, first_check
 from unriddle.engines.search._problem import (
     NO_PARENT,
     AnyOf,
@@ -38,19 +39,19 @@ def bfs(
     >>> bfs(1, lambda n: (n + 1, 2 * n), lambda n: n == 10)
     Path(states=[1, 2, 4, 5, 10], actions=None, cost=4, expanded=6)
     """
-    graph, budget = Graph(successors, key, costed=False), Budget(max_states, time_limit)
+    graph, budget = Graph(successors, key, costed=False), budget_of(max_states, time_limit)
     starts = graph.starts(start)
     parents = dict.fromkeys(starts, NO_PARENT)
     level = list(starts.values())
     for state in filter(is_goal, level):
         return graph.path([state], 0, 0)
-    depth, expanded, due = 0, 0, budget.due
+    depth, expanded, due = 0, 0, first_check(budget)
     while level:
         depth += 1
         following = []
         for state in level:
             if expanded >= due:
-                budget.check(expanded, depth)
+                check(budget, expanded, depth)
             expanded += 1
             for successor in successors(state):
                 name = successor if key is None else key(successor)
@@ -79,7 +80,7 @@ def bfs_reach(
     {1: 0, 2: 1, 4: 2}
     """
     starts = Graph(successors, key, costed=False).starts(start)
-    return _by_depth(starts, successors, key, Budget(max_states, time_limit))
+    return _by_depth(starts, successors, key, budget_of(max_states, time_limit))
 
 
 def _by_depth(
@@ -88,11 +89,11 @@ def _by_depth(
     seen = set(starts)
     queue = deque((state, 0) for state in starts.values())
     yield from queue
-    expanded = 0
+    expanded, due = 0, first_check(budget)
     while queue:
         state, depth = queue.popleft()
-        if expanded >= budget.due:
-            budget.check(expanded, depth + 1)
+        if expanded >= due:
+            check(budget, expanded, depth + 1)
         expanded += 1
         for successor in successors(state):
             name = successor if key is None else key(successor)
@@ -122,14 +123,14 @@ def bidirectional_bfs(
     >>> bidirectional_bfs(1, lambda n: (n + 1, 2 * n), 100, halve_or_less).states
     [1, 2, 3, 6, 12, 24, 25, 50, 100]
     """
-    graph, budget = Graph(successors, key, costed=False), Budget(max_states, time_limit)
+    graph, budget = Graph(successors, key, costed=False), budget_of(max_states, time_limit)
     ends = graph.starts(start), graph.starts(goal)
     trees = [dict.fromkeys(end, NO_PARENT) for end in ends]
     levels = [list(end.values()) for end in ends]
     for name, state in ends[0].items():
         if name in ends[1]:
             return graph.path([state], 0, 0)
-    depth, expanded, due = 0, 0, budget.due
+    depth, expanded, due = 0, 0, first_check(budget)
     while all(levels):
         # The trees are disjoint, so no path is shorter than their depths together, plus one.
         depth += 1
@@ -139,7 +140,7 @@ def bidirectional_bfs(
         following = []
         for state in levels[side]:
             if expanded >= due:
-                budget.check(expanded, depth)
+                check(budget, expanded, depth)
             expanded += 1
             for neighbour in neighbours(state):
                 name = neighbour if key is None else key(neighbour)

@@ -1,10 +1,10 @@
-"""Limits on a search."""
+"""How a search spends its budget."""
 
 import sys
 from typing import Any, NamedTuple
 
 from unriddle._base.errors import LimitError
-from unriddle._base.limits import Budget as Clock
+from unriddle._base.limits import Budget
 
 
 class Progress(NamedTuple):
@@ -14,24 +14,25 @@ class Progress(NamedTuple):
     lower_bound: Any  # no path still to be found costs less
 
 
-class Budget:
-    """A loop calls `check` only once it has expanded `due` states, so no limit costs nothing."""
+def budget_of(max_states: int | None, time_limit: float | None) -> Budget:
+    for name, limit in (("max_states", max_states), ("time_limit", time_limit)):
+        if limit is not None and not limit >= 0:
+            raise ValueError(f"{name} must be None or at least 0, not {limit!r}")
+    return Budget(time_limit, max_states=max_states)
 
-    def __init__(self, max_states: int | None, time_limit: float | None) -> None:
-        for name, limit in (("max_states", max_states), ("time_limit", time_limit)):
-            if limit is not None and not limit >= 0:
-                raise ValueError(f"{name} must be None or at least 0, not {limit!r}")
-        self._most = max_states or sys.maxsize
-        self._clock = Clock(time_limit)
-        self.due = 0 if time_limit else self._most
 
-    def check(self, expanded: int, lower_bound: object) -> None:
-        """Raise LimitError unless one more state may be expanded."""
-        try:
-            if expanded >= self._most:
-                message = f"stopped at the limit of {expanded:,} states expanded"
-                raise LimitError(message, option="max_states")
-            self._clock.check()
-        except LimitError as error:
-            error.partial = Progress(expanded, lower_bound)
-            raise
+def first_check(budget: Budget) -> int:
+    """Return the states that a loop may expand before it calls `check`: no limit costs nothing."""
+    return 0 if budget.time_limit else budget.max_states or sys.maxsize
+
+
+def check(budget: Budget, expanded: int, lower_bound: object) -> None:
+    """Raise LimitError unless one more state may be expanded."""
+    try:
+        if budget.max_states and expanded >= budget.max_states:
+            message = f"stopped at the limit of {expanded:,} states expanded"
+            raise LimitError(message, option="max_states")
+        budget.check()
+    except LimitError as error:
+        error.partial = Progress(expanded, lower_bound)
+        raise

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from unriddle.engines.search._budget import Budget
+from unriddle.engines.search._budget import budget_of, check, first_check
 from unriddle.engines.search._problem import (
     NO_PARENT,
     AnyOf,
@@ -37,10 +37,10 @@ def idastar(
     >>> idastar(0, lambda n: [(n - 1, 1), (n + 1, 1)], lambda n: n == 3, lambda n: abs(3 - n)).cost
     3
     """
-    graph, budget = Graph(successors, key, costed=True), Budget(max_states, time_limit)
+    graph, budget = Graph(successors, key, costed=True), budget_of(max_states, time_limit)
     starts = [(state, 0) for state in graph.starts(start).values()]
     bound: Any = 0
-    expanded, due = 0, budget.due
+    expanded, due = 0, first_check(budget)
     while bound is not None:
         next_bound = None
         trail: dict[Any, State] = {}  # the path in hand, by name and in order
@@ -63,7 +63,7 @@ def idastar(
                 if is_goal(state):
                     return graph.path(list(trail.values()), paid, expanded)
                 if expanded >= due:
-                    budget.check(expanded, bound)
+                    check(budget, expanded, bound)
                 expanded += 1
                 stack.append((state, paid, iter(successors(state))))
                 break
