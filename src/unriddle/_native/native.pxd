@@ -14,6 +14,7 @@ cdef extern from "native.h" nogil:
 
     int count_ones "__builtin_popcountll"(u64 word)
     int trailing_zeros "__builtin_ctzll"(u64 nonzero)
+    int leading_zeros "__builtin_clzll"(u64 nonzero)
     void prefetch "__builtin_prefetch"(const void* address)
     bint usually "likely"(bint condition)
     bint rarely "unlikely"(bint condition)
