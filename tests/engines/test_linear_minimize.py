@@ -141,8 +141,8 @@ def test_a_limit_does_not_take_away_a_proved_answer(monkeypatch):
     ids=["reversed", "negated"],
 )
 def test_any_basis_from_the_reduction_gives_the_same_answer(monkeypatch, change):
-    reduced = _reduction._reduced
-    monkeypatch.setattr(_reduction, "_reduced", lambda *given: change(reduced(*given)))
+    reduced = _reduction.reduced
+    monkeypatch.setattr(_reduction, "reduced", lambda *given: change(reduced(*given)))
     for amount in range(30, 60):
         program = {"rows": [[6, 9, 20]], "targets": [amount]}
         assert least_cost([1] * 3, **program) == brute_force([1] * 3, [(0, 9)] * 3, **program)

@@ -51,6 +51,12 @@ class Tableau:
             self.scales[index] = determinant
         return self.rows[index]
 
+    def row_of(self, variable: int) -> list[int]:
+        """Return a copy of any variable's row, scaled by the determinant."""
+        if variable in self.basic:
+            return self.row(self.basic.index(variable))[:]
+        return [self.determinant * (each == variable) for each in self.nonbasic]
+
     def values(self, count: int, times: int) -> list[int]:
         """Return the variables from 0 below `count`, multiplied by `times` and rounded down."""
         values = [0] * count
@@ -88,6 +94,17 @@ class Tableau:
         """Hold a non-basic variable at zero for good."""
         for row in (*self.rows, self.nonbasic):
             del row[column]
+
+    def hold_at_zero(self, variable: int) -> bool:
+        """Make a variable non-basic, and drop it. False if it is a constant, which then stays."""
+        if variable in self.basic:
+            index = self.basic.index(variable)
+            sizes = [(abs(entry), at) for at, entry in enumerate(self.rows[index]) if entry and at]
+            if not sizes:
+                return False
+            self.pivot(index, min(sizes)[1])
+        self.drop_column(self.nonbasic.index(variable))
+        return True
 
     def drop_row(self, index: int) -> None:
         del self.rows[index], self.scales[index], self.basic[index]

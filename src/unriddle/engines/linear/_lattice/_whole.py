@@ -1,0 +1,82 @@
+"""Restate a problem in whole numbers alone, with costs to be made least.
+
+A continuous column can often be counted in some unit without losing the optimum. With the integers
+fixed, an optimum lies at a corner. If a column shares no row with another continuous one, it then
+stands at a bound or makes a row tight. If several share a row and have no other, all but one stand
+at a bound or at zero. Either way the denominators of its rows and bounds give the unit.
+"""
+
+from collections import Counter
+from fractions import Fraction
+from math import ceil, floor, gcd, lcm
+from typing import NamedTuple
+
+from unriddle.engines.linear._problem import Column, Number, Problem, Row, Terms, simplest
+
+
+class Whole(NamedTuple):
+    problem: Problem  # in ints; each row, and the costs, without a common factor
+    units: list[Number]  # of each column
+    cost_unit: Number  # negative if the objective is to be made greatest
+
+    def values(self, counts: list[Number]) -> list[Number]:
+        return [simplest(count * unit) for count, unit in zip(counts, self.units, strict=True)]
+
+
+def primitive(terms: Terms) -> tuple[Terms, Number]:
+    """Return whole terms without a common factor, and the positive unit that they count in."""
+    scale = lcm(*(weight.denominator for weight in terms.values()))
+    scaled = {column: int(weight * scale) for column, weight in terms.items()}
+    common = gcd(*scaled.values()) or 1
+    form: Terms = {column: weight // common for column, weight in scaled.items()}
+    return form, simplest(Fraction(common, scale))
+
+
+def in_whole_numbers(problem: Problem) -> Whole | None:
+    """Return the problem restated, or None if its continuous columns are too entangled."""
+    units = _units(problem)
+    if units is None:
+        return None
+
+    def counted(terms: Terms) -> tuple[Terms, Number]:
+        return primitive({column: weight * units[column] for column, weight in terms.items()})
+
+    columns = [
+        Column(name, *_rounded(lower, upper, unit), integer=True)
+        for (name, lower, upper, _), unit in zip(problem.columns, units, strict=True)
+    ]
+    rows = []
+    for name, terms, lower, upper in problem.rows:
+        form, unit = counted(terms)
+        rows.append(Row(name, form, *_rounded(lower, upper, unit)))
+    sign = -1 if problem.maximize else 1
+    costs, unit = counted({column: sign * cost for column, cost in problem.costs.items()})
+    return Whole(Problem(columns, rows, costs), units, sign * unit)
+
+
+def _rounded(lower: Number | None, upper: Number | None, unit: Number) -> list[int | None]:
+    return [
+        None if lower is None else ceil(Fraction(lower, unit)),
+        None if upper is None else floor(Fraction(upper, unit)),
+    ]
+
+
+def _units(problem: Problem) -> list[Number] | None:
+    columns = problem.columns
+    uses = Counter(column for row in problem.rows for column in row.terms)
+    counts = [1 if each.integer else _denominator(each.lower, each.upper) for each in columns]
+    for _, terms, lower, upper in problem.rows:
+        continuous = [column for column in terms if not columns[column].integer]
+        if len(continuous) > 1 and any(uses[column] > 1 for column in continuous):
+            return None
+        steps = [weight for column, weight in terms.items() if columns[column].integer]
+        for column in continuous:
+            steps += (terms[column] * (bound or 0) for bound in columns[column][1:3])
+        scale = _denominator(lower, upper, *steps)
+        for column in continuous:
+            counts[column] = lcm(counts[column], (scale * terms[column]).numerator)
+    return [simplest(Fraction(1, count)) for count in counts]
+
+
+def _denominator(*numbers: Number | None) -> int:
+    return lcm(*(number.denominator for number in numbers if number))
