@@ -20,7 +20,7 @@ from scipy.optimize import LinearConstraint, milp
 
 import unriddle
 from unriddle.puzzles.factory import Machine, parse
-from unriddle.puzzles.factory._parse import spell
+from unriddle.puzzles.factory._parse import format_machine
 
 _REPEAT_SECONDS = 0.3  # a quicker solver is run again, and its best time kept
 _ROUNDS = 5
@@ -53,7 +53,9 @@ def generate(family: Family, rng: random.Random) -> str:
     sizes = [rng.randint(1, family.widest) for _ in range(family.buttons)]
     buttons = tuple(tuple(sorted(rng.sample(range(family.counters), size))) for size in sizes)
     presses = [rng.randint(0, family.presses) for _ in buttons]
-    return spell(Machine(1, None, buttons, tuple(reached(buttons, presses, family.counters))))
+    return format_machine(
+        Machine(1, None, buttons, tuple(reached(buttons, presses, family.counters)))
+    )
 
 
 def by_unriddle(text: str, seconds: float) -> Presses:
@@ -162,7 +164,9 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.folder:
         families = {
-            path.stem: [spell(each._replace(lights=None)) for each in parse(path.read_bytes())]
+            path.stem: [
+                format_machine(each._replace(lights=None)) for each in parse(path.read_bytes())
+            ]
             for path in sorted(arguments.folder.glob("*.txt"))
         }
         if not families:

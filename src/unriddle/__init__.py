@@ -10,7 +10,6 @@ The public names are those in the `__all__` of this package, of `unriddle.engine
 
 from typing import TYPE_CHECKING
 
-from unriddle._api.solve import solve
 from unriddle._base.answer import Answer
 from unriddle._base.errors import InputError, LimitError
 from unriddle._base.imports import lazy_exports
@@ -22,8 +21,11 @@ if TYPE_CHECKING:
     from unriddle._api.draw import draw
     from unriddle._api.explain import explain
     from unriddle._api.generate import generate
+    from unriddle._api.typed import solve
     from unriddle.puzzles.octopus.census import census
 else:
+    from unriddle._api.solve import solve
+
     __getattr__ = lazy_exports(
         __name__,
         census="puzzles.octopus.census",

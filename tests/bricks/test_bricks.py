@@ -16,7 +16,7 @@ ON_KERNEL_AND_PLAIN = pytest.mark.parametrize("route", ["kernel", "plain"], indi
 def route(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "plain":
-            patch.setattr(_pile, "_KERNEL", None)
+            patch.setattr(_pile, "_kernel", None)
         yield
 
 

@@ -119,8 +119,8 @@ def test_marbles_go_through_the_judge(tmp_path):
 
 @pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
 def test_every_puzzle_keeps_the_contract(puzzle):
-    rules = puzzle.module("shrink")
-    assert not rules.oddities(rules.read(rules.SIMPLEST))
+    rules = puzzle.shrinker()
+    assert not rules.edge_cases(rules.read(rules.SIMPLEST))
     for seed, tricky in ((0, False), (1, True), (2, True)):
         text = unriddle.generate(puzzle.name, seed=seed, size=rules.SIZES[0], tricky=tricky)
         case = rules.read(text)

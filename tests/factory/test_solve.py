@@ -13,7 +13,7 @@ from unriddle import InputError, LimitError
 from unriddle._base.limits import Budget
 from unriddle.puzzles.factory import Machine, _solve, parse
 from unriddle.puzzles.factory._methods import METHODS, fewest_presses
-from unriddle.puzzles.factory._parse import spell
+from unriddle.puzzles.factory._parse import format_machine
 
 EXAMPLE = PUBLISHED["factory"]
 each_method = pytest.mark.parametrize("method", ["auto", *METHODS])
@@ -49,7 +49,7 @@ def random_machine(seed, counters, buttons, most):
     sizes = [rng.randint(1, 2 * counters // 3) for _ in range(buttons)]
     wiring = tuple(tuple(sorted(rng.sample(range(counters), size))) for size in sizes)
     presses = [rng.randint(0, most) for _ in wiring]
-    return spell(Machine(1, None, wiring, reached(wiring, presses, counters)))
+    return format_machine(Machine(1, None, wiring, reached(wiring, presses, counters)))
 
 
 @st.composite
@@ -70,10 +70,10 @@ def test_every_method_matches_brute_force(machine):
         if totals == machine.targets:
             presses.append(sum(counts))
     for method in ("auto", *METHODS):
-        answer = solve(spell(machine), method=method)
+        answer = solve(format_machine(machine), method=method)
         assert answer.part1 == min(toggles, default=None)
         assert answer.part2 == min(presses, default=None)
-        check_witnesses(spell(machine), answer)
+        check_witnesses(format_machine(machine), answer)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_the_methods_agree(counters, buttons, most, methods):
 
 def test_a_hard_machine_has_one_answer_in_any_order_of_buttons():
     (machine,) = parse(random_machine(0, 30, 40, 30))
-    text = spell(machine) + spell(machine._replace(buttons=machine.buttons[::-1]))
+    text = format_machine(machine) + format_machine(machine._replace(buttons=machine.buttons[::-1]))
     answer = solve(text)
     assert answer.machines[0].part2 == answer.machines[1].part2
     check_witnesses(text, answer)

@@ -42,7 +42,7 @@ def test_turns_match_looking_back(compiled, starts, turns):
     expected = by_looking_back(starts, 150)
     with pytest.MonkeyPatch.context() as patch:
         if not compiled:
-            patch.setattr(_solve, "_KERNEL", None)
+            patch.setattr(_solve, "_kernel", None)
         assert said_on(starts, turns) == {turn: expected[turn - 1] for turn in turns}
 
 

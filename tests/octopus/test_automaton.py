@@ -1,6 +1,7 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from unittest.mock import patch
 
 import convolution
 import numpy as np
@@ -43,7 +44,8 @@ def assert_steps_as_convolution(make_stepper, cells, rules):
 @each_build("unriddle.puzzles.octopus._kernel")
 @given(grid=grids(st.integers(2, 30) | st.sampled_from(EDGE_BASES)))
 def test_kernel_steps_as_a_convolution(kernel, grid):
-    assert_steps_as_convolution(lambda rules: kernel_stepper(kernel, rules), *grid)
+    with patch("unriddle.puzzles.octopus._stepping._kernel", kernel):
+        assert_steps_as_convolution(kernel_stepper, *grid)
 
 
 @given(grids(st.integers(2, 30)))

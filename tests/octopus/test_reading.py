@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support import PUBLISHED
 
 from unriddle import InputError
+from unriddle._input.text import Text
 from unriddle.puzzles.octopus import parse
 from unriddle.puzzles.octopus._parse import _clean, _tolerant
 
@@ -112,8 +113,8 @@ def test_damage_is_named_by_its_line(text, line, words):
 
 @given(st.text("0129\n\r", max_size=14), st.sampled_from([2, 10, 300]))
 def test_the_clean_route_agrees_with_the_tolerant_one(text, base):
-    if clean := _clean(text, base):
-        cells, shape = _tolerant(text, base, rectangular=True)
+    if clean := _clean(Text(text), base):
+        cells, shape = _tolerant(Text(text), base, rectangular=True)
         assert (list(clean[0]), clean[1]) == (list(cells), shape)
 
 

@@ -1,6 +1,7 @@
 """The `adventofcode.user` entry point, through which advent-of-code-data's `aoc` runs us."""
 
 from unriddle._api.solve import solve
+from unriddle._base.answer import PartsAnswer
 from unriddle.puzzles._catalog import lookup
 
 
@@ -16,4 +17,5 @@ def answers(year: int, day: int, data: str) -> tuple[int | None, int | None]:
     if puzzle is None:
         return None, None
     answer = solve(puzzle.name, data)
+    assert isinstance(answer, PartsAnswer), "a day of Advent of Code has two parts"
     return answer.part1, answer.part2

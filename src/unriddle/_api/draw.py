@@ -1,12 +1,12 @@
-"""Pictures. Each puzzle's `_draw` module has `draw(study)`, which returns the figure."""
+"""Pictures."""
 
 from typing import TYPE_CHECKING, Any
 
 from unriddle._base.errors import LimitError
-from unriddle._input.decoding import Source
+from unriddle._input.text import Source, as_text
 from unriddle._show import figures
 from unriddle.puzzles import _catalog
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,15 +24,16 @@ def draw(puzzle: str | None, text: Source, *, item: int | None = None, **options
     >>> draw("memory", "0,3,6").get_suptitle()
     'Memory game from 0,3,6: turn 2,020 says 436'
     """
+    text = as_text(text)
     found = _catalog.identify(puzzle, text)
-    study = Study(found, text, {"item": item, **options})
+    request = Request(found, text, {"item": item, **options})
     figures.require_matplotlib()
     figure: Figure | None = None
     try:
         with _catalog.hinting(found, text):
-            figure = found.module("draw").draw(study)
+            figure = found.drawer().draw(request)
     except LimitError as error:
-        study.stop = error
-    study.raise_if_stopped(figure)
+        request.stop = error
+    request.raise_if_stopped(figure)
     assert figure
     return figure

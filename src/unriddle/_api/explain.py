@@ -1,16 +1,14 @@
-"""Explanations. Each puzzle's `_explain` module has `explain(page, study)`, which fills the page.
-
-One with several methods also has `explain_and_compare`.
-"""
+"""Explanations, as pages of text."""
 
 from typing import Any
 
-from unriddle._base.errors import InputError, LimitError
+from unriddle._base.errors import LimitError, OptionError
+from unriddle._base.feedback import option
 from unriddle._base.options import Option, switch
-from unriddle._input.decoding import Source
+from unriddle._input.text import Source, as_text
 from unriddle._show.pages import Page
 from unriddle.puzzles import _catalog
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 
 COMPARE = Option("compare", "--compare", None, switch, "run every method; tabulate work and time")
 
@@ -30,16 +28,21 @@ def explain(puzzle: str | None, text: Source, *, item: int | None = None, **opti
     ...
     So it is impossible: the equal share, 6, is not the gcd, 1, times a power of two.
     """
+    text = as_text(text)
     found = _catalog.identify(puzzle, text)
     comparing = COMPARE.check(options.pop("compare", None) or False)
-    study, page = Study(found, text, {"item": item, **options}), Page()
-    tell = getattr(found.module("explain"), "explain_and_compare" if comparing else "explain", None)
-    if tell is None:
-        raise InputError(f"--compare needs several methods, and {found.name} has only one")
+    request, page = Request(found, text, {"item": item, **options}), Page()
+    if comparing and not found.comparer:
+        raise OptionError(
+            f"{option('compare')} needs several methods, and {found.name} has only one"
+        )
     try:
         with _catalog.hinting(found, text):
-            tell(page, study)
+            if comparing and found.comparer:
+                found.comparer().explain_and_compare(page, request)
+            else:
+                found.explainer().explain(page, request)
     except LimitError as error:
-        study.stop = error
-    study.raise_if_stopped(str(page) or None)
+        request.stop = error
+    request.raise_if_stopped(str(page) or None)
     return str(page)

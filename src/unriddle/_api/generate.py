@@ -1,8 +1,4 @@
-"""Seeded inputs. Each puzzle's `_generate` module has `generate(dice, size, tricky)`.
-
-Beside it stand `UNIT`, what the size counts, and `MAX_SIZE`, which keeps the text readable
-within the limit on file size.
-"""
+"""Seeded inputs."""
 
 from unriddle._base.dice import Dice
 from unriddle._base.limits import require_at_most
@@ -26,8 +22,8 @@ def generate(puzzle: str, *, seed: int = 0, size: int | None = None, tricky: boo
     >>> generate("memory", seed=1)
     '1,7,13,20,17,0\n'
     """
-    maker = _catalog.named(puzzle).module("generate")
+    maker = _catalog.named(puzzle).generator()
     if size is not None:
         size = SIZE.check(size)
         require_at_most(size, maker.MAX_SIZE, maker.UNIT)
-    return str(maker.generate(Dice(SEED.check(seed)), size, TRICKY.check(tricky)))
+    return maker.generate(Dice(SEED.check(seed)), size, TRICKY.check(tricky))

@@ -1,17 +1,12 @@
 """The library's front door."""
 
-from collections.abc import Callable
 from typing import Any
 
 from unriddle._base.answer import Answer
 from unriddle._base.errors import InputError
-from unriddle._base.limits import Budget
-from unriddle._base.options import MEMORY_LIMIT, PART, TIME_LIMIT, check_options
-from unriddle._input.decoding import Source
+from unriddle._base.options import MEMORY_LIMIT, PART, TIME_LIMIT, check_options, pop_budget
+from unriddle._input.text import Source, as_text
 from unriddle.puzzles import _catalog
-
-_DEFAULT_LIMITS = Budget()
-_solvers: dict[str, Callable[..., Answer]] = {}  # an import costs a tenth of a small puzzle
 
 
 def solve(puzzle: str | None, text: Source, **options: Any) -> Answer:
@@ -28,16 +23,13 @@ def solve(puzzle: str | None, text: Source, **options: Any) -> Answer:
     Turn 10: 0
     Turn 2020: 436
     """
+    text = as_text(text)
     found = _catalog.identify(puzzle, text)
-    solver = _solvers.get(found.name) or _solvers.setdefault(
-        found.name, found.module("solve").solve
-    )
-    limits = _DEFAULT_LIMITS
     if options:
         known = (PART, TIME_LIMIT, MEMORY_LIMIT, *found.options)
         options = check_options(found.name, known, options)
-        limits = Budget(options.pop("time_limit", None), options.pop("memory_limit", None))
+    budget = pop_budget(options)
     try:
-        return solver(text, limits, **options) if options else solver(text, limits)
+        return found.solver().solve(text, budget, **options)
     except InputError as error:
         raise _catalog.with_hint(error, found, text) from None

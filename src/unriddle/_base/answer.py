@@ -1,7 +1,7 @@
 """What `solve` returns."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from unriddle._base.errors import LimitError
 
@@ -33,10 +33,6 @@ class Answer:
     def as_dict(self) -> dict[str, Any]:
         """Return the JSON answer, made of plain dicts, lists, strings and integers."""
         return {key: as_json(value) for key, value in self._by_key().items()}
-
-    if TYPE_CHECKING:  # each puzzle has attributes of its own
-
-        def __getattr__(self, name: str) -> Any: ...
 
 
 class PartsAnswer(Answer):

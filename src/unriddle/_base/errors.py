@@ -26,6 +26,14 @@ class LimitError(Exception):
         self.option = option
 
 
+class OptionError(InputError):
+    """An option is at fault, and not the input. `feedback.option` names it."""
+
+
+class OptionLimitError(LimitError):
+    """An option is past a fixed limit."""
+
+
 class MissingExtraError(ImportError):
     """A feature needs a library from one of the optional extras."""
 

@@ -12,6 +12,10 @@ class Listener:
     def progress(self, task: str, done: int, total: int | None, unit: str) -> None:
         """Hear how far a task has come. `total` is None for open-ended work."""
 
+    def option(self, keyword: str, value: object) -> str:
+        """Return an option as the caller would write it."""
+        return keyword if value is None else f"{keyword}={value!r}"
+
 
 # Per thread, so that one caller's listener never hears another's work.
 listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # noqa: B039 (stateless)
@@ -19,6 +23,15 @@ listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # n
 
 def note(text: str) -> None:
     listener.get().note(text)
+
+
+def option(keyword: str, value: object = None) -> str:
+    """Name an option in a message: by its keyword, or on the command line by its flag.
+
+    >>> option("turns"), option("method", "milp")
+    ('turns', "method='milp'")
+    """
+    return listener.get().option(keyword, value)
 
 
 def progress(task: str, done: int, total: int | None, unit: str) -> None:

@@ -2,14 +2,32 @@
 
 import sys
 from collections.abc import Callable
+from functools import cache
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 def import_module(name: str) -> ModuleType:
     """Do as `importlib.import_module`, without the start-up cost of importing importlib."""
     __import__(name)
     return sys.modules[name]
+
+
+def lazy(submodule: Callable[[], T]) -> Callable[[], T]:
+    """Make `lambda: _name`, in a package's `__init__`, import that submodule when first called.
+
+    The type checker sees the module, if the package imports it under TYPE_CHECKING.
+    """
+
+    @cache
+    def load() -> T:
+        (name,) = submodule.__code__.co_names
+        import_module(f"{submodule.__module__}.{name}")  # which binds the name in its package
+        return submodule()
+
+    return load
 
 
 def lazy_exports(package: str, **homes: str) -> Callable[[str], Any]:

@@ -9,14 +9,15 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from unriddle._base.errors import InputError, LimitError, printable
+from unriddle._base import feedback
+from unriddle._base.errors import OptionError, OptionLimitError, printable
 from unriddle._base.limits import MAX_DIGITS, Budget
 
 Converter = Callable[[Any], Any]
 
 
-class UnknownOptionError(InputError):
-    """Keeps its parts, so that the command line can name the flag in place of the keyword."""
+class UnknownOptionError(OptionError):
+    """Keeps its parts, so that the command line can say which puzzles take it."""
 
     owner: str
     name: str
@@ -41,10 +42,13 @@ class Option(NamedTuple):
         try:
             return self.convert(value)
         except OverflowError:
-            raise LimitError(f"{self.flag} is over the limit of {MAX_DIGITS:,} digits") from None
+            name = feedback.option(self.name)
+            raise OptionLimitError(f"{name} is over the limit of {MAX_DIGITS:,} digits") from None
         except ValueError as error:
             shown = printable(repr(value))
-            raise InputError(f"{self.flag} must be {error}, not {shown}") from None
+            raise OptionError(
+                f"{feedback.option(self.name)} must be {error}, not {shown}"
+            ) from None
 
 
 def check_options(owner: str, known: Iterable[Option], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -70,7 +74,7 @@ def whole_number(least: int) -> Converter:
 
     def convert(value: Any) -> int:
         try:
-            number = _spelled_number(value) if isinstance(value, str) else operator.index(value)
+            number = _parsed_number(value) if isinstance(value, str) else operator.index(value)
         except (TypeError, ValueError):
             number = least - 1
         if number.bit_length() > MAX_DIGITS and abs(number) >= 10**MAX_DIGITS:
@@ -82,7 +86,7 @@ def whole_number(least: int) -> Converter:
     return convert
 
 
-def _spelled_number(text: str) -> int:
+def _parsed_number(text: str) -> int:
     if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
         return int(text.replace(",", ""))
     if power := re.fullmatch(r"(\d+)(e|E|\^|\*\*)(\d{1,4})", text):
@@ -153,6 +157,11 @@ MEMORY_LIMIT = Option(
     byte_size,
     "use at most SIZE, such as 2GB; 0 lifts the limit (default: half of the machine's)",
 )
+
+
+def pop_budget(checked: dict[str, Any]) -> Budget:
+    """Take the limits out of checked options, and start their budget."""
+    return Budget(checked.pop("time_limit", None), checked.pop("memory_limit", None))
 
 
 def open_ended_budget(time_limit: float | None, memory_limit: int | None = None) -> Budget:

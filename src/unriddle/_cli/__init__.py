@@ -52,7 +52,7 @@ def main(argv: list[str] | None = None) -> int:
     listening = feedback.listener.set(terminal)
     try:
         try:
-            return _run(sys.argv[1:] if argv is None else argv)
+            return _run(sys.argv[1:] if argv is None else argv, terminal)
         finally:
             terminal.clear_progress()
             sys.stdout.flush()
@@ -60,7 +60,7 @@ def main(argv: list[str] | None = None) -> int:
         complain(str(error))
         return status.BAD_INPUT
     except LimitError as error:
-        flag = error.option and "--" + error.option.replace("_", "-")
+        flag = error.option and feedback.option(error.option)
         complain(f"{error}; raise it with {flag}" if flag else str(error))
         return status.LIMIT
     except MemoryError:
@@ -78,7 +78,7 @@ def main(argv: list[str] | None = None) -> int:
         feedback.listener.reset(listening)
 
 
-def _run(words: list[str]) -> int:
+def _run(words: list[str], terminal: Terminal) -> int:
     first, *rest = words or [""]
     if first == "help" and rest:
         first, rest = rest[0], ["--help"]
@@ -97,7 +97,9 @@ def _run(words: list[str]) -> int:
             f"there is no command '{printable(first)}'; choose from {', '.join(_COMMANDS)}"
         )
     command = import_module(f"{__name__}.{first}")
-    arguments = command.parser().parse(rest)
+    parser = command.parser()
+    terminal.flags = parser.flags()
+    arguments = parser.parse(rest)
     if sys.stderr.isatty() and (why := kernels.why_plain()):
         feedback.note(f"running slowly, without compiled kernels: {why}")
     return int(command.run(arguments))

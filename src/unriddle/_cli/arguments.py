@@ -52,6 +52,9 @@ class Parser(argparse.ArgumentParser):
                 option.flag, dest=option.name, help=option.help, **kind
             )
 
+    def flags(self) -> dict[str, str]:
+        return {name: action.option_strings[0] for name, action in self._declared.items()}
+
     def parse(self, words: list[str]) -> argparse.Namespace:
         split = words.index("--") if "--" in words else len(words)
         # A space keeps argparse from taking `-1,0,1~1,0,1` for an option.

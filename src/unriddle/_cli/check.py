@@ -19,8 +19,9 @@ from unriddle._base.options import PART, TIME_LIMIT, Option, check_options, seco
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
+from unriddle._input.text import Text
 from unriddle.puzzles import _catalog
-from unriddle.puzzles._contract import Puzzle
+from unriddle.puzzles._contract import AnyPuzzle
 
 _ABOUT = """\
 Run your program, in any language, against ours: on INPUT, or else on generated inputs
@@ -102,14 +103,14 @@ def run(arguments: Namespace) -> int:
     return _status(hunt, stop)
 
 
-def _puzzle_and_input(operands: list[str]) -> tuple[Puzzle, inputs.Input | None]:
+def _puzzle_and_input(operands: list[str]) -> tuple[AnyPuzzle, inputs.Input | None]:
     if not operands:
         raise InputError(f"name a puzzle: {', '.join(each.name for each in _catalog.PUZZLES)}")
     if len(operands) == 1 and (_catalog.lookup(operands[0]) or operands[0].isalpha()):
         return _catalog.named(operands[0]), None
     name, given = inputs.puzzle_and_input(operands)
     with given.blamed():
-        return _catalog.identify(name, given.data), given
+        return _catalog.identify(name, Text(given.data)), given
 
 
 def _status(hunt: Hunt, stop: BaseException | None) -> int:

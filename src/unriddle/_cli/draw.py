@@ -7,7 +7,7 @@ from unriddle._base.errors import InputError, LimitError
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._show import figures
-from unriddle.puzzles import _study as study
+from unriddle.puzzles import _request as request
 
 _USAGE = "[PUZZLE] INPUT -o PICTURE [--item N] [options]"
 _DESCRIPTION = f"""\
@@ -25,7 +25,7 @@ def parser() -> Parser:
     parser = Parser("draw", _USAGE, _DESCRIPTION, _EXAMPLES)
     formats = "a .png or .svg file; or for octopus, marbles and bricks an animated .gif"
     parser.add_argument("-o", "--output", metavar="PICTURE", help=formats)
-    parser.add_options(*study.OPTIONS)
+    parser.add_options(*request.OPTIONS)
     parser.add_puzzle_options()
     return parser
 

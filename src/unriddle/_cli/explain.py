@@ -7,7 +7,7 @@ from unriddle._base.errors import LimitError
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
-from unriddle.puzzles import _study as study
+from unriddle.puzzles import _request as request
 
 _DESCRIPTION = f"""\
 Work through the solution of an input, or of one item in it, in a page of text.
@@ -22,7 +22,7 @@ _EXAMPLES = """\
 
 def parser() -> Parser:
     parser = Parser("explain", "[PUZZLE] INPUT [--item N] [options]", _DESCRIPTION, _EXAMPLES)
-    parser.add_options(COMPARE, *study.OPTIONS)
+    parser.add_options(COMPARE, *request.OPTIONS)
     parser.add_puzzle_options()
     return parser
 

@@ -16,7 +16,7 @@ _EXAMPLES = """\
 
 
 def parser() -> Parser:
-    units = "\n".join(f"  {each.name:<9}{each.module('generate').UNIT}" for each in PUZZLES)
+    units = "\n".join(f"  {each.name:<9}{each.generator().UNIT}" for each in PUZZLES)
     about = (
         f"Print a new input, shaped like a real one.\n\nPUZZLE, and what --size counts:\n{units}"
     )

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple
 
-from unriddle._base.errors import InputError, LimitError, printable
+from unriddle._base.errors import InputError, LimitError, OptionError, OptionLimitError, printable
 from unriddle._base.options import UnknownOptionError
-from unriddle._input.decoding import require_small_enough
+from unriddle._input.text import require_small_enough
 from unriddle.puzzles import NAMES, _catalog
 
 HELP = f"""\
@@ -35,9 +35,10 @@ class Input(NamedTuple):
             raise InputError(
                 f"{error.owner} has no option {option.flag}; that is for {takers}"
             ) from None
+        except (OptionError, OptionLimitError):
+            raise
         except (InputError, LimitError) as error:
-            if not str(error).startswith("--"):
-                error.args = (f"{self.label}: {error}",)
+            error.args = (f"{self.label}: {error}",)
             raise
 
 

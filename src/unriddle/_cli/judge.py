@@ -7,6 +7,7 @@ from unriddle._base.options import MEMORY_LIMIT, TIME_LIMIT
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
+from unriddle._input.text import Text
 from unriddle.puzzles import _catalog, marbles
 
 _USAGE = "marbles INPUT OUTPUT [EXPECTED]"
@@ -38,7 +39,8 @@ def run(arguments: Namespace) -> int:
     if input_path == output_path == "-":
         raise InputError("only one of INPUT and OUTPUT can be - for stdin")
     given, output = inputs.read_input(input_path), inputs.read_input(output_path)
-    with given.blamed(), _catalog.hinting(marbles.PUZZLE, given.data):
-        fault = marbles.judge(given.data, output.data, **arguments.options)
+    text = Text(given.data)
+    with given.blamed(), _catalog.hinting(marbles.PUZZLE, text):
+        fault = marbles.judge(text, output.data, **arguments.options)
     show(f"wrong: {fault}" if fault else "accepted")
     return status.FAULT if fault else status.ANSWERED

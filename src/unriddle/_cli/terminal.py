@@ -15,9 +15,10 @@ _JSON_BATCH = 10_000  # records
 
 
 class Terminal(feedback.Listener):
-    """Shows each note once, and on a terminal a progress bar."""
+    """Names options by their flags, shows each note once, and on a terminal a progress bar."""
 
     def __init__(self) -> None:
+        self.flags: dict[str, str] = {}  # the command's, by keyword
         self._said: set[str] = set()
         self._quiet_until = monotonic() + _QUIET_SECONDS
         self._task: tuple[str, int | None] | None = None
@@ -28,6 +29,10 @@ class Terminal(feedback.Listener):
             self._said.add(text)
             self.clear_progress()
             complain(text)
+
+    def option(self, keyword: str, value: object) -> str:
+        flag = self.flags.get(keyword) or "--" + keyword.replace("_", "-")
+        return flag if value is None or value is True else f"{flag} {value}"
 
     def progress(self, task: str, done: int, total: int | None, unit: str) -> None:
         if monotonic() < self._quiet_until or not sys.stderr.isatty():

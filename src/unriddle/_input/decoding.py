@@ -2,17 +2,8 @@
 
 import re
 
-from unriddle._base.errors import InputError, LimitError
-from unriddle._base.limits import MAX_INPUT_BYTES
+from unriddle._base.errors import InputError
 
-Source = str | bytes
-
-_MARKS = {  # UTF-32 first: its little-endian mark starts with UTF-16's
-    b"\xff\xfe\0\0": "utf-32",
-    b"\0\0\xfe\xff": "utf-32",
-    b"\xff\xfe": "utf-16",
-    b"\xfe\xff": "utf-16",
-}
 _BINARY_FILES = {
     b"\x1f\x8b": "a gzip archive; unpack it first",
     b"PK\x03\x04": "a zip archive or an office document; save the input as plain text",
@@ -31,19 +22,7 @@ _REPLIES = {
 _SNIFFED = 4096  # characters in which an accident shows
 
 
-def require_small_enough(size: int) -> None:
-    if size > MAX_INPUT_BYTES:
-        raise LimitError(f"the input is over the file size limit of {MAX_INPUT_BYTES >> 20} MiB")
-
-
-def as_bytes(source: Source) -> bytes:
-    """Return the input as a kernel reads it. A kernel declines anything outside ASCII."""
-    if isinstance(source, str):
-        return source.encode("ascii", "replace")
-    return bytes(source)  # Cython refuses a subclass; plain bytes are not copied
-
-
-def plain_text(source: Source) -> str:
+def plain_text(source: str | bytes) -> str:
     r"""Return the text with `\n` line ends, ordinary spaces, and no invisible characters.
 
     >>> plain_text("1,\u00a02\r\n".encode("utf-16"))
@@ -62,36 +41,20 @@ def plain_text(source: Source) -> str:
     return text
 
 
-def ends_mid_line(source: Source) -> bool:
-    """Tell whether the last line lacks its line end, as in a paste that was cut short."""
-    return not plain_text(source).rstrip(" \t").endswith(("\n", "```", "~~~"))
-
-
 def _decode(data: bytes) -> str:
     for magic, kind in _BINARY_FILES.items():
         if data.startswith(magic):
             raise InputError(f"this is a binary file: {kind}")
-    if encoding := _wide_encoding(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            raise InputError(f"this is binary, or {encoding.upper()} text cut short") from None
+    if data.isascii() and 0 not in data:  # spares a clean file the start-up cost of json
+        return str(data, "ascii")
+    from json import detect_encoding
+
     try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")  # what older Windows programs call ANSI
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows as a zero in every other byte.
-    even, odd = data[0:_SNIFFED:2], data[1:_SNIFFED:2]
-    for zeros, letters, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if zeros.count(0) > 0.8 * len(zeros) and 0 not in letters:
-            return encoding
-    return None
+        return data.decode(detect_encoding(data), "surrogateescape")
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"this is binary, or {error.encoding[:6].upper()} text cut short"
+        ) from None
 
 
 def _asciify(text: str) -> str:
@@ -111,6 +74,9 @@ def _asciify(text: str) -> str:
     ):
         table |= dict.fromkeys(map(ord, characters), replacement)
     table |= {full_width: chr(full_width - 0xFEE0) for full_width in range(0xFF01, 0xFF5F)}
+    # Decoding escapes each byte that is no UTF-8. These are the letters of Windows-1252.
+    for byte, letter in enumerate(bytes(range(128, 256)).decode("cp1252", "replace"), 128):
+        table[0xDC00 + byte] = table.get(ord(letter), letter)
     # A UTF-8 mark that was read as Windows text is still a mark.
     return text.removeprefix("\u00ef\u00bb\u00bf").translate(table)
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from unriddle._base import feedback
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import MAX_DIGITS, require_at_most
-from unriddle._input.decoding import Source, plain_text
+from unriddle._input.text import Text
 
-SPELLED_NUMBER = (  # in words, or as another program writes a blank
+NUMBER_WORD = (  # in words, or as another program writes a blank
     r"nan|null|none|n/a|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
     r"|(thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty(-[a-z]+)?"
 )
@@ -41,17 +41,17 @@ class Line(NamedTuple):
         return InputError(f"line {self.number}: {problem}\n    {shown}", self.number)
 
 
-def records(source: Source, holds_data: Callable[[str], object]) -> Iterator[Line]:
+def records(text: Text, holds_data: Callable[[str], object]) -> Iterator[Line]:
     r"""Yield the lines of the input, less blank lines, code fences and titles.
 
     A title comes before the first record and starts with a letter, `#` or `---`. `holds_data`
     tells whether such a line has the marks of the puzzle's records; if so it is yielded, for the
     puzzle to read or refuse. Raises InputError if there is no record.
 
-    >>> list(records("Day 15\n\n  0,3,6\n", lambda text: "," in text))
+    >>> list(records(Text("Day 15\n\n  0,3,6\n"), lambda line: "," in line))
     [Line(number=3, text='0,3,6')]
     """
-    lines = _filled_lines(plain_text(source))
+    lines = _filled_lines(text.plain())
     titles = []
     for line in lines:
         if not _is_title(line.text, holds_data):

@@ -12,17 +12,17 @@ Trial = Callable[[str, Budget], tuple[str, str]]  # runs a method; words its res
 
 
 def compare(
-    page: Page, methods: Sequence[str], trial: Trial, limits: Budget, modules: Sequence[str]
+    page: Page, methods: Sequence[str], trial: Trial, budget: Budget, modules: Sequence[str]
 ) -> None:
     """Add the table. The methods share the time limit equally, and may use the `modules`."""
     for module in modules:  # loaded now, so that loading is not timed
         with suppress(ImportError):
             import_module(module)
-    share = (limits.time_limit or 0) / len(methods)
+    share = (budget.time_limit or 0) / len(methods)
     rows = []
     for method in methods:
         started = perf_counter()
-        result, work = trial(method, Budget(share, limits.memory_limit))
+        result, work = trial(method, Budget(share, budget.memory_limit))
         rows.append((method, result, work, f"{1000 * (perf_counter() - started):,.1f} ms"))
     page.heading("The methods compared")
     page.table(("method", "result", "work", "time"), rows, left="<<<")

@@ -9,12 +9,12 @@ from unriddle._base import feedback
 from unriddle._base.errors import InputError, LimitError, printable
 from unriddle._base.imports import import_module
 from unriddle._base.options import Option
-from unriddle._input.decoding import Source, require_small_enough
 from unriddle._input.reading import Line, records
+from unriddle._input.text import Text
 from unriddle.puzzles import NAMES
-from unriddle.puzzles._contract import Puzzle
+from unriddle.puzzles._contract import AnyPuzzle
 
-PUZZLES: tuple[Puzzle, ...] = tuple(
+PUZZLES: tuple[AnyPuzzle, ...] = tuple(
     import_module(f"unriddle.puzzles.{name}").PUZZLE for name in NAMES
 )
 PUZZLE_OPTIONS = tuple(option for puzzle in PUZZLES for option in puzzle.options)
@@ -22,15 +22,15 @@ _BY_NAME = {puzzle.name: puzzle for puzzle in PUZZLES} | {
     "{}-{}".format(*puzzle.day): puzzle for puzzle in PUZZLES if puzzle.day
 }
 _CHOICES = ", ".join(NAMES)
-_SPELLED = 2_000  # characters of a first record that are enough to tell its puzzle
+_ENOUGH = 2_000  # characters of a first record that are enough to tell its puzzle
 
 
-def lookup(name: str) -> Puzzle | None:
+def lookup(name: str) -> AnyPuzzle | None:
     """Return the puzzle with this name or day, such as "bricks" or "2023-22", or None."""
     return _BY_NAME.get(name.lower())
 
 
-def named(name: str) -> Puzzle:
+def named(name: str) -> AnyPuzzle:
     """Return the puzzle with this name or day, or raise InputError."""
     puzzle = lookup(name) if isinstance(name, str) else None
     if puzzle is None:
@@ -45,15 +45,12 @@ def takers_of(option: Option) -> str:
     )
 
 
-def identify(name: str | None, source: Source) -> Puzzle:
+def identify(name: str | None, text: Text) -> AnyPuzzle:
     """Return the named puzzle, or for None the one whose input this is."""
-    if not isinstance(source, (str, bytes)):
-        raise TypeError(f"the input must be its text, as str or bytes, not {type(source).__name__}")
-    require_small_enough(len(source))
     if name is not None:
         return _BY_NAME.get(name) or named(name)
     try:
-        lines = _first_records(source)
+        lines = _first_records(text)
     except InputError as error:
         if error.line is None:
             raise
@@ -67,16 +64,16 @@ def identify(name: str | None, source: Source) -> Puzzle:
     return puzzle
 
 
-def with_hint(error: InputError, puzzle: Puzzle, source: Source) -> InputError:
+def with_hint(error: InputError, puzzle: AnyPuzzle, text: Text) -> InputError:
     """Return the error, naming the other puzzle if the input looks like another's."""
     if error.line is None:
         return error
     try:
-        lines = _first_records(source)
+        lines = _first_records(text)
     except (InputError, LimitError):
         return error
     other = _recognised(lines)
-    if other is None or other is puzzle or other is not _spelled_as(lines[-1].text):
+    if other is None or other is puzzle or _fitting(lines[-1].text) != [other]:
         return error
     return InputError(
         f"{error}\nThis looks like {other.name} input, not {puzzle.name}.", error.line
@@ -84,27 +81,28 @@ def with_hint(error: InputError, puzzle: Puzzle, source: Source) -> InputError:
 
 
 @contextmanager
-def hinting(puzzle: Puzzle, source: Source) -> Iterator[None]:
+def hinting(puzzle: AnyPuzzle, text: Text) -> Iterator[None]:
     """Apply `with_hint` to the input errors of a block."""
     try:
         yield
     except InputError as error:
-        raise with_hint(error, puzzle, source) from None
+        raise with_hint(error, puzzle, text) from None
 
 
-def _first_records(source: Source) -> list[Line]:
+def _first_records(text: Text) -> list[Line]:
     # What is a title is for the puzzle's own reader to say.
     listening = feedback.listener.set(feedback.Listener())
     try:
-        return list(islice(records(source, _spelled_as), 2))
+        return list(islice(records(text, _fitting), 2))
     finally:
         feedback.listener.reset(listening)
 
 
-def _recognised(lines: list[Line]) -> Puzzle | None:
-    puzzle = _spelled_as(lines[0].text)
-    return None if puzzle and puzzle.one_line and len(lines) > 1 else puzzle
+def _recognised(lines: list[Line]) -> AnyPuzzle | None:
+    """Return the puzzle if it alone fits, so that the order of the puzzles decides nothing."""
+    fitting = _fitting(lines[0].text)
+    return None if len(fitting) != 1 or (fitting[0].one_line and lines[1:]) else fitting[0]
 
 
-def _spelled_as(text: str) -> Puzzle | None:
-    return next((each for each in PUZZLES if re.fullmatch(each.spelling, text[:_SPELLED])), None)
+def _fitting(record: str) -> list[AnyPuzzle]:
+    return [each for each in PUZZLES if re.fullmatch(each.first_record, record[:_ENOUGH])]

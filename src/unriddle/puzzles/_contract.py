@@ -1,20 +1,92 @@
-"""What a puzzle's folder declares about itself."""
+"""What a puzzle's folder must offer: a `Puzzle`, and a module for each role.
 
-from types import ModuleType
-from typing import NamedTuple
+Each role is a Protocol that a module fits, so `make lint` says what a folder still lacks.
+"""
 
-from unriddle._base.imports import import_module
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+
+from unriddle._base.answer import Answer
 from unriddle._base.options import Option
 
+A = TypeVar("A", bound=Answer)  # the puzzle's own answer
+Case = TypeVar("Case")  # its own form of an input
 
-class Puzzle(NamedTuple):
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from unriddle._base.dice import Dice
+    from unriddle._base.limits import Budget
+    from unriddle._input.text import Source, Text
+    from unriddle._show.pages import Page
+    from unriddle.puzzles._request import Request
+
+    Out = TypeVar("Out", bound=Answer, covariant=True)
+    In = TypeVar("In", bound=Answer, contravariant=True)
+
+    class Solver(Protocol[Out]):
+        def solve(self, text: Text, budget: Budget, /, part: int | None = None) -> Out:
+            """Answer an input. The puzzle's own options follow as keywords, already checked."""
+
+    class Generator(Protocol):
+        UNIT: str  # what the size counts
+        MAX_SIZE: int  # keeps the text within the limit on file size
+
+        def generate(self, dice: Dice, size: int | None, tricky: bool, /) -> str: ...
+
+    class Explainer(Protocol[A]):
+        def explain(self, page: Page, request: Request[A], /) -> object: ...
+
+    class Comparer(Protocol[A]):
+        def explain_and_compare(self, page: Page, request: Request[A], /) -> None: ...
+
+    class Drawer(Protocol[A]):
+        def draw(self, request: Request[A], /) -> Figure: ...
+
+    class Shrinker(Protocol[In, Case]):
+        """All that `check` knows of a puzzle."""
+
+        SIZES: Sequence[int | None]  # to generate, small to large; None is a real input's
+        SIMPLEST: str  # a fair input that nearly any program gets right
+        TRAPS: Sequence[str]  # inputs that the rules provide for but real ones avoid
+        GIVEN: Sequence[int]  # numbers from the statement, which programs print in passing
+
+        @property
+        def PASSES(self) -> Sequence[Callable[[Case], Iterator[Case]]]:  # noqa: N802
+            """Functions that each yield simpler cases, the boldest first."""
+
+        def read(self, text: Source, /) -> Case: ...
+        def write(self, case: Case, /) -> str: ...
+        def describe(self, case: Case, /) -> str:
+            """Return its size in words."""
+
+        def edge_cases(self, case: Case, /) -> set[str]:
+            """Return what real inputs lack and it has, in words. Shrinking never adds one."""
+
+        def witness(self, case: Case, answer: In, /) -> Iterable[str]:
+            """Return lines that show why our answer is right."""
+
+    class Judge(Protocol):
+        def judge(self, input_text: Source, output_text: Source, /) -> str | None:
+            """Return the first fault in a program's output, or None if it is right."""
+
+
+class Puzzle(NamedTuple, Generic[A, Case]):
+    """A folder's declaration. Each role is a loader, so a run imports only what it uses."""
+
     name: str
     day: tuple[int, int] | None  # its year and day in Advent of Code
     origin: str
-    spelling: str  # a regular expression for its first record, as the puzzle itself spells it
+    first_record: str  # a regular expression; an input is recognised if no other puzzle's fits
+    solver: "Callable[[], Solver[A]]"
+    generator: "Callable[[], Generator]"
+    explainer: "Callable[[], Explainer[A]]"
+    drawer: "Callable[[], Drawer[A]]"
+    shrinker: "Callable[[], Shrinker[A, Case]]"
+    comparer: "Callable[[], Comparer[A]] | None" = None  # if it has several methods
+    judge: "Callable[[], Judge] | None" = None  # if its answer is not a number for each part
     options: tuple[Option, ...] = ()
     one_line: bool = False  # recognised only if that record is the whole input
 
-    def module(self, role: str) -> ModuleType:
-        """Import one module of the folder: "solve", "explain", "draw", "generate"..."""
-        return import_module(f"unriddle.puzzles.{self.name}._{role}")
+
+AnyPuzzle = Puzzle[Any, Any]

@@ -13,7 +13,7 @@ from unriddle._api.solve import solve
 from unriddle._base import feedback
 from unriddle._base.answer import Answer
 from unriddle._base.errors import InputError, LimitError
-from unriddle.puzzles._contract import Puzzle
+from unriddle.puzzles._contract import AnyPuzzle
 
 RUN_SECONDS = 120
 BUDGET_SECONDS = 600
@@ -24,7 +24,7 @@ _REPEATS = 3  # of a quick program on a failing input, to see that it fails ever
 _PROBES = 2  # small inputs, beside the simplest, that must fail for "every input" to be said
 
 # What makes a failure one that shrinking would not explain.
-Diagnosis = Literal["flaky", "always", "deaf", "newline", "spelling"]
+Diagnosis = Literal["flaky", "always", "ignores-input", "newline", "formatting"]
 
 
 class OverBudget(Exception):
@@ -39,7 +39,7 @@ class Hunt:
 
     def __init__(
         self,
-        puzzle: Puzzle,
+        puzzle: AnyPuzzle,
         program: Program,
         *,
         part: int | None = None,
@@ -47,7 +47,7 @@ class Hunt:
         budget: float = BUDGET_SECONDS,
     ) -> None:
         self.puzzle, self.program, self.part = puzzle, program, part
-        self.rules: Any = puzzle.module("shrink")
+        self.rules = puzzle.shrinker()
         self.time_limit, self.budget = time_limit or inf, budget or inf
         self.runs = 0
         self.passed = 0  # inputs, before the first failure
@@ -87,7 +87,7 @@ class Hunt:
         self._task = "confirming"
         if self._is_flaky(self.first) or self._fails_on_everything(self.first):
             return
-        if start := self._respelled(self.first):
+        if start := self._reformatted(self.first):
             shrunk = self._shrink(start)
             if shrunk is not self.first:
                 self._is_flaky(shrunk)
@@ -101,7 +101,7 @@ class Hunt:
                 text = generate(name, seed=seed, size=size, tricky=tricky)
                 yield f"`unriddle generate {name} {flags}`", text
             if done == 1:
-                for text in getattr(self.rules, "TRAPS", ()):
+                for text in self.rules.TRAPS:
                     yield "an edge case that real inputs lack", text
             if not endless and (done == _MOST_ROUNDS or self._spent() > _QUICK_SECONDS):
                 return
@@ -154,12 +154,12 @@ class Hunt:
             (_said(trial, 1), _said(trial, 2), trial.objection and trial.run.stdout)
             for trial in (first, *trials)
         }
-        deaf = len(said) == 1 and first.faults[0].kind == "wrong"
-        self.diagnosis, self.smallest = "deaf" if deaf else "always", trials[0]
+        ignores_input = len(said) == 1 and first.faults[0].kind == "wrong"
+        self.diagnosis, self.smallest = "ignores-input" if ignores_input else "always", trials[0]
         return True
 
-    def _respelled(self, first: Trial) -> Trial | None:
-        """Return the same failure on the input as the puzzle would spell it, if there is one."""
+    def _reformatted(self, first: Trial) -> Trial | None:
+        """Return the same failure on the input in the puzzle's own format, if there is one."""
         text = self.rules.write(self.rules.read(first.data))
         if self._encoded(text) == first.data:
             return first
@@ -170,13 +170,13 @@ class Hunt:
                 self.smallest = trial
                 return trial
             self.contrast = self.contrast or (first, trial)
-        self.diagnosis = "spelling"
+        self.diagnosis = "formatting"
         return None
 
     def _shrink(self, smallest: Trial) -> Trial:
         """Take any simpler case that fails in the same way, until there is none."""
         case = self.rules.read(smallest.data)
-        oddities, seen = self.rules.oddities(case), {hash(smallest.data)}
+        edge_cases, seen = self.rules.edge_cases(case), {hash(smallest.data)}
         before = None
         while smallest is not before:
             before = smallest
@@ -185,22 +185,22 @@ class Hunt:
                 candidates: Iterator[tuple[int, Any]] = enumerate(simpler(case))
                 while attempt := next(candidates, None):
                     index, candidate = attempt
-                    if trial := self._attempt(candidate, oddities, seen):
-                        case, oddities = candidate, self.rules.oddities(candidate)
+                    if trial := self._attempt(candidate, edge_cases, seen):
+                        case, edge_cases = candidate, self.rules.edge_cases(candidate)
                         smallest = self.smallest = trial
                         self._task = f"shrinking {self.rules.describe(case)}"
                         # The bolder ones have just failed, so go on from about here.
                         candidates = islice(enumerate(simpler(case)), max(0, index - 2), None)
         return smallest
 
-    def _attempt(self, case: Any, oddities: set[str], seen: set[int]) -> Trial | None:
+    def _attempt(self, case: Any, edge_cases: set[str], seen: set[int]) -> Trial | None:
         """Return the trial of a case if it is new, fair, and fails in the same way."""
         self._tick()
         data = self._encoded(self.rules.write(case))
         if hash(data) in seen:
             return None
         seen.add(hash(data))
-        if not self.rules.oddities(case) <= oddities:
+        if not self.rules.edge_cases(case) <= edge_cases:
             return None
         try:
             answer = self._solve(data)
@@ -232,7 +232,7 @@ class Hunt:
         answer = answer or self._solve(data)
         run = self.program.run(data, min(self.time_limit, patience), self._tick, lines)
         self.runs += 1
-        return assess(self.rules, data, answer, run)
+        return assess(self.puzzle, data, answer, run)
 
     def _solve(self, data: bytes) -> Answer:
         left = max(self.budget - self._spent(), 1e-3)

@@ -45,7 +45,7 @@ def _failed(hunt: Hunt, finished: bool) -> Iterator[Iterable[str]]:
     fault = first.faults[0]
     if hunt.diagnosis:
         yield _diagnosis(hunt, first)
-    if hunt.diagnosis == "deaf":
+    if hunt.diagnosis == "ignores-input":
         return
     if hunt.diagnosis == "always" and fault.kind != "wrong":
         yield _evidence(first)
@@ -74,8 +74,8 @@ def _failed(hunt: Hunt, finished: bool) -> Iterator[Iterable[str]]:
     yield _evidence(smallest)
     if fault.kind == "wrong":
         yield ["Our working:", *_indented(hunt.rules.witness(case, smallest.answer))]
-    if oddities := hunt.rules.oddities(case):
-        yield [f"Worth a look: this input has {'; '.join(sorted(oddities))}."]
+    if edge_cases := hunt.rules.edge_cases(case):
+        yield [f"Worth a look: this input has {'; '.join(sorted(edge_cases))}."]
 
 
 def _headline(hunt: Hunt, trial: Trial) -> str:
@@ -91,8 +91,8 @@ def _headline(hunt: Hunt, trial: Trial) -> str:
 
 
 def _diagnosis(hunt: Hunt, first: Trial) -> Iterator[str]:
-    if hunt.diagnosis in ("always", "deaf"):
-        if hunt.diagnosis == "deaf":
+    if hunt.diagnosis in ("always", "ignores-input"):
+        if hunt.diagnosis == "ignores-input":
             yield "The program gave the same answer on every input tried; it seems to ignore them."
         else:
             yield "The program fails in this way on every input tried, even the simplest."
@@ -127,7 +127,7 @@ def _hints(hunt: Hunt, trial: Trial) -> Iterator[str]:
         yield "It seems to print part 2 first; label the answers, as in 'Part 1: 7'."
     elif fault.part and labelled == [3 - fault.part]:
         yield f"If it solves only one part, add --part {labelled[0]}."
-    elif hunt.diagnosis == "deaf" or fault.kind in ("crash", "silent"):
+    elif hunt.diagnosis == "ignores-input" or fault.kind in ("crash", "silent"):
         complaints = " ".join(_MISSING_FILE.findall(trial.run.stderr[-2_000:]))
         name = printable(os.path.relpath([*_FILE_NAME.findall(complaints), "input.txt"][0]))
         if hunt.program.input_name is None:

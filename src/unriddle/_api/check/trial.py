@@ -2,11 +2,12 @@
 
 import re
 import signal
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from unriddle._api.check.output import Taken, take_answers, without_colours
 from unriddle._api.check.program import Run
 from unriddle._base.answer import Answer, PartsAnswer
+from unriddle.puzzles._contract import AnyPuzzle
 
 Kind = Literal["wrong", "crash", "silent", "slow", "flood"]
 
@@ -40,22 +41,22 @@ def our_parts(answer: Answer) -> dict[int, int | None]:
     return {n: value for n, value in parts.items() if answer.status[f"part{n}"] != "absent"}
 
 
-def assess(rules: Any, data: bytes, answer: Answer, run: Run) -> Trial:
-    """Compare a run with our answer. `rules` is the puzzle's `_shrink` module."""
+def assess(puzzle: AnyPuzzle, data: bytes, answer: Answer, run: Run) -> Trial:
+    """Compare a run with our answer."""
     failure = _failure(run)
-    if not isinstance(answer, PartsAnswer):
-        objection = None if failure else rules.judge(data, without_colours(run.stdout))
+    if puzzle.judge:
+        objection = None if failure else puzzle.judge().judge(data, without_colours(run.stdout))
         if objection:
             kind: Kind = "wrong" if run.stdout.strip() else "silent"
             failure = Fault(kind, detail=re.sub(r"[\d\s]|s\b", "", objection))
         return Trial(data, answer, run, {}, (failure,) if failure else (), objection)
 
-    ours = our_parts(answer)
-    taken = {} if run.stopped == "output" else take_answers(run.stdout, ours, rules.GIVEN)
+    ours, given = our_parts(answer), puzzle.shrinker().GIVEN
+    taken = {} if run.stopped == "output" else take_answers(run.stdout, ours, given)
     if failure:  # only a label shows that a number was an answer and not work in progress
         taken = {n: each for n, each in taken.items() if each.labelled}
     elif not run.stdout.strip():
-        taken = take_answers(run.stderr, ours, rules.GIVEN)
+        taken = take_answers(run.stderr, ours, given)
     faults = [Fault("wrong", n) for n, each in taken.items() if not each.means(ours[n])]
     missing = [n for n in ours if n not in taken and ours[n] is not None]
     if not failure and missing and not any(each.labelled for each in taken.values()):

@@ -2,22 +2,28 @@
 
 from typing import TYPE_CHECKING
 
-from unriddle._base.imports import lazy_exports
+from unriddle._base.imports import lazy, lazy_exports
 from unriddle.puzzles._contract import Puzzle
 
 __all__ = ["Brick", "Pile", "parse", "settle"]
 
-PUZZLE = Puzzle(
-    name="bricks",
-    day=(2023, 22),
-    origin="Advent of Code 2023, day 22",
-    spelling=r"([A-Za-z]\w*: ?)?[(\[]?-?\d[^~]*~.*",
-)
-
 if TYPE_CHECKING:
+    from unriddle.puzzles.bricks import _draw, _explain, _generate, _shrink, _solve
     from unriddle.puzzles.bricks._parse import Brick, parse
     from unriddle.puzzles.bricks._pile import Pile, settle
 else:
     __getattr__ = lazy_exports(
         __name__, Brick="_parse", parse="_parse", Pile="_pile", settle="_pile"
     )
+
+PUZZLE = Puzzle(
+    name="bricks",
+    day=(2023, 22),
+    origin="Advent of Code 2023, day 22",
+    first_record=r"([A-Za-z]\w*: ?)?[(\[]?-?\d[^~]*~.*",
+    solver=lazy(lambda: _solve),
+    generator=lazy(lambda: _generate),
+    explainer=lazy(lambda: _explain),
+    drawer=lazy(lambda: _draw),
+    shrinker=lazy(lambda: _shrink),
+)

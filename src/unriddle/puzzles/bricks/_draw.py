@@ -15,10 +15,11 @@ from matplotlib.ticker import MaxNLocator
 from unriddle._show import figures
 from unriddle._show.pages import counted, listed, number
 from unriddle._show.picture import Motion
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 from unriddle.puzzles.bricks._parse import Brick
 from unriddle.puzzles.bricks._scene import Box, Camera, Scene
-from unriddle.puzzles.bricks._study import Tower
+from unriddle.puzzles.bricks._solve import BricksAnswer
+from unriddle.puzzles.bricks._working import Tower
 
 _BRICKS = 2_500  # the most that are drawn
 _BELOW, _ABOVE = 3, 14  # levels round the removed brick in the close-up
@@ -33,8 +34,8 @@ _STAYS, _FALLS, _REMOVED = range(3)
 _COLOURS = ("#DCE3E8", "#FFB627", "#1F86D0")
 
 
-def draw(study: Study) -> Figure:
-    tower = Tower(study)
+def draw(request: Request[BricksAnswer]) -> Figure:
+    tower = Tower(request)
     good_falls = max(8, min(len(tower.pile), _BRICKS) // 4)
     removed = tower.settled[tower.asked_for() or tower.toppling_about(good_falls, 1)[0]]
     falling = tower.pile.falling(removed.line)

@@ -6,10 +6,11 @@ from itertools import islice
 
 from unriddle._show.pages import Page, counted, listed, number
 from unriddle.engines.search import bfs_reach
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 from unriddle.puzzles.bricks._parse import Brick
 from unriddle.puzzles.bricks._pile import SettledBrick
-from unriddle.puzzles.bricks._study import Tower
+from unriddle.puzzles.bricks._solve import BricksAnswer
+from unriddle.puzzles.bricks._working import Tower
 
 _GOOD_FALLS = 8
 _TRIED_BRICKS = 100_000  # in all the chain reactions that are tried for an example
@@ -17,8 +18,8 @@ _LISTED = 12  # bricks in a table
 _NAMED = 3  # bricks in a cell of one
 
 
-def explain(page: Page, study: Study) -> None:
-    tower = Tower(study)
+def explain(page: Page, request: Request[BricksAnswer]) -> None:
+    tower = Tower(request)
     above: dict[int, list[int]] = defaultdict(list)
     for brick in tower.settled.values():
         for support in brick.supported_by:
@@ -26,7 +27,7 @@ def explain(page: Page, study: Study) -> None:
     line = tower.asked_for() or _best_example(tower, above)
 
     page.title(f"Bricks: {counted(len(tower.pile), 'brick')}")
-    page.display(str(study.solve(study.limits)))
+    page.display(str(request.solve(request.budget())))
     page.heading("What rests on what")
     page.say(
         "Bricks are named by their lines. From the lowest up, each drops until it meets the ground "
@@ -48,7 +49,7 @@ def explain(page: Page, study: Study) -> None:
     page.table(head, rows, left="   <<")
     if len(tower.pile) > len(rows):
         page.say(f"The table is cut to the {counted(len(rows), 'brick')} nearest to brick {line}.")
-    if not study.item and len(tower.pile) > 1:
+    if not request.item and len(tower.pile) > 1:
         page.say("One brick's chain reaction follows; --item LINE picks another.")
     _chain(page, tower, line, above)
 
@@ -80,8 +81,8 @@ def _nearest(tower: Tower, line: int, above: dict[int, list[int]]) -> list[Settl
 def _chain(page: Page, tower: Tower, line: int, above: dict[int, list[int]]) -> None:
     page.heading(f"If brick {line} is removed")
     page.say(
-        f"Brick {line} is given as {_spelled(tower.given[line])}, and rests at "
-        f"{_spelled(tower.at_rest(line))} on {_named(tower.settled[line].supported_by)}. "
+        f"Brick {line} is given as {_ends(tower.given[line])}, and rests at "
+        f"{_ends(tower.at_rest(line))} on {_named(tower.settled[line].supported_by)}. "
         + (
             "Another brick falls only when everything that it rests on has gone. Going upwards:"
             if above[line]
@@ -112,7 +113,7 @@ def _chain(page: Page, tower: Tower, line: int, above: dict[int, list[int]]) -> 
         page.say(f"So nothing falls. Brick {line} is safe to remove, and adds 1 to part 1.")
 
 
-def _spelled(brick: Brick) -> str:
+def _ends(brick: Brick) -> str:
     return "~".join(",".join(map(number, end)) for end in (brick[1:4], brick[4:]))
 
 

@@ -38,14 +38,14 @@ def generate(dice: Dice, size: int | None, tricky: bool) -> str:
         z = max(tops[under]) + 1 + (dice.pick(gaps) if index or tricky else 0)
         tops[under] = [z + dz] * (dx + dy + 1)
         ends = (x, y, z), (x + dx, y + dy, z + dz)
-        lines.append(spell(ends[::-1] if tricky and dice.chance(0.2) else ends))
+        lines.append(format_brick(ends[::-1] if tricky and dice.chance(0.2) else ends))
     return "".join(dice.shuffled(lines))
 
 
-def spell(ends: Sequence[Sequence[int]]) -> str:
-    r"""Return a brick's line, as the puzzle spells it.
+def format_brick(ends: Sequence[Sequence[int]]) -> str:
+    r"""Return a brick's line, in the puzzle's own format.
 
-    >>> spell([(1, 0, 1), (1, 2, 1)])
+    >>> format_brick([(1, 0, 1), (1, 2, 1)])
     '1,0,1~1,2,1\n'
     """
     (x, y, z), (far_x, far_y, far_z) = ends

@@ -77,9 +77,9 @@ class Settling:
     waiting: Sortables  # a heap of regions, the highest first
     supports: cython.pointer[u32]  # of every node if they are kept, else of the latest
     listed: i64
-    room: i64
+    capacity: i64
 
-    def __cinit__(self, packed: bytearray, tick: Any) -> None:
+    def __init__(self, packed: bytearray, tick: Any) -> None:
         self.owned, self.tick = [packed], tick
         self.boxes = cython.cast(Boxes, cython.cast(cython.p_char, packed))
         self.count = len(packed) // cython.sizeof(Box)
@@ -344,9 +344,9 @@ class Settling:
             under.top, self.listed = summit.top, first
         if summit.node and summit.top == under.top and self.tree[summit.node].falls != node:
             self.tree[summit.node].falls = node
-            if self.listed == self.room:
-                self.room = 2 * self.room + 64
-                grown = realloc(self.supports, 4 * self.room)
+            if self.listed == self.capacity:
+                self.capacity = 2 * self.capacity + 64
+                grown = realloc(self.supports, 4 * self.capacity)
                 if not grown:
                     with cython.gil:
                         raise MemoryError

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from unriddle._input.decoding import Source
 from unriddle._input.reading import Line, numbers, records
+from unriddle._input.text import Source, Text, as_text
 
 _EXPECTED = "a brick's two ends, such as 1,0,1~1,2,1"
 _ONE_END = f"no '~' and a second end; was it cut short? Expected {_EXPECTED}"
@@ -36,10 +36,10 @@ def parse(text: Source) -> list[Brick]:
     >>> parse("1,2,1~1,0,1   <- A")
     [Brick(line=1, x1=1, y1=0, z1=1, x2=1, y2=2, z2=1)]
     """
-    return list(each_brick(text))
+    return list(each_brick(as_text(text)))
 
 
-def each_brick(text: Source) -> Iterator[Brick]:
+def each_brick(text: Text) -> Iterator[Brick]:
     lines = records(text, _holds_data)
     first = list(islice(lines, 2))
     if len(first) == 1 and re.fullmatch(r"\d+,[\d, ]+", first[0].text):  # as in memory's input
@@ -58,7 +58,7 @@ def each_brick(text: Source) -> Iterator[Brick]:
         yield Brick(line.number, x1, y1, z1, x2, y2, z2)
 
 
-def record_on(text: Source, number: int) -> Line:
+def record_on(text: Text, number: int) -> Line:
     return next(line for line in records(text, _holds_data) if line.number == number)
 
 

@@ -3,17 +3,21 @@
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, overload
+from typing import TYPE_CHECKING, NamedTuple, overload
 
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
-from unriddle._input.decoding import Source, as_bytes, require_small_enough
+from unriddle._input.text import Source, Text, as_text
 from unriddle._native import kernels
 from unriddle.puzzles.bricks import _plain
 from unriddle.puzzles.bricks._parse import each_brick, parse, record_on
 
-_KERNEL = kernels.load("unriddle.puzzles.bricks._kernel")
-_READER = kernels.load("unriddle.puzzles.bricks._reading_kernel")
+if TYPE_CHECKING:
+    from unriddle.puzzles.bricks import _kernel, _reading_kernel
+else:
+    _kernel = kernels.load("unriddle.puzzles.bricks._kernel")
+    _reading_kernel = kernels.load("unriddle.puzzles.bricks._reading_kernel")
+
 _KERNEL_COORDINATES = 10**18
 _BYTES_PER_BRICK = 260  # the kernel's most: a box, a node, two regions and the sort's keys
 _PLAIN_BYTES_PER_BRICK = 4_000
@@ -90,23 +94,20 @@ def settle(text: Source) -> Pile:
     >>> list(settle("0,0,9~0,0,9\n0,0,4~3,0,4"))[0]
     SettledBrick(line=1, z=2, supported_by=[2], falls=0)
     """
-    require_small_enough(len(text))
-    return Fall(text, Budget()).pile()
+    return Fall(as_text(text), Budget()).pile()
 
 
 class Fall:
     """Settles one input, on the kernel if its numbers fit, and otherwise plainly."""
 
-    def __init__(self, text: Source, limits: Budget) -> None:
-        self._text, self._limits = text, limits
-        self._clock = limits
+    def __init__(self, text: Text, budget: Budget) -> None:
+        self._text, self._budget = text, budget
         self._lines: Sequence[int] = ()
 
     def totals(self) -> tuple[int, int]:
         """Return both parts. The kernel does not keep the contacts, which may be very many."""
         if settling := self._on_kernel(keep_supports=False):
-            safe, falls = settling.totals()
-            return safe, falls
+            return settling.totals()
         counts = self._plainly().falls
         return counts.count(0), sum(counts)
 
@@ -115,16 +116,16 @@ class Fall:
         columns = _plain.Columns(*settling.columns()) if settling else self._plainly()
         return Pile(self._lines, columns)
 
-    def _on_kernel(self, keep_supports: bool) -> Any:
-        if not (_KERNEL and _READER):
+    def _on_kernel(self, keep_supports: bool) -> "_kernel.Settling | None":
+        if not (_kernel and _reading_kernel):
             return None
-        data = as_bytes(self._text)
-        self._require_memory(_READER.occurrences(data, ord("~")), _BYTES_PER_BRICK)
-        if packed := _READER.read(data, self._tick):
+        data = self._text.as_bytes()
+        self._require_memory(_reading_kernel.occurrences(data, ord("~")), _BYTES_PER_BRICK)
+        if packed := _reading_kernel.read(data, self._tick):
             self._lines = range(1, len(packed) // 48 + 1)
         elif not (packed := self._read_tolerantly()):
             return None
-        settling = _KERNEL.Settling(packed, self._tick)
+        settling = _kernel.Settling(packed, self._tick)
         if overlap := settling.run(keep_supports):
             raise self._overlap_error(*overlap)
         return settling
@@ -137,7 +138,7 @@ class Fall:
             packed.extend((x1, y1, x2, y2, z1, z2))
             lines.append(line)
             if not len(lines) % 10_000:
-                self._clock.check()
+                self._budget.check()
         self._lines = lines
         return bytearray(packed)
 
@@ -151,11 +152,11 @@ class Fall:
             raise self._overlap_error(*overlap.args) from None
 
     def _require_memory(self, bricks: int, each: int) -> None:
-        self._limits.require_memory(bricks * each, f"{bricks:,} bricks")
+        self._budget.require_memory(bricks * each, f"{bricks:,} bricks")
 
     def _tick(self, done: int, contacts: int = 0) -> None:
-        self._clock.tick("settling", done, len(self._lines) or None, "bricks")
-        self._limits.require_memory(contacts * _BYTES_PER_CONTACT, "listing the contacts")
+        self._budget.tick("settling", done, len(self._lines) or None, "bricks")
+        self._budget.require_memory(contacts * _BYTES_PER_CONTACT, "listing the contacts")
 
     def _overlap_error(self, *places: int) -> InputError:
         earlier, later = sorted(self._lines[place] for place in places)

@@ -44,12 +44,12 @@ def solve(data: bytes) -> tuple[int, int] | None:
     size: i64 = len(data)
     if not _SHORTEST_LINE <= size <= _MAX_BYTES:
         return None
-    room: i64 = size // _SHORTEST_LINE + 4
-    scratch = malloc(room * (2 * cython.sizeof(Rod) + cython.sizeof(RodNode) + 1))
+    capacity: i64 = size // _SHORTEST_LINE + 4
+    scratch = malloc(capacity * (2 * cython.sizeof(Rod) + cython.sizeof(RodNode) + 1))
     if not scratch:
         raise MemoryError
     with cython.nogil:
-        safe, falls = _solve(text, size, cython.cast(Rods, scratch), room)
+        safe, falls = _solve(text, size, cython.cast(Rods, scratch), capacity)
         free(scratch)
     return (safe, falls) if safe >= 0 else None
 
@@ -57,7 +57,7 @@ def solve(data: bytes) -> tuple[int, int] | None:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _solve(text: Text, size: i64, rods: Rods, room: i64) -> tuple[i64, i64]:
+def _solve(text: Text, size: i64, rods: Rods, capacity: i64) -> tuple[i64, i64]:
     # The last lines are read from a padded copy, so that no load passes the end of the text.
     tail = cython.declare(u8[48])
     at: Text = text
@@ -85,7 +85,7 @@ def _solve(text: Text, size: i64, rods: Rods, room: i64) -> tuple[i64, i64]:
             left += 1
         at, end, in_tail = tail, tail + left, True
 
-    ordered = rods + room
+    ordered = rods + capacity
     place: u16 = 1
     height: i32
     for height in range(min(highest + 1, _HEIGHTS)):
@@ -94,8 +94,8 @@ def _solve(text: Text, size: i64, rods: Rods, room: i64) -> tuple[i64, i64]:
     for index in range(count):
         ordered[places[rods[index].bottom]] = rods[index]
         places[rods[index].bottom] += 1
-    tree = cython.cast(RodNodes, ordered + room)
-    return _settle(ordered, count, tree, cython.cast(cython.pointer[u8], tree + room))
+    tree = cython.cast(RodNodes, ordered + capacity)
+    return _settle(ordered, count, tree, cython.cast(cython.pointer[u8], tree + capacity))
 
 
 @cython.cfunc

@@ -5,21 +5,22 @@ can lose a brick. Cutting a slice out of the whole pile shortens both at once.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
-from unriddle._base.answer import Answer
-from unriddle._input.decoding import Source, plain_text
+from unriddle._input.text import Source, as_text
 from unriddle._show.pages import counted
 from unriddle.puzzles._shrinking import fewer, replaced, stretches, those_true
-from unriddle.puzzles.bricks._generate import REAL_FLOOR, REAL_LONGEST, spell
+from unriddle.puzzles.bricks._generate import REAL_FLOOR, REAL_LONGEST, format_brick
 from unriddle.puzzles.bricks._parse import parse
 from unriddle.puzzles.bricks._pile import settle
+from unriddle.puzzles.bricks._solve import BricksAnswer
 
-SIZES = (8, 16, 32, 64, 128, 256, None, None)
+SIZES: Sequence[int | None] = (8, 16, 32, 64, 128, 256, None, None)
 SIMPLEST = "0,0,1~1,0,1\n0,0,2~1,0,2\n0,0,3~1,0,3\n"
-GIVEN = ()
+TRAPS: Sequence[str] = ()
+GIVEN: Sequence[int] = ()
 
 _FEW = 14  # bricks whose pairs are worth trying
 _TOWERS = [([1], [1]), ([2], [1, 1]), ([1, 1], [2]), ([3], [1, 1, 1]), ([1, 1, 1], [3])]
@@ -38,7 +39,8 @@ class Box(NamedTuple):
 
 
 def read(text: Source) -> list[Box]:
-    lines, boxes = plain_text(text).split("\n"), []
+    text = as_text(text)
+    lines, boxes = text.plain().split("\n"), []
     for line, *ends in parse(text):
         spans = tuple(range(low, high + 1) for low, high in zip(ends[:3], ends[3:], strict=True))
         written = re.findall(r"-?[0-9]+", lines[line - 1])[:3]
@@ -50,7 +52,7 @@ def write(boxes: list[Box]) -> str:
     lines = []
     for spans, backwards in boxes:
         ends = [span[0] for span in spans], [span[-1] for span in spans]
-        lines.append(spell(ends[::-1] if backwards else ends))
+        lines.append(format_brick(ends[::-1] if backwards else ends))
     return "".join(lines)
 
 
@@ -58,7 +60,7 @@ def describe(boxes: list[Box]) -> str:
     return counted(len(boxes), "brick")
 
 
-def oddities(boxes: list[Box]) -> set[str]:
+def edge_cases(boxes: list[Box]) -> set[str]:
     sides = [sorted(map(_length, box.spans)) for box in boxes]
     floor = [span for box in boxes for span in box.spans[:_Z]]
     return those_true(
@@ -159,7 +161,7 @@ def _length(span: range) -> int:
 PASSES = (_fewer_by_height, _lower, _fewer_by_twos, _merged, _arches, _narrower)
 
 
-def witness(boxes: list[Box], answer: Answer) -> Iterator[str]:
+def witness(boxes: list[Box], answer: BricksAnswer) -> Iterator[str]:
     numbers = {brick.line: number for number, brick in enumerate(answer.bricks, 1)}
     for number, brick in enumerate(answer.bricks, 1):
         under = " and ".join(f"brick {numbers[line]}" for line in brick.supported_by)

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 from unriddle._base.answer import PartsAnswer
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
-from unriddle._input.decoding import Source, as_bytes
+from unriddle._input.text import Text
 from unriddle._native import kernels
 
 if TYPE_CHECKING:
-    from unriddle.puzzles.bricks._pile import Pile
-
-_QUICK = kernels.load("unriddle.puzzles.bricks._quick_kernel")
+    from unriddle.puzzles.bricks import _quick_kernel
+    from unriddle.puzzles.bricks._pile import Pile, SettledBrick
+else:
+    _quick_kernel = kernels.load("unriddle.puzzles.bricks._quick_kernel")
 
 
 class BricksAnswer(PartsAnswer):
@@ -20,20 +21,21 @@ class BricksAnswer(PartsAnswer):
     _counts = ("bricks that are safe to remove", "other bricks that fall, summed over removals")
     _keys = (*PartsAnswer._keys, "bricks")
 
-    def __init__(self, text: Source, limits: Budget) -> None:
-        self._text, self._limits = text, limits
+    def __init__(self, text: Text, budget: Budget) -> None:
+        self._text, self._budget = text, budget
 
     @cached_property
-    def bricks(self) -> "Pile | list[None]":
+    def bricks(self) -> "Pile | list[SettledBrick]":
         """The settled bricks in input order; none if a limit stopped the work."""
         from unriddle.puzzles.bricks._pile import Fall
 
-        return [] if self._verdicts else Fall(self._text, self._limits).pile()
+        return [] if self._verdicts else Fall(self._text, self._budget.renewed()).pile()
 
 
-def solve(text: Source, limits: Budget, part: int | None = None) -> BricksAnswer:
-    answer = BricksAnswer(text, limits)
-    totals = (_QUICK and _QUICK.solve(as_bytes(text))) or _any_pile(answer, text, limits, part)
+def solve(text: Text, budget: Budget, part: int | None = None) -> BricksAnswer:
+    answer = BricksAnswer(text, budget)
+    totals = _quick_kernel.solve(text.as_bytes()) if _quick_kernel else None
+    totals = totals or _any_pile(answer, text, budget, part)
     if part != 2:
         answer.part1 = totals[0]
     if part != 1:
@@ -42,12 +44,12 @@ def solve(text: Source, limits: Budget, part: int | None = None) -> BricksAnswer
 
 
 def _any_pile(
-    answer: BricksAnswer, text: Source, limits: Budget, part: int | None
+    answer: BricksAnswer, text: Text, budget: Budget, part: int | None
 ) -> tuple[int, int]:
     from unriddle.puzzles.bricks._pile import Fall
 
     try:
-        return Fall(text, limits).totals()
+        return Fall(text, budget).totals()
     except LimitError as error:
         answer._stopped_by(error, part)
         raise

@@ -2,17 +2,29 @@
 
 from typing import TYPE_CHECKING
 
-from unriddle._base.imports import lazy_exports
+from unriddle._base.imports import lazy, lazy_exports
 from unriddle._base.options import Option, one_of
 from unriddle.puzzles._contract import Puzzle
 
 __all__ = ["Machine", "parse"]
 
+if TYPE_CHECKING:
+    from unriddle.puzzles.factory import _draw, _explain, _generate, _shrink, _solve
+    from unriddle.puzzles.factory._parse import Machine, parse
+else:
+    __getattr__ = lazy_exports(__name__, Machine="_parse", parse="_parse")
+
 PUZZLE = Puzzle(
     name="factory",
     day=(2025, 10),
     origin="Advent of Code 2025, day 10",
-    spelling=r"\[[.#]+\].*|\([\d, ]*\)\s*[({].*|(?i:buttons|lights):.*",
+    first_record=r"\[[.#]+\].*|\([\d, ]*\)\s*[({].*|(?i:buttons|lights):.*",
+    solver=lazy(lambda: _solve),
+    generator=lazy(lambda: _generate),
+    explainer=lazy(lambda: _explain),
+    drawer=lazy(lambda: _draw),
+    shrinker=lazy(lambda: _shrink),
+    comparer=lazy(lambda: _explain),
     options=(
         Option(
             "method",
@@ -23,8 +35,3 @@ PUZZLE = Puzzle(
         ),
     ),
 )
-
-if TYPE_CHECKING:
-    from unriddle.puzzles.factory._parse import Machine, parse
-else:
-    __getattr__ = lazy_exports(__name__, Machine="_parse", parse="_parse")

@@ -15,10 +15,10 @@ from matplotlib.ticker import MaxNLocator
 from unriddle._base.errors import printable
 from unriddle._show import figures
 from unriddle._show.pages import counted, listed, number
-from unriddle.puzzles._study import Study
-from unriddle.puzzles.factory._answer import MachineAnswer
+from unriddle.puzzles._request import Request
+from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer
 from unriddle.puzzles.factory._parse import parse
-from unriddle.puzzles.factory._study import Algebra, Formula, asked_for, best_example
+from unriddle.puzzles.factory._working import Algebra, Formula, asked_for, best_example
 
 _SIDE = {1: 300, 2: 60}  # the most values along an axis, by the number of axes
 _PLAIN = 10**6  # larger values are drawn as offsets, which floats can tell apart
@@ -39,13 +39,15 @@ class _Slice(NamedTuple):
     points: list[tuple[int, ...]]  # those in it at which every press is whole
 
 
-def draw(study: Study) -> Figure:
-    machines = parse(study.text)
-    if study.item:
-        machine, answer = asked_for(study, machines)
+def draw(request: Request[FactoryAnswer]) -> Figure:
+    machines = parse(request.text)
+    if request.item:
+        machine, answer = asked_for(request, machines)
     else:
-        machine, answer = best_example(study, machines, study.solve(study.search_limits).machines)
-    algebra = Algebra(machine, study.search_limits)
+        machine, answer = best_example(
+            request, machines, request.solve(request.search_budget()).machines
+        )
+    algebra = Algebra(machine, request.search_budget())
     slices = []
     if not algebra.contradictory and algebra.free and algebra.relaxation:
         anchor = answer.presses or algebra.relaxation.x
@@ -193,8 +195,8 @@ def _matrix(axes: Axes, algebra: Algebra, answer: MachineAnswer) -> None:
     rows = [row[:_MATRIX_SIDE] or [0] for row in algebra.rows[:_MATRIX_SIDE]]
     presses = (answer.presses or ())[:_MATRIX_SIDE]
     buttons = range(min(len(algebra.machine.buttons), _MATRIX_SIDE))
-    room = 40 // len(rows[0])  # letters in a cell
-    numbered = bool(presses) and len(str(max(presses))) <= max(2, room)
+    letters = 40 // len(rows[0])  # in a cell
+    numbered = bool(presses) and len(str(max(presses))) <= max(2, letters)
     shades = [
         [entry * (1 if numbered and not presses[at] else 2) for at, entry in enumerate(row)]
         for row in rows

@@ -11,11 +11,11 @@ from unriddle._base.limits import Budget
 from unriddle._show.comparing import compare
 from unriddle._show.pages import Page, counted, listed, number
 from unriddle.engines.linear import Infeasible
-from unriddle.puzzles._study import Study
-from unriddle.puzzles.factory._answer import MachineAnswer
+from unriddle.puzzles._request import Request
+from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer
 from unriddle.puzzles.factory._methods import METHODS, fewest_presses
-from unriddle.puzzles.factory._parse import Machine, parse, spell, spell_button
-from unriddle.puzzles.factory._study import (
+from unriddle.puzzles.factory._parse import Machine, format_button, format_machine, parse
+from unriddle.puzzles.factory._working import (
     Algebra,
     Formula,
     asked_for,
@@ -28,18 +28,18 @@ _VALUES = 60  # buttons whose presses are listed
 _ADDENDS = 13  # as many as a real machine has buttons
 
 
-def explain(page: Page, study: Study) -> Machine:
-    machine, answer = _choose(page, study)
+def explain(page: Page, request: Request[FactoryAnswer]) -> Machine:
+    machine, answer = _choose(page, request)
     page.title(f"Factory, line {machine.line}")
-    page.display(printable(spell(machine).strip(), 400))
-    algebra = Algebra(machine, study.search_limits)
+    page.display(printable(format_machine(machine).strip(), 400))
+    algebra = Algebra(machine, request.search_budget())
     _matrix(page, algebra)
     _lights(page, algebra, answer)
     try:
         _eliminate(page, algebra, answer)
     except LimitError as error:  # the solver may have an answer all the same
         page.say(f"The algebra {error}.")
-        study.stop, worked = study.stop or error, None
+        request.stop, worked = request.stop or error, None
     else:
         worked = algebra
     if answer.presses is not None:
@@ -54,14 +54,14 @@ def explain(page: Page, study: Study) -> Machine:
     return machine
 
 
-def explain_and_compare(page: Page, study: Study) -> None:
-    machine = explain(page, study)
+def explain_and_compare(page: Page, request: Request[FactoryAnswer]) -> None:
+    machine = explain(page, request)
     libraries = ("flint", "scipy.optimize")
-    compare(page, list(METHODS), partial(_trial, machine), study.search_limits, libraries)
+    compare(page, list(METHODS), partial(_trial, machine), request.search_budget(), libraries)
 
 
-def _trial(machine: Machine, method: str, limits: Budget) -> tuple[str, str]:
-    budget = limits.open_ended()
+def _trial(machine: Machine, method: str, budget: Budget) -> tuple[str, str]:
+    budget = budget.open_ended()
     try:
         outcome = fewest_presses(machine, method, budget)
         result = _press_count(sum(outcome.presses)) + ("" if outcome.proved else ", unproved")
@@ -74,16 +74,16 @@ def _trial(machine: Machine, method: str, limits: Budget) -> tuple[str, str]:
     return result, f"{METHODS[method].unit}: {budget.work:,}"
 
 
-def _choose(page: Page, study: Study) -> tuple[Machine, MachineAnswer]:
-    machines = parse(study.text)
-    if study.item:
-        return asked_for(study, machines)
-    totals = study.solve(study.search_limits)
+def _choose(page: Page, request: Request[FactoryAnswer]) -> tuple[Machine, MachineAnswer]:
+    machines = parse(request.text)
+    if request.item:
+        return asked_for(request, machines)
+    totals = request.solve(request.search_budget())
     if len(machines) > 1:
         page.title(f"Factory: {counted(len(machines), 'machine')}")
         page.display(str(totals))
         page.say("Each part is a sum over the machines. One follows; --item LINE picks another.")
-    return best_example(study, machines, totals.machines)
+    return best_example(request, machines, totals.machines)
 
 
 def _matrix(page: Page, algebra: Algebra) -> None:
@@ -124,7 +124,7 @@ def _lights(page: Page, algebra: Algebra, answer: MachineAnswer) -> None:
     page.say(f"{rule} The {best} takes {_press_count(len(pressed))}:")
     rows: list[Sequence[object]] = [
         (
-            f"x{button} {printable(spell_button(machine.buttons[button]), 30)}",
+            f"x{button} {printable(format_button(machine.buttons[button]), 30)}",
             *(row[button] or "." for row in algebra.rows),
         )
         for button in pressed

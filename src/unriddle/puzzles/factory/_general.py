@@ -1,19 +1,25 @@
 """Solve any input, a machine at a time, and word what cannot be solved."""
 
 from functools import partial
-from types import ModuleType
+from typing import TYPE_CHECKING
 
 from unriddle._base.answer import PARTS, Verdict
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget, in_units
-from unriddle._input.decoding import Source
+from unriddle._input.text import Text
+from unriddle._native import kernels
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
-from unriddle.puzzles.factory._parse import Machine, each_machine, spell
+from unriddle.puzzles.factory._parse import Machine, each_machine, format_machine
+
+if TYPE_CHECKING:
+    from unriddle.puzzles.factory import _kernel
+else:
+    _kernel = kernels.load("unriddle.puzzles.factory._kernel")
 
 _ABSENT = Result(None)
 _WAITING = Result(None, Verdict("unknown", "a limit stopped the work before this machine"))
 _UNPROVED = Verdict("unproved", "milp's presses are valid, but their optimality is not proved")
-_KERNEL_SIZE = 16  # more counters or buttons are not worth spelling out
+_KERNEL_SIZE = 16  # more counters or buttons are not worth formatting for it
 _EXPONENTIAL = ("dp", "rref", "halving")
 _LINES_NAMED = 10
 _MACHINE_BYTES, _BUTTON_BYTES, _COUNTER_BYTES, _POSITION_BYTES = 400, 72, 40, 8
@@ -21,16 +27,9 @@ _MACHINE_BYTES, _BUTTON_BYTES, _COUNTER_BYTES, _POSITION_BYTES = 400, 72, 40, 8
 Results = dict[int, list[Result]]  # by part, then by machine
 
 
-def solve_any(
-    text: Source,
-    limits: Budget,
-    clock: Budget,
-    part: int | None,
-    method: str,
-    kernel: ModuleType | None,
-) -> FactoryAnswer:
-    """Solve the input. If `clock` has no deadline, only the search gets the default one."""
-    machines, stop = _read(text, limits, clock)
+def solve_any(text: Text, budget: Budget, part: int | None, method: str) -> FactoryAnswer:
+    """Solve the input. Only the search has a time limit by default."""
+    machines, stop = _read(text, budget)
     results = {
         1: [_WAITING if part != 2 and each.lights else _ABSENT for each in machines],
         2: [_WAITING if part != 1 else _ABSENT] * len(machines),
@@ -38,19 +37,21 @@ def solve_any(
     try:
         if stop:
             raise stop
-        if kernel:  # all the easy machines first, so that a hard one cannot hide them
+        if (
+            _kernel and method == "auto"
+        ):  # all the easy machines first, so that a hard one cannot hide them
             for index, machine in enumerate(machines):
-                clock.tick("solving", index, len(machines), "machines")
-                _try_kernel(kernel, machine, index, results)
+                budget.tick("solving", index, len(machines), "machines")
+                _try_kernel(machine, index, results)
         if any(_WAITING in each for each in results.values()):
-            _search(machines, results, method, limits.open_ended())
+            _search(machines, results, method, budget.open_ended())
     except LimitError as error:
         error.partial = _answer(machines, results, part, error)
         raise
     return _answer(machines, results, part, None)
 
 
-def _read(text: Source, limits: Budget, clock: Budget) -> tuple[list[Machine], LimitError | None]:
+def _read(text: Text, budget: Budget) -> tuple[list[Machine], LimitError | None]:
     """Return the machines; or the first of them, and the limit that stopped the reading."""
     machines, size = [], 0
     for machine in each_machine(text):
@@ -58,9 +59,9 @@ def _read(text: Source, limits: Budget, clock: Budget) -> tuple[list[Machine], L
         size += _MACHINE_BYTES + _COUNTER_BYTES * len(machine.targets)
         size += sum(_BUTTON_BYTES + _POSITION_BYTES * len(each) for each in machine.buttons)
         try:
-            clock.check()
+            budget.check()
             # Finding the computer's memory costs more than a small file.
-            if size > 2**20 and size > (allowed := limits.memory()):
+            if size > 2**20 and size > (allowed := budget.memory()):
                 message = f"stopped at the memory limit of {in_units(allowed)}"
                 raise LimitError(message, option="memory_limit")
         except LimitError as error:
@@ -69,16 +70,16 @@ def _read(text: Source, limits: Budget, clock: Budget) -> tuple[list[Machine], L
     return machines, None
 
 
-def _try_kernel(kernel: ModuleType, machine: Machine, index: int, results: Results) -> None:
+def _try_kernel(machine: Machine, index: int, results: Results) -> None:
     if max(len(machine.buttons), len(machine.targets)) > _KERNEL_SIZE:
         return
-    data = spell(
+    data = format_machine(
         machine._replace(lights=machine.lights or (False,) * len(machine.targets))
     ).encode()
     for part in (1, 2):
         if results[part][index] is _WAITING:
             witnesses: list[tuple[Witness, Witness]] = []
-            if kernel.solve(data, 0, len(data), part, witnesses)[0] == len(data):
+            if _kernel.solve(data, 0, len(data), part, witnesses)[0] == len(data):
                 results[part][index] = Result(witnesses[0][part - 1])
 
 

@@ -11,7 +11,7 @@ from itertools import combinations, pairwise
 
 from unriddle._base import feedback
 from unriddle._base.dice import Dice
-from unriddle.puzzles.factory._parse import Machine, spell
+from unriddle.puzzles.factory._parse import Machine, format_machine
 
 UNIT = "machines"
 MAX_SIZE = 2_000_000
@@ -30,7 +30,7 @@ def generate(dice: Dice, size: int | None, tricky: bool) -> str:
         if index and index % 4096 == 0:
             feedback.progress("generating", index, count, UNIT)
         odd = tricky and (index == 0 or dice.chance(0.3))
-        lines.append(spell(_odd_machine(dice) if odd else _real_machine(dice)))
+        lines.append(format_machine(_odd_machine(dice) if odd else _real_machine(dice)))
     return "".join(lines)
 
 

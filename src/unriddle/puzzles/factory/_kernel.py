@@ -312,16 +312,16 @@ def _relax(m: MachineRef) -> cython.bint:
             return not negative and _within_bounds(m)
         column = m.columns[entering]
         entries = lanes_of(m.columns + entering)
-        # The row that reaches zero first leaves: room / rate is its step, and 1 / 0 is endless.
+        # The row that reaches zero first leaves: slack / rate is its step, and 1 / 0 is endless.
         row: i32 = goal
-        room: i64 = -right[goal] if negative else 1
+        slack: i64 = -right[goal] if negative else 1
         rate: i64 = -steepest if negative else 0
         falling: u32 = negative_lanes(minus(splat(0), column)) & m.pivot_rows & ~negative
         while falling:
             j = trailing_zeros(falling)
             falling &= falling - 1
-            if right[j] * rate < room * entries[j]:
-                row, room, rate = j, right[j], entries[j]
+            if right[j] * rate < slack * entries[j]:
+                row, slack, rate = j, right[j], entries[j]
         if row == _COST:
             return False
         pivot: i32 = entries[row]

@@ -19,7 +19,7 @@ def by_milp(machine: Machine, budget: Budget) -> Presses | None:
     try:
         from scipy.optimize import LinearConstraint, milp
     except ImportError:
-        raise MissingExtraError("--method milp", "SciPy", "scipy") from None
+        raise MissingExtraError(feedback.option("method", "milp"), "SciPy", "scipy") from None
     rows, ones = matrix(machine), [1] * len(machine.buttons)
     outcome: list[Any] = []
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from unriddle._base.errors import printable
 from unriddle._base.limits import require_at_most
-from unriddle._input.decoding import Source
 from unriddle._input.reading import Line, numbers, records
+from unriddle._input.text import Source, Text, as_text
 
 MAX_BUTTONS = 1_000
 MAX_COUNTERS = 1_000
@@ -33,10 +33,10 @@ def parse(text: Source) -> list[Machine]:
     >>> parse("[.#] (0) (0,1) {3,2}")
     [Machine(line=1, lights=(False, True), buttons=((0,), (0, 1)), targets=(3, 2))]
     """
-    return list(each_machine(text))
+    return list(each_machine(as_text(text)))
 
 
-def each_machine(text: Source) -> Iterator[Machine]:
+def each_machine(text: Text) -> Iterator[Machine]:
     """Do as `parse`, a machine at a time."""
     pieces: list[tuple[Line, str]] = []
     previous = None
@@ -58,13 +58,13 @@ def each_machine(text: Source) -> Iterator[Machine]:
         raise line.error(problem, around=len(line.text))
 
 
-def spell(machine: Machine) -> str:
-    r"""Return a machine's line, as the puzzle spells it.
+def format_machine(machine: Machine) -> str:
+    r"""Return a machine's line, in the puzzle's own format.
 
-    >>> spell(Machine(1, (False, True), ((0,), (0, 1)), (3, 2)))
+    >>> format_machine(Machine(1, (False, True), ((0,), (0, 1)), (3, 2)))
     '[.#] (0) (0,1) {3,2}\n'
     """
-    pieces = list(map(spell_button, machine.buttons))
+    pieces = list(map(format_button, machine.buttons))
     if machine.lights is not None:
         pieces.insert(0, f"[{''.join(['.#'[light] for light in machine.lights])}]")
     pieces.append(f"{{{','.join(map(str, machine.targets))}}}")
@@ -72,7 +72,7 @@ def spell(machine: Machine) -> str:
 
 
 @lru_cache(maxsize=2**12)  # a long file repeats its buttons
-def spell_button(button: tuple[int, ...]) -> str:
+def format_button(button: tuple[int, ...]) -> str:
     return f"({','.join(map(str, button))})"
 
 
@@ -83,7 +83,7 @@ def _holds_data(text: str) -> object:
     return re.search(f"{lights}|{buttons}|{counters}", text)
 
 
-def _pieces(text: Source) -> Iterator[tuple[Line, str]]:
+def _pieces(text: Text) -> Iterator[tuple[Line, str]]:
     """Yield each bracketed piece of the input, with its line."""
     found = False
     for line in records(text, _holds_data):

@@ -1,25 +1,27 @@
 """Simpler machines for `check`. Each keeps a solution: it is made by changing the solution."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from unriddle._base.answer import Answer
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
+from unriddle._input.text import Text
 from unriddle._show.pages import counted
 from unriddle.puzzles._shrinking import fewer, halvings, replaced, those_true
+from unriddle.puzzles.factory._answer import FactoryAnswer
 from unriddle.puzzles.factory._generate import (
     REAL_MOST_COUNTER,
     REAL_MOST_FREE,
     Button,
     free_at_most,
 )
-from unriddle.puzzles.factory._parse import Machine, parse, spell, spell_button
+from unriddle.puzzles.factory._parse import Machine, format_button, format_machine, parse
 from unriddle.puzzles.factory._solve import solve
 
-SIZES = (1, 1, 2, 4, 8, 16, 32, 64, None, None)
+SIZES: Sequence[int | None] = (1, 1, 2, 4, 8, 16, 32, 64, None, None)
 SIMPLEST = "[##..] (0,1) (2,3) {3,3,2,2}\n"
-GIVEN = ()
+TRAPS: Sequence[str] = ()
+GIVEN: Sequence[int] = ()
 
 _SECONDS = 5
 
@@ -27,17 +29,17 @@ read = parse
 
 
 def write(machines: list[Machine]) -> str:
-    return "".join(map(spell, machines))
+    return "".join(map(format_machine, machines))
 
 
 def describe(machines: list[Machine]) -> str:
     return counted(len(machines), "machine")
 
 
-def oddities(machines: list[Machine]) -> set[str]:
-    found = {oddity for machine in machines for oddity in _oddities(machine)}
+def edge_cases(machines: list[Machine]) -> set[str]:
+    found = {edge_case for machine in machines for edge_case in _edge_cases(machine)}
     try:
-        answer = solve(write(machines), Budget(_SECONDS))
+        answer = solve(Text(write(machines)), Budget(_SECONDS))
     except LimitError:
         return found | {"a machine that is hard to solve"}
     return found | those_true(
@@ -45,7 +47,7 @@ def oddities(machines: list[Machine]) -> set[str]:
     )
 
 
-def _oddities(machine: Machine) -> set[str]:
+def _edge_cases(machine: Machine) -> set[str]:
     _, lights, buttons, targets = machine
     return those_true(
         {
@@ -77,7 +79,7 @@ def _too_free(buttons: tuple[Button, ...], counters: int) -> bool:
 def _simpler_machines(machines: list[Machine]) -> Iterator[list[Machine]]:
     for index, machine in enumerate(machines):
         try:
-            solved = solve(spell(machine), Budget(_SECONDS)).machines[0]
+            solved = solve(Text(format_machine(machine)), Budget(_SECONDS)).machines[0]
         except LimitError:
             continue
         for simpler in _simpler(machine, solved):
@@ -124,13 +126,13 @@ def _unpressed(machine: Machine, button: Button, times: int, toggles: int = 0) -
 PASSES = (fewer, _simpler_machines)
 
 
-def witness(machines: list[Machine], answer: Answer) -> Iterator[str]:
+def witness(machines: list[Machine], answer: FactoryAnswer) -> Iterator[str]:
     for number, (machine, solved) in enumerate(zip(machines, answer.machines, strict=True), 1):
         for part, presses in enumerate((solved.toggles, solved.presses), 1):
             place = f"machine {number}, " * (len(machines) > 1) + f"part {part}"
             if presses is not None:
                 pairs = zip(presses, machine.buttons, strict=True)
-                terms = [f"{n} x {spell_button(button)}" for n, button in pairs if n]
+                terms = [f"{n} x {format_button(button)}" for n, button in pairs if n]
                 yield f"{place}: {' + '.join(terms) or 'no presses'} = {sum(presses)}"
             elif solved.status[f"part{part}"] == "impossible":
                 yield f"{place}: {solved.reason[f'part{part}']}"

@@ -1,49 +1,51 @@
 """Give a file to the kernel, and whatever it declines to the general route."""
 
 from functools import partial
-from types import ModuleType
+from typing import TYPE_CHECKING
 
+from unriddle._base import feedback
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
-from unriddle._input.decoding import Source, as_bytes
+from unriddle._input.text import Text
 from unriddle._native import kernels
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
 
-_KERNEL = kernels.load("unriddle.puzzles.factory._kernel")
+if TYPE_CHECKING:
+    from unriddle.puzzles.factory import _kernel
+else:
+    _kernel = kernels.load("unriddle.puzzles.factory._kernel")
+
 _SLICE = 2**18  # bytes for one call of the kernel
 
 
 def solve(
-    text: Source, limits: Budget, part: int | None = None, method: str = "auto"
+    text: Text, budget: Budget, part: int | None = None, method: str = "auto"
 ) -> FactoryAnswer:
-    kernel = _KERNEL if method == "auto" else None
-    # One slice is too brief to be worth the start of a clock.
-    clock = limits if len(text) > _SLICE else None
-    if kernel and (answer := _solve_clean(kernel, as_bytes(text), clock, part or 0)):
+    if (
+        _kernel
+        and method == "auto"
+        and (answer := _solve_clean(text.as_bytes(), budget, part or 0))
+    ):
         return answer
     from unriddle.puzzles.factory._general import solve_any
 
-    return solve_any(text, limits, clock or limits, part, method, kernel)
+    return solve_any(text, budget, part, method)
 
 
-def _solve_clean(
-    kernel: ModuleType, data: bytes, clock: Budget | None, part: int
-) -> FactoryAnswer | None:
+def _solve_clean(data: bytes, budget: Budget, part: int) -> FactoryAnswer | None:
     """Return the answer if the kernel takes every line."""
-    end, machines, total1, total2 = kernel.solve(data, 0, _SLICE, part, None)
-    answer = FactoryAnswer()
-    if clock:
-        stop = _SLICE
-        while stop <= end < len(data):
-            try:
-                clock.tick("solving", end, len(data), "B")
-            except LimitError as error:
-                answer._list_machines = partial(_list_machines, data[:end], part)
-                answer._stopped_by(error, part)
-                raise
-            stop = end + _SLICE
-            end, more, more1, more2 = kernel.solve(data, end, stop, part, None)
-            machines, total1, total2 = machines + more, total1 + more1, total2 + more2
+    end, machines, total1, total2 = _kernel.solve(data, 0, _SLICE, part, None)
+    answer, stop = FactoryAnswer(), _SLICE
+    while stop <= end < len(data):
+        try:
+            budget.tick("solving", end, len(data), "B")
+        except LimitError as error:
+            answer._list_machines = partial(_list_machines, data[:end], part)
+            answer._stopped_by(error, part)
+            raise
+        stop = end + _SLICE
+        end, more, more1, more2 = _kernel.solve(data, end, stop, part, None)
+        machines, total1, total2 = machines + more, total1 + more1, total2 + more2
     if end < len(data) or not machines:
         return None
     if part != 2:
@@ -55,13 +57,12 @@ def _solve_clean(
 
 
 def _list_machines(data: bytes, part: int) -> list[MachineAnswer]:
-    assert _KERNEL
-    clock, end = Budget(), 0
+    end = 0
     machines: list[MachineAnswer] = []
     while end < len(data):
-        clock.tick("listing", end, len(data), "B")
+        feedback.progress("listing", end, len(data), "B")
         witnesses: list[tuple[Witness, Witness]] = []
-        end = _KERNEL.solve(data, end, end + _SLICE, part, witnesses)[0]
+        end = _kernel.solve(data, end, end + _SLICE, part, witnesses)[0]
         assert witnesses, "the kernel declined a line that it had solved"
         machines += [
             record(line, Result(toggles), Result(presses))

@@ -2,29 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from unriddle._base.imports import lazy_exports
+from unriddle._base.imports import lazy, lazy_exports
 from unriddle._base.options import Option, one_of
 from unriddle.puzzles._contract import Puzzle
 
 __all__ = ["Case", "judge", "lower_bound", "successors", "why_impossible"]
 
-PUZZLE = Puzzle(
-    name="marbles",
-    day=None,
-    origin="ICPC, Marbles in Three Baskets",
-    spelling=r"[0-9]+\s+[0-9]+\s+[0-9]+",
-    options=(
-        Option(
-            "method",
-            "--method",
-            "M",
-            one_of("astar", "bfs"),
-            "marbles: astar (default), or bfs for plain breadth-first search",
-        ),
-    ),
-)
-
 if TYPE_CHECKING:
+    from unriddle.puzzles.marbles import _draw, _explain, _generate, _judge, _shrink, _solve
     from unriddle.puzzles.marbles._judge import judge
     from unriddle.puzzles.marbles._plain import lower_bound, successors, why_impossible
     from unriddle.puzzles.marbles._solve import Case
@@ -37,3 +22,26 @@ else:
         successors="_plain",
         why_impossible="_plain",
     )
+
+PUZZLE = Puzzle(
+    name="marbles",
+    day=None,
+    origin="ICPC, Marbles in Three Baskets",
+    first_record=r"[0-9]+\s+[0-9]+\s+[0-9]+",
+    solver=lazy(lambda: _solve),
+    generator=lazy(lambda: _generate),
+    explainer=lazy(lambda: _explain),
+    drawer=lazy(lambda: _draw),
+    shrinker=lazy(lambda: _shrink),
+    comparer=lazy(lambda: _explain),
+    judge=lazy(lambda: _judge),
+    options=(
+        Option(
+            "method",
+            "--method",
+            "M",
+            one_of("astar", "bfs"),
+            "marbles: astar (default), or bfs for plain breadth-first search",
+        ),
+    ),
+)

@@ -15,10 +15,10 @@ from matplotlib.ticker import MaxNLocator
 from unriddle._show import figures
 from unriddle._show.pages import counted
 from unriddle._show.picture import Motion
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 from unriddle.puzzles.marbles._plain import Baskets, quick_bound, successors, unordered
-from unriddle.puzzles.marbles._solve import Case
-from unriddle.puzzles.marbles._study import asked_for, best_example, spelled
+from unriddle.puzzles.marbles._solve import Case, MarblesAnswer
+from unriddle.puzzles.marbles._working import abridged, asked_for, best_example
 
 _TALL = 13  # states in a column
 _MOVES = 8  # columns after the start
@@ -35,8 +35,12 @@ class _Graph(NamedTuple):
     cut: bool
 
 
-def draw(study: Study) -> Figure:
-    case = asked_for(study) if study.item else best_example(study.solve(study.search_limits).cases)
+def draw(request: Request[MarblesAnswer]) -> Figure:
+    case = (
+        asked_for(request)
+        if request.item
+        else best_example(request.solve(request.search_budget()).cases)
+    )
     path = [unordered(state) for state in case.path[: _MOVES + 1]]
     graph = _lay_out(path, _MOVES if case.moves is None else len(path) - 1)
     columns = 1 + max(column for column, _ in graph.places.values())
@@ -91,7 +95,7 @@ def _counts(axes: Axes, path: Sequence[Baskets]) -> None:
 
 
 def _title(case: Case) -> str:
-    start = f"Marbles, line {case.line}: {spelled(case.start)}"
+    start = f"Marbles, line {case.line}: {abridged(case.start)}"
     if case.moves is None:
         return f"{start} can never be made equal"
     caveat = " or fewer" if case.status == "unproved" else ""

@@ -6,12 +6,13 @@ from math import gcd
 
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
+from unriddle._input.text import Text
 from unriddle._show.comparing import compare
 from unriddle._show.pages import Page, counted, listed, number
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 from unriddle.puzzles.marbles._plain import Baskets, gcd_doublings
-from unriddle.puzzles.marbles._solve import Case, solve
-from unriddle.puzzles.marbles._study import asked_for, best_example, spelled
+from unriddle.puzzles.marbles._solve import Case, MarblesAnswer, solve
+from unriddle.puzzles.marbles._working import abridged, asked_for, best_example
 
 _CASES_LISTED = 12
 _DIGITS = 18  # of a count in the table of moves
@@ -25,9 +26,9 @@ _SEARCHES = {
 }
 
 
-def explain(page: Page, study: Study) -> Case:
-    case = asked_for(study) if study.item else _overview(page, study)
-    page.title(f"Marbles, line {case.line}: {spelled(case.start)}")
+def explain(page: Page, request: Request[MarblesAnswer]) -> Case:
+    case = asked_for(request) if request.item else _overview(page, request)
+    page.title(f"Marbles, line {case.line}: {abridged(case.start)}")
     page.say(
         "A move doubles one basket, with marbles taken from another. The aim is to make the "
         "baskets equal in the fewest moves."
@@ -40,19 +41,19 @@ def explain(page: Page, study: Study) -> Case:
         page.say(f"So it is impossible: {_reason(case)}.")
     else:
         _moves(page, case)
-        _search(page, case, study.options.get("method", "astar"))
+        _search(page, case, request.options.get("method", "astar"))
     return case
 
 
-def explain_and_compare(page: Page, study: Study) -> None:
-    case = explain(page, study)
+def explain_and_compare(page: Page, request: Request[MarblesAnswer]) -> None:
+    case = explain(page, request)
     trial = partial(_trial, case.start)
-    compare(page, list(_SEARCHES), trial, study.search_limits, ["unriddle.engines.search"])
+    compare(page, list(_SEARCHES), trial, request.search_budget(), ["unriddle.engines.search"])
 
 
-def _trial(start: Baskets, method: str, limits: Budget) -> tuple[str, str]:
+def _trial(start: Baskets, method: str, budget: Budget) -> tuple[str, str]:
     try:
-        answer = solve(" ".join(map(str, start)), limits, method=method)
+        answer = solve(Text(" ".join(map(str, start))), budget, method=method)
     except LimitError as error:
         if error.partial is None:
             raise
@@ -72,12 +73,12 @@ def _reason(case: Case) -> str:
     return " ".join(word if len(word) < 30 else word[:12] + "..." + word[-6:] for word in words)
 
 
-def _overview(page: Page, study: Study) -> Case:
-    cases: list[Case] = study.solve(study.search_limits).cases
+def _overview(page: Page, request: Request[MarblesAnswer]) -> Case:
+    cases = request.solve(request.search_budget()).cases
     if len(cases) > 1:
         possible = sum(case.moves is not None for case in cases)
         page.title(f"Marbles: {counted(len(cases), 'case')}, {possible:,} possible")
-        rows = [(case.line, spelled(case.start), _outcome(case)) for case in cases]
+        rows = [(case.line, abridged(case.start), _outcome(case)) for case in cases]
         page.table(("line", "start", "answer"), rows, left=" <<", most=_CASES_LISTED)
         page.say("One case follows; --item LINE picks another.")
     return best_example(cases)

@@ -8,8 +8,8 @@ from unriddle._base import feedback
 from unriddle._base.errors import InputError, LimitError, printable
 from unriddle._base.limits import MAX_DIGITS, Budget
 from unriddle._base.options import MEMORY_LIMIT, TIME_LIMIT, check_options
-from unriddle._input.decoding import Source, plain_text
 from unriddle._input.reading import Line
+from unriddle._input.text import Source, as_text
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._plain import Baskets, is_equal, why_impossible
 from unriddle.puzzles.marbles._search import Attempt, settle
@@ -57,8 +57,7 @@ def judge(
     'case 1 (input line 1): output line 2: no moves are given, but the baskets can be made equal'
     """
     given = {"time_limit": time_limit, "memory_limit": memory_limit}
-    limits = Budget(**check_options("judge", (TIME_LIMIT, MEMORY_LIMIT), given))
-    clock = limits.open_ended()
+    budget = Budget(**check_options("judge", (TIME_LIMIT, MEMORY_LIMIT), given)).open_ended()
     starts = list(parse(input_text))
     attempts: dict[Baskets, Attempt] = {}
     claims: list[_Claim] = []
@@ -74,7 +73,7 @@ def judge(
     def first_doubt_is_a_fault() -> bool:
         return next((claim.too_long for claim in claims if not claim.shortest), False)
 
-    settle(attempts.values(), clock, limits, until=first_doubt_is_a_fault)
+    settle(attempts.values(), budget, until=first_doubt_is_a_fault)
     doubts = [claim for claim in claims if not claim.shortest]
     if wrong := next((claim for claim in doubts if claim.too_long), None):
         return f"{wrong.place}: {wrong.moves} moves are not the fewest; {wrong.best.moves} will do"
@@ -94,7 +93,7 @@ def _sequences(
 ) -> Iterator[tuple[str, list[Baskets]]]:
     """Yield the sequences that end equal, until one is wrong in a way that needs no search."""
     try:
-        texts = enumerate(map(str.strip, plain_text(output).split("\n")), 1)
+        texts = enumerate(map(str.strip, as_text(output).plain().split("\n")), 1)
     except InputError as error:
         raise _Fault(f"the output cannot be read: {error}") from None
     lines = (Line(number, text) for number, text in texts if text)

@@ -7,14 +7,14 @@ from itertools import pairwise
 
 from unriddle._base import feedback
 from unriddle._base.limits import require_at_most
-from unriddle._input.decoding import Source, ends_mid_line
-from unriddle._input.reading import SPELLED_NUMBER, numbers, records
+from unriddle._input.reading import NUMBER_WORD, numbers, records
+from unriddle._input.text import Source, as_text
 from unriddle.puzzles.marbles._plain import Baskets
 
 MAX_BASKETS = 64  # a state has 2,016 moves by then
 
 _EXPECTED = "the marbles in two or more baskets, such as 6 7 11"
-_COUNT = rf"[-+a-z]?\d[\d.oil]*[a-z]?|{SPELLED_NUMBER}"  # as it may be mistyped
+_COUNT = rf"[-+a-z]?\d[\d.oil]*[a-z]?|{NUMBER_WORD}"  # as it may be mistyped
 
 
 def parse(text: Source) -> Iterator[tuple[int, Baskets]]:
@@ -23,7 +23,7 @@ def parse(text: Source) -> Iterator[tuple[int, Baskets]]:
     >>> list(parse("Marbles in 3 baskets\n6 7 11\n15, 18, 3\n"))
     [(2, (6, 7, 11)), (3, (15, 18, 3))]
     """
-    sizes = Counter[int]()
+    text, sizes = as_text(text), Counter[int]()
     last_line_of: dict[int, int] = {}
     for line in records(text, _holds_data):
         baskets = tuple(numbers(line, _EXPECTED))
@@ -37,7 +37,7 @@ def parse(text: Source) -> Iterator[tuple[int, Baskets]]:
     if len(sizes) == 2:  # a lost number or line break leaves a valid case of another size
         usual, odd = sorted(sizes, key=lambda size: (sizes[size], size), reverse=True)
         if sizes[odd] == 1:
-            if len(baskets) == odd < usual and sizes[usual] > 1 and ends_mid_line(text):
+            if len(baskets) == odd < usual and sizes[usual] > 1 and text.ends_mid_line():
                 raise line.error(
                     f"{odd} baskets where the rest have {usual}; was it cut short? "
                     "If not, end the line with a line break"

@@ -114,8 +114,7 @@ def state_bytes(baskets: Baskets) -> int:
 
 def settle(
     attempts: Collection[Attempt],
-    clock: Budget,
-    limits: Budget,
+    budget: Budget,
     *,
     held: int = 0,
     until: Callable[[], object] = lambda: False,
@@ -128,13 +127,13 @@ def settle(
     waiting, scale = [each for each in attempts if not each.proved], 1
     try:
         while waiting:
-            allowed = limits.memory()
+            allowed = budget.memory()
             for done, attempt in enumerate(waiting):
                 branches = comb(len(attempt.start), 2)
                 turn = scale * (1 + (1000 + 12 * max(attempt.start).bit_length()) // branches)
                 fitting = (allowed - held) // (branches * (2 * state_bytes(attempt.start) + 200))
                 if fitting > 0:
-                    attempt.search(min(turn, fitting), _ticker(clock, attempt, done, len(waiting)))
+                    attempt.search(min(turn, fitting), _ticker(budget, attempt, done, len(waiting)))
                 if turn >= fitting and not attempt.proved:
                     message = f"stopped at the memory limit of {in_units(allowed)}"
                     attempt.stopped_by = LimitError(message, option="memory_limit")
@@ -148,12 +147,12 @@ def settle(
                 attempt.stopped_by = attempt.stopped_by or error.with_traceback(None)
 
 
-def _ticker(clock: Budget, attempt: Attempt, done: int, total: int) -> Callable[[], None]:
+def _ticker(budget: Budget, attempt: Attempt, done: int, total: int) -> Callable[[], None]:
     def tick() -> None:
         if total == 1:
             feedback.progress("searching", attempt.expanded, None, "states")
         else:
             feedback.progress("searching", done, total, "cases")
-        clock.check()
+        budget.check()
 
     return tick

@@ -1,21 +1,20 @@
 """Simpler cases for `check`. Any shortest sequence is right, so the judge reads the output."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import gcd
 
-from unriddle._base.answer import Answer
-from unriddle._input.decoding import Source
+from unriddle._input.text import Source
 from unriddle._show.pages import counted
 from unriddle.puzzles._shrinking import fewer, replaced, those_true
 from unriddle.puzzles.marbles._generate import REAL_LARGEST_SUM
-from unriddle.puzzles.marbles._judge import judge
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._plain import Baskets
+from unriddle.puzzles.marbles._solve import MarblesAnswer
 
-__all__ = ["judge"]
-
-SIZES = (1, 2, 4, 8, None, None, 200)
+SIZES: Sequence[int | None] = (1, 2, 4, 8, None, None, 200)
 SIMPLEST = "1 2 3\n"
+TRAPS: Sequence[str] = ()
+GIVEN: Sequence[int] = ()
 
 # A marble less is nearly always impossible, so small cases are tried outright.
 _SMALL = [
@@ -38,7 +37,7 @@ def describe(cases: list[Baskets]) -> str:
     return counted(len(cases), "case")
 
 
-def oddities(cases: list[Baskets]) -> set[str]:
+def edge_cases(cases: list[Baskets]) -> set[str]:
     return those_true(
         {
             "an empty basket": any(0 in baskets for baskets in cases),
@@ -61,7 +60,7 @@ def _fewer_marbles(cases: list[Baskets]) -> Iterator[list[Baskets]]:
 PASSES = (fewer, _fewer_marbles)
 
 
-def witness(cases: list[Baskets], answer: Answer) -> Iterator[str]:
+def witness(cases: list[Baskets], answer: MarblesAnswer) -> Iterator[str]:
     for case in answer.cases:
         path = " -> ".join(" ".join(map(str, state)) for state in case.path)
         yield f"{path} is impossible: {case.reason}" if case.moves is None else path

@@ -6,7 +6,7 @@ from unriddle._base import feedback
 from unriddle._base.answer import Answer, Status
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
-from unriddle._input.decoding import Source
+from unriddle._input.text import Text
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._plain import Baskets, gcd_doublings, why_impossible
 from unriddle.puzzles.marbles._search import Attempt, settle, state_bytes
@@ -49,18 +49,18 @@ def _in_contest_format(case: Case) -> str:
 
 
 def solve(
-    text: Source, limits: Budget, part: int | None = None, method: str = "astar"
+    text: Text, budget: Budget, part: int | None = None, method: str = "astar"
 ) -> MarblesAnswer:
     """Answer every case. The puzzle has no parts, so `part` changes nothing."""
-    clock = limits.open_ended()
-    starts, held = _read(text, limits)
+    budget = budget.open_ended()
+    starts, held = _read(text, budget)
     reasons = {start: why_impossible(start) for _, start in starts}
     attempts = {}
     for done, (start, reason) in enumerate(reasons.items()):
         if not reason:  # even if the time is up: every possible case gets a valid sequence
             feedback.progress("finding sequences", done, len(reasons), "cases")
             attempts[start] = Attempt(start, method)
-    settle(attempts.values(), clock, limits, held=held)
+    settle(attempts.values(), budget, held=held)
     answer = MarblesAnswer(
         [
             _searched(line, attempts[start])
@@ -74,14 +74,14 @@ def solve(
     return answer
 
 
-def _read(text: Source, limits: Budget) -> tuple[list[tuple[int, Baskets]], int]:
+def _read(text: Text, budget: Budget) -> tuple[list[tuple[int, Baskets]], int]:
     """Return the cases and the memory that their answers may take, if it is within the limit."""
-    starts, needed, allowed = [], 0, limits.memory()
+    starts, needed, allowed = [], 0, budget.memory()
     for line, start in parse(text):
         starts.append((line, start))
         needed += _answer_bytes(start)
         if needed > allowed:
-            limits.require_memory(needed, f"the answers as far as line {line}")
+            budget.require_memory(needed, f"the answers as far as line {line}")
     return starts, needed
 
 

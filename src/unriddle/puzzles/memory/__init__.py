@@ -2,17 +2,29 @@
 
 from typing import TYPE_CHECKING
 
-from unriddle._base.imports import lazy_exports
+from unriddle._base.imports import lazy, lazy_exports
 from unriddle._base.options import Option, whole_number
 from unriddle.puzzles._contract import Puzzle
 
 __all__ = ["game", "parse"]
 
+if TYPE_CHECKING:
+    from unriddle.puzzles.memory import _draw, _explain, _generate, _shrink, _solve
+    from unriddle.puzzles.memory._parse import parse
+    from unriddle.puzzles.memory._plain import game
+else:
+    __getattr__ = lazy_exports(__name__, parse="_parse", game="_plain")
+
 PUZZLE = Puzzle(
     name="memory",
     day=(2020, 15),
     origin="Advent of Code 2020, day 15",
-    spelling=r"""(?i:[a-z ]*input( is:?| was:?|:) *["`]?)?\[? *\d+\s*,[-\w.,\s]*[]"`]?\.?""",
+    first_record=r"""(?i:[a-z ]*input( is:?| was:?|:) *["`]?)?\[? *\d+\s*,[-\w.,\s]*[]"`]?\.?""",
+    solver=lazy(lambda: _solve),
+    generator=lazy(lambda: _generate),
+    explainer=lazy(lambda: _explain),
+    drawer=lazy(lambda: _draw),
+    shrinker=lazy(lambda: _shrink),
     one_line=True,
     options=(
         Option(
@@ -25,9 +37,3 @@ PUZZLE = Puzzle(
         ),
     ),
 )
-
-if TYPE_CHECKING:
-    from unriddle.puzzles.memory._parse import parse
-    from unriddle.puzzles.memory._plain import game
-else:
-    __getattr__ = lazy_exports(__name__, parse="_parse", game="_plain")

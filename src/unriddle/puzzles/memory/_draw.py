@@ -5,19 +5,20 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from unriddle._show import figures
 from unriddle._show.pages import number
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 from unriddle.puzzles.memory._parse import parse
-from unriddle.puzzles.memory._study import chosen_turn, numbers_said, spelled
+from unriddle.puzzles.memory._solve import MemoryAnswer
+from unriddle.puzzles.memory._working import abridged, chosen_turn, numbers_said
 
 _POINTS = 30_000
 _VECTOR_POINTS = 3_000  # more would swell an SVG
 
 
-def draw(study: Study) -> Figure:
-    starts, last = parse(study.text), chosen_turn(study)
+def draw(request: Request[MemoryAnswer]) -> Figure:
+    starts, last = parse(request.text), chosen_turn(request)
     stride = -(-last // _POINTS)
-    said = dict(sorted(numbers_said(study, range(last, 0, -stride)).items()))
-    title = f"Memory game from {spelled(starts)}: turn {last:,} says {number(said[last], 12)}"
+    said = dict(sorted(numbers_said(request, range(last, 0, -stride)).items()))
+    title = f"Memory game from {abridged(starts)}: turn {last:,} says {number(said[last], 12)}"
     figure = figures.new_figure(title, 10, 4.8)
 
     # Only a starting number can pass the last turn, and a huge one would flatten the rest.

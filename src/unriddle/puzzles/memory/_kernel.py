@@ -46,9 +46,9 @@ class Game:
     links: Links
     logged: u64
     chained: u64  # the links after these wait until a search needs them
-    room: u64  # for links
+    capacity: u64  # for links
 
-    def __cinit__(self, last_turn: u64) -> None:
+    def __init__(self, last_turn: u64) -> None:
         self.dense = max(last_turn // 4, _NEAR)
         self.words = last_turn // 64 + 1
         self.last_said = cython.cast(cython.pointer[u32], table_alloc(4 * self.dense))
@@ -61,7 +61,7 @@ class Game:
         table_free(self.last_said, 4 * self.dense)
         table_free(self.seen, 8 * self.words)
         table_free(self.chains, 4 * self.words)
-        table_free(self.links, self.room * cython.sizeof(Link))
+        table_free(self.links, self.capacity * cython.sizeof(Link))
 
     def remember(self, number: u64, turn: u32) -> None:
         """Record the last turn of a starting number that is below `last_turn`, once."""
@@ -81,17 +81,17 @@ class Game:
 
     @cython.cfunc
     def _make_room(self, links: u64) -> None:
-        if self.logged + links <= self.room:
+        if self.logged + links <= self.capacity:
             return
         # Games need about one link in 40 turns. Untouched pages cost nothing.
-        room: u64 = 2 * (self.logged + links) + 2 * self.words
-        grown = cython.cast(Links, table_alloc(room * cython.sizeof(Link)))
+        capacity: u64 = 2 * (self.logged + links) + 2 * self.words
+        grown = cython.cast(Links, table_alloc(capacity * cython.sizeof(Link)))
         if not grown:
             raise MemoryError
         if self.logged:
             memcpy(grown, self.links, self.logged * cython.sizeof(Link))
-        table_free(self.links, self.room * cython.sizeof(Link))
-        self.links, self.room = grown, room
+        table_free(self.links, self.capacity * cython.sizeof(Link))
+        self.links, self.capacity = grown, capacity
 
     @cython.cfunc
     @cython.inline

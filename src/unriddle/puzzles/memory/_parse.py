@@ -3,8 +3,8 @@
 import re
 
 from unriddle._base import feedback
-from unriddle._input.decoding import Source, ends_mid_line
-from unriddle._input.reading import SPELLED_NUMBER, Line, numbers, records, unquoted
+from unriddle._input.reading import NUMBER_WORD, Line, numbers, records, unquoted
+from unriddle._input.text import Source, as_text
 
 _EXPECTED = "starting numbers such as 0,3,6"
 _INTRODUCTION = r"[a-z ]{0,20}(input (is|was):?|(start[a-z]*|numbers) *[:=])"
@@ -19,6 +19,7 @@ def parse(text: Source) -> list[int]:
     >>> parse("Your puzzle input is 0,3,6.")
     [0, 3, 6]
     """
+    text = as_text(text)
     lines = list(records(text, _holds_data))
     pieces = [line.text for line in lines]
     if pieces[0][0].isalpha() and (lead_in := re.match(_LEAD_IN, pieces[0])):
@@ -28,7 +29,7 @@ def parse(text: Source) -> list[int]:
         pieces[0] = pieces[0][1:]
         pieces[-1] = pieces[-1][:-1]
     elif pieces[-1].endswith(","):
-        if ends_mid_line(text):
+        if text.ends_mid_line():
             raise lines[-1].error(f"it stops at a comma; was it cut short? Expected {_EXPECTED}")
         feedback.note(f"line {lines[-1].number} ends in a comma; check that it was not cut short")
     rows = [numbers(line, _EXPECTED, piece) for line, piece in zip(lines, pieces, strict=True)]
@@ -41,7 +42,7 @@ def parse(text: Source) -> list[int]:
 def _holds_data(text: str) -> object:
     """Tell `Start: 0,3,6` and `zero,3,6` from `Day 15, 2020`."""
     return re.search(
-        rf"(?i){_INTRODUCTION} *\d|^({SPELLED_NUMBER})($|[,;]|\s+\d)"
+        rf"(?i){_INTRODUCTION} *\d|^({NUMBER_WORD})($|[,;]|\s+\d)"
         r"|[,;]\d|\d[,;]\S|[,;] *\d+ *[,;]|(\s\d+){3}|^\w+(\s\d+){2}$",
         text,
     )

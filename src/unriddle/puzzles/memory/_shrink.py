@@ -1,20 +1,23 @@
 """Simpler games for `check`: fewer starting numbers, and smaller ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 
-from unriddle._base.answer import Answer
 from unriddle._show.pages import counted
 from unriddle.puzzles._shrinking import fewer, those_true
 from unriddle.puzzles.memory._generate import REAL_LARGEST
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._plain import game
+from unriddle.puzzles.memory._solve import MemoryAnswer
 
-SIZES = (3, None)  # few, since a plain program takes ten seconds whatever the size
+SIZES: Sequence[int | None] = (
+    3,
+    None,
+)  # few, since a plain program takes ten seconds whatever the size
 SIMPLEST = "0,3,6\n"
 # The last number is not new, and another is said twice before it.
-TRAPS = ("3,0,3,1,6,1\n",)
-GIVEN = (2_020, 30_000_000)
+TRAPS: Sequence[str] = ("3,0,3,1,6,1\n",)
+GIVEN: Sequence[int] = (2_020, 30_000_000)
 
 _STARTS_SHOWN = 8  # the last ones
 _TURNS_SHOWN = 16  # after them
@@ -30,7 +33,7 @@ def describe(starts: list[int]) -> str:
     return counted(len(starts), "starting number")
 
 
-def oddities(starts: list[int]) -> set[str]:
+def edge_cases(starts: list[int]) -> set[str]:
     return those_true(
         {
             "a repeated starting number": len(set(starts)) < len(starts),
@@ -52,7 +55,7 @@ def _smaller_numbers(starts: list[int]) -> Iterator[list[int]]:
 PASSES = (fewer, _smaller_numbers)
 
 
-def witness(starts: list[int], answer: Answer) -> Iterator[str]:
+def witness(starts: list[int], answer: MemoryAnswer) -> Iterator[str]:
     turns = enumerate(game(starts), 1)
     said = list(islice(turns, max(0, len(starts) - _STARTS_SHOWN), len(starts) + _TURNS_SHOWN))
     width = max(len(str(number)) for pair in said for number in pair)

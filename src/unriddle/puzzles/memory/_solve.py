@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from types import ModuleType
+from typing import TYPE_CHECKING
 
 from unriddle._base.answer import PartsAnswer, parts_asked
-from unriddle._base.errors import InputError, LimitError
+from unriddle._base.errors import LimitError, OptionError
+from unriddle._base.feedback import option
 from unriddle._base.limits import Budget, require_at_most
-from unriddle._input.decoding import Source
+from unriddle._input.text import Text
 from unriddle._native import kernels
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._plain import game
@@ -15,11 +16,15 @@ from unriddle.puzzles.memory._plain import game
 PART_TURNS = {"part1": 2_020, "part2": 30_000_000}
 MAX_TURN = 2**32 - 1  # the kernel keeps turns in 32 bits
 
-_KERNEL = kernels.load("unriddle.puzzles.memory._kernel")
+if TYPE_CHECKING:
+    from unriddle.puzzles.memory import _kernel
+else:
+    _kernel = kernels.load("unriddle.puzzles.memory._kernel")
+
 _SLICE = 2**20  # turns between looks at the clock
 _INSTANT = 10_000  # turns that are answered even when a later one is refused
 # Measured: the kernel's tables take 1.19 bytes a turn and its links 0.3; a dict takes about 14.
-_BYTES_PER_100_TURNS = 155 if _KERNEL else 1_600
+_BYTES_PER_100_TURNS = 155 if _kernel else 1_600
 
 Advance = Callable[[int, int], int]  # from one turn to a later one, giving the number said there
 
@@ -41,15 +46,17 @@ class MemoryAnswer(PartsAnswer):
 
 
 def solve(
-    text: Source, limits: Budget, part: int | None = None, turns: Sequence[int] = ()
+    text: Text, budget: Budget, part: int | None = None, turns: Sequence[int] = ()
 ) -> MemoryAnswer:
     if part and turns:
-        raise InputError("--turn takes the place of the two parts, so leave out --part")
+        raise OptionError(
+            f"{option('turns')} takes the place of the two parts, so leave out {option('part')}"
+        )
     starts = parse(text)
     parts = {} if turns else {PART_TURNS[name]: name for name in parts_asked(part)}
     answer = MemoryAnswer(dict.fromkeys(turns or parts))
     try:
-        for turn, number in _numbers_said(starts, sorted(answer.turns), limits):
+        for turn, number in _numbers_said(starts, sorted(answer.turns), budget):
             answer.turns[turn] = number
             if parts:
                 setattr(answer, parts[turn], number)
@@ -61,18 +68,17 @@ def solve(
     return answer
 
 
-def _numbers_said(starts: list[int], turns: list[int], limits: Budget) -> Iterator[tuple[int, int]]:
+def _numbers_said(starts: list[int], turns: list[int], budget: Budget) -> Iterator[tuple[int, int]]:
     """Yield each of the rising `turns` with its number, in one pass."""
     last = max(turns, default=0)
     if last > _INSTANT:
         try:
-            limits.require_memory(last * _BYTES_PER_100_TURNS // 100, f"turn {last:,}")
+            budget.require_memory(last * _BYTES_PER_100_TURNS // 100, f"turn {last:,}")
             require_at_most(last, MAX_TURN, "turns")
         except LimitError:
-            yield from _numbers_said(starts, [turn for turn in turns if turn <= _INSTANT], limits)
+            yield from _numbers_said(starts, [turn for turn in turns if turn <= _INSTANT], budget)
             raise
-    clock = limits
-    advance = _on_kernel(_KERNEL, starts, last) if _KERNEL else _plainly(starts)
+    advance = _on_kernel(starts, last) if _kernel else _plainly(starts)
     reached = len(starts)
     for turn in turns:
         if turn <= len(starts):
@@ -81,7 +87,7 @@ def _numbers_said(starts: list[int], turns: list[int], limits: Budget) -> Iterat
         while turn - reached > _SLICE:
             advance(reached, reached + _SLICE)
             reached += _SLICE
-            clock.tick("playing", reached, last, "turns")
+            budget.tick("playing", reached, last, "turns")
         yield turn, advance(reached, turn)
         reached = turn
 
@@ -91,8 +97,8 @@ def _plainly(starts: list[int]) -> Advance:
     return lambda turn, until: next(islice(numbers, until - turn - 1, None))
 
 
-def _on_kernel(kernel: ModuleType, starts: list[int], last: int) -> Advance:
-    state = kernel.Game(last)
+def _on_kernel(starts: list[int], last: int) -> Advance:
+    state = _kernel.Game(last)
     for start, turn in {start: turn for turn, start in enumerate(starts, 1)}.items():
         if start < last:  # no gap between turns is as large, so the others never recur
             state.remember(start, turn)
@@ -100,7 +106,7 @@ def _on_kernel(kernel: ModuleType, starts: list[int], last: int) -> Advance:
 
     def advance(_: int, until: int) -> int:
         nonlocal at, number
-        at, number = until, int(state.play(number, at, until))
+        at, number = until, state.play(number, at, until)
         return number
 
     return advance

@@ -2,21 +2,27 @@
 
 from typing import TYPE_CHECKING
 
-from unriddle._base.imports import lazy_exports
+from unriddle._base.imports import lazy, lazy_exports
 from unriddle.puzzles._contract import Puzzle
 from unriddle.puzzles.octopus._options import RULE_OPTIONS, STEPS
 
 __all__ = ["Grid", "parse"]
 
+if TYPE_CHECKING:
+    from unriddle.puzzles.octopus import _draw, _explain, _generate, _shrink, _solve
+    from unriddle.puzzles.octopus._grid import Grid, parse
+else:
+    __getattr__ = lazy_exports(__name__, Grid="_grid", parse="_grid")
+
 PUZZLE = Puzzle(
     name="octopus",
     day=(2021, 11),
     origin="Advent of Code 2021, day 11",
-    spelling=r"[0-9]+",
+    first_record=r"[0-9]+",
+    solver=lazy(lambda: _solve),
+    generator=lazy(lambda: _generate),
+    explainer=lazy(lambda: _explain),
+    drawer=lazy(lambda: _draw),
+    shrinker=lazy(lambda: _shrink),
     options=(STEPS, *RULE_OPTIONS),
 )
-
-if TYPE_CHECKING:
-    from unriddle.puzzles.octopus._grid import Grid, parse
-else:
-    __getattr__ = lazy_exports(__name__, Grid="_grid", parse="_grid")

@@ -19,10 +19,11 @@ from unriddle._base.errors import LimitError
 from unriddle._show import figures
 from unriddle._show.pages import counted, grouped, number
 from unriddle._show.picture import Motion
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 from unriddle.puzzles.octopus._history import Fate
 from unriddle.puzzles.octopus._rules import Cells, Rules
-from unriddle.puzzles.octopus._study import Future
+from unriddle.puzzles.octopus._solve import OctopusAnswer
+from unriddle.puzzles.octopus._working import Future
 
 _STEPS = 1_000  # the most that are charted
 _FRAMES = 300
@@ -38,11 +39,11 @@ _FLASH = "#FFD84D"
 _ENERGY = LinearSegmentedColormap.from_list("energy", ["#081226", "#1F7FC4"])
 
 
-def draw(study: Study) -> Figure:
-    future = Future(study)
+def draw(request: Request[OctopusAnswer]) -> Figure:
+    future = Future(request)
     size = future.rules.size
     fate = _fate_if_near(future)
-    step = study.item or _example_step(future, fate, "steps" in study.options)
+    step = request.item or _example_step(future, fate, "steps" in request.options)
     first, last = _charted(step, fate, size)
     states = list(islice(future.states(first), last - first + 1))
     flashes = [0] + [cells.count(0) for cells in states[1:]]

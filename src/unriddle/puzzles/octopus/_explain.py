@@ -2,12 +2,12 @@
 
 from itertools import islice, product
 
-from unriddle._base.answer import Answer
 from unriddle._show.pages import Page, counted, grouped, listed, number
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 from unriddle.puzzles.octopus import _plain
 from unriddle.puzzles.octopus._rules import Cells, Rules
-from unriddle.puzzles.octopus._study import Future
+from unriddle.puzzles.octopus._solve import OctopusAnswer
+from unriddle.puzzles.octopus._working import Future
 
 _SIDE = 12  # rows and columns shown
 _LAYERS = 4  # shown of a third dimension, and of a fourth only one
@@ -18,9 +18,9 @@ _LAP_LISTED = 30  # steps
 _STEPS_SUMMED = 10
 
 
-def explain(page: Page, study: Study) -> None:
-    future = Future(study)
-    totals = study.solve(study.search_limits)
+def explain(page: Page, request: Request[OctopusAnswer]) -> None:
+    future = Future(request)
+    totals = request.solve(request.search_budget())
     page.title(f"Octopus: {future}")
     page.display(str(totals))
     base = number(future.rules.base)
@@ -28,10 +28,10 @@ def explain(page: Page, study: Study) -> None:
         f"In a step every cell gains 1. A cell that reaches {base} flashes, once at most, and "
         f"gives 1 to each neighbour ({_neighbourhood(future.rules)}), which may set off a further "
         "wave of flashes. When the waves end, the cells that flashed become 0."
-        + ("" if study.item else " One step follows; --item STEP picks another.")
+        + ("" if request.item else " One step follows; --item STEP picks another.")
     )
     future.restart_clock()
-    _step(page, future, study.item or _example_step(future))
+    _step(page, future, request.item or _example_step(future))
     future.restart_clock()
     _cycle(page, future, totals)
     _part_1(page, future, totals)
@@ -116,11 +116,11 @@ class _Window:
         return lines
 
 
-def _cycle(page: Page, future: Future, totals: Answer) -> None:
+def _cycle(page: Page, future: Future, totals: OctopusAnswer) -> None:
     page.heading("The cycle")
     transient, period = totals.transient, totals.period
     why = "A grid has only so many states, and each fixes the next, so it must come to repeat."
-    if period is None:
+    if transient is None or period is None:
         page.say(f"{why} A limit stopped the search before this one did.")
         return
     entry = f"the state after step {grouped(transient)}" if transient else "the starting state"
@@ -143,11 +143,11 @@ def _cycle(page: Page, future: Future, totals: Answer) -> None:
         )
 
 
-def _part_1(page: Page, future: Future, totals: Answer) -> None:
+def _part_1(page: Page, future: Future, totals: OctopusAnswer) -> None:
     transient, period = totals.transient, totals.period
     if totals.part1 is None or not future.steps:
         return
-    if period is None or future.steps < transient + period:
+    if transient is None or period is None or future.steps < transient + period:
         shown = min(future.steps, _STEPS_SUMMED)
         terms = [str(cells.count(0)) for cells in islice(future.states(1), shown)]
         terms += ["..."] * (shown < future.steps)

@@ -7,9 +7,8 @@ from math import prod
 from typing import Any
 
 from unriddle._base.errors import InputError, printable
-from unriddle._base.limits import Budget
-from unriddle._base.options import TIME_LIMIT, check_options
-from unriddle._input.decoding import Source, require_small_enough
+from unriddle._base.options import check_options, open_ended_budget
+from unriddle._input.text import Source, as_text
 from unriddle.engines.cycles import Cycle
 from unriddle.puzzles.octopus import _plain
 from unriddle.puzzles.octopus._history import History
@@ -137,9 +136,8 @@ class Grid:
         return nested
 
     def _history(self, time_limit: float | None) -> History:
-        limits = Budget(None if time_limit is None else TIME_LIMIT.check(time_limit))
-        clock = limits.open_ended()
-        return History(self._cells, self._rules, limits, lambda step: clock.check())
+        budget = open_ended_budget(time_limit)
+        return History(self._cells, self._rules, budget, lambda step: budget.check())
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         import numpy
@@ -178,8 +176,7 @@ def parse(text: Source, **rules: Any) -> Grid:
     >>> parse("192\n783", torus=True)
     Grid([[1, 9, 2], [7, 8, 3]], torus=True)
     """
-    require_small_enough(len(text))
-    return Grid._of(*read(text, **check_options("octopus", RULE_OPTIONS, rules)))
+    return Grid._of(*read(as_text(text), **check_options("octopus", RULE_OPTIONS, rules)))
 
 
 def _as_bytes(cells: Cells) -> bytes:

@@ -39,9 +39,9 @@ class History:
     """The future of one grid. `watch` is shown a step every few milliseconds, and may raise."""
 
     def __init__(
-        self, cells: Cells, rules: Rules, limits: Budget, watch: Callable[[int], object] = int
+        self, cells: Cells, rules: Rules, budget: Budget, watch: Callable[[int], object] = int
     ) -> None:
-        self._rules, self._limits, self._watch = rules, limits, watch
+        self._rules, self._budget, self._watch = rules, budget, watch
         self._require_room(_WALKING_STATES)
         self._stepper = stepper_for(rules)
         cost = rules.size * (1 if self._stepper.compiled else _PLAIN_SLOWDOWN)
@@ -82,7 +82,7 @@ class History:
 
     def can_search(self) -> bool:
         """Return whether a search for the cycle fits in the memory limit."""
-        return self._bytes(_SEARCHING_STATES) <= self._limits.memory()
+        return self._bytes(_SEARCHING_STATES) <= self._budget.memory()
 
     def cells_after(self, steps: int) -> Cells:
         laps, moment = self._last_flash(steps)
@@ -92,7 +92,7 @@ class History:
     @cached_property
     def _orbit(self) -> Orbit[Moment]:
         self._require_room(_SEARCHING_STATES)
-        spare = min(LANDMARK_BYTES, self._limits.memory() - self._bytes(_SEARCHING_STATES))
+        spare = min(LANDMARK_BYTES, self._budget.memory() - self._bytes(_SEARCHING_STATES))
         landmarks = _FEWEST_LANDMARKS + spare // footprint(self._rules).state
         return Orbit(self._start, self._next_flash, max_states=min(_MOST_LANDMARKS, landmarks))
 
@@ -101,7 +101,7 @@ class History:
         return scratch + states * state
 
     def _require_room(self, states: int) -> None:
-        self._limits.require_memory(self._bytes(states), f"a grid of {self._rules.size:,} cells")
+        self._budget.require_memory(self._bytes(states), f"a grid of {self._rules.size:,} cells")
 
     def _next_flash(self, moment: Moment) -> Moment:
         if self._horizon is not None and self._next_flash_step(moment) > self._horizon:

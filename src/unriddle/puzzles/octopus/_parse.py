@@ -8,8 +8,9 @@ from math import prod
 from typing import Any, NamedTuple
 
 from unriddle._base.errors import InputError, printable
-from unriddle._input.decoding import Source, as_bytes
+from unriddle._base.feedback import option
 from unriddle._input.reading import Line, numbers, records
+from unriddle._input.text import Text
 from unriddle.puzzles.octopus._options import MAX_DIMENSIONS, USUAL_BASE
 from unriddle.puzzles.octopus._rules import Cells, Rules, require_few_enough
 
@@ -28,10 +29,10 @@ class _Row(NamedTuple):
     cells: Cells
 
 
-def read(text: Source, shape: tuple[int, ...] | None = None, **more: Any) -> tuple[Cells, Rules]:
+def read(text: Text, shape: tuple[int, ...] | None = None, **more: Any) -> tuple[Cells, Rules]:
     """Return an input's cells and, from options that are already checked, their rules.
 
-    >>> read("Day 11\\n[[5, 4], [8, 3]]", torus=True)
+    >>> read(Text("Day 11\\n[[5, 4], [8, 3]]"), torus=True)
     (b'\\x05\\x04\\x08\\x03', Rules(shape=(2, 2), base=10, torus=True, neighbours='moore'))
     """
     base = more.get("base", USUAL_BASE)
@@ -41,14 +42,14 @@ def read(text: Source, shape: tuple[int, ...] | None = None, **more: Any) -> tup
     if shape and prod(shape) != len(cells):
         raise InputError(
             f"the input has {len(cells):,} cells, "
-            f"but --shape {'x'.join(map(str, shape))} needs {prod(shape):,}"
+            f"but {option('shape', 'x'.join(map(str, shape)))} needs {prod(shape):,}"
         )
     return cells, Rules(shape or found, **more)
 
 
-def _clean(text: Source, base: int) -> tuple[Cells, tuple[int, ...]] | None:
+def _clean(text: Text, base: int) -> tuple[Cells, tuple[int, ...]] | None:
     """Read equal rows of digits with no object for a row or a cell, or return None."""
-    data = as_bytes(text)
+    data = text.as_bytes()
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n")
     if data.translate(None, _DIGITS[:base] + b"\n"):
@@ -62,7 +63,7 @@ def _clean(text: Source, base: int) -> tuple[Cells, tuple[int, ...]] | None:
     return cells, (len(cells) // width, width)
 
 
-def _tolerant(text: Source, base: int, rectangular: bool) -> tuple[Cells, tuple[int, ...]]:
+def _tolerant(text: Text, base: int, rectangular: bool) -> tuple[Cells, tuple[int, ...]]:
     lines = records(text, _holds_data)
     first = next(lines)
     lists = _Lists(base)
@@ -119,7 +120,7 @@ def _below_base(line: Line, cells: Cells, base: int) -> Cells:
     if cells and (highest := max(cells)) >= base:
         raise line.error(
             f"a cell holds {printable(str(highest), 20)}; expected 0 to {base - 1} in base {base} "
-            "(--base sets another)",
+            f"({option('base')} sets another)",
             around=line.text.find(str(highest)),
         )
     return cells

@@ -4,19 +4,20 @@ A real grid is 10x10 and first flashes together after step 100. Programs rely on
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 
-from unriddle._base.answer import Answer
 from unriddle._base.errors import InputError
-from unriddle._input.decoding import Source
+from unriddle._input.text import Source
 from unriddle.puzzles._shrinking import fewer, stretches, those_true
 from unriddle.puzzles.octopus._generate import LATEST_STEP, REAL_SIDE, first_together
 from unriddle.puzzles.octopus._grid import parse
+from unriddle.puzzles.octopus._solve import OctopusAnswer
 
-SIZES = (None,) * 5
+SIZES: Sequence[int | None] = (None,) * 5
 SIMPLEST = "1111116116\n1111116616\n1111111111\n1111111166\n" + "1111111111\n" * 6  # step 110
-GIVEN = (100,)
+TRAPS: Sequence[str] = ()
+GIVEN: Sequence[int] = (100,)
 
 
 def read(text: Source) -> list[str]:
@@ -36,7 +37,7 @@ def describe(rows: list[str]) -> str:
     return f"a {len(rows)}x{len(rows[0])} grid{sparse}"
 
 
-def oddities(rows: list[str]) -> set[str]:
+def edge_cases(rows: list[str]) -> set[str]:
     together = first_together(rows, LATEST_STEP)
     return those_true(
         {
@@ -78,7 +79,7 @@ def _commonest(rows: list[str]) -> tuple[str, int]:
 PASSES = (_smaller, _plainer)
 
 
-def witness(rows: list[str], answer: Answer) -> Iterator[str]:
+def witness(rows: list[str], answer: OctopusAnswer) -> Iterator[str]:
     """Yield, side by side, the grid after the first steps that flash and after some later ones."""
     grids = list(islice(parse(write(rows)).states(), 1, 101))
     totals = list(accumulate(grid.flashes for grid in grids))

@@ -1,15 +1,19 @@
 """Choose the route for a grid, and word the answer."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from unriddle._base.answer import PartsAnswer, Verdict
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
-from unriddle._input.decoding import Source, as_bytes
+from unriddle._input.text import Text
 from unriddle._native import kernels
 from unriddle.puzzles.octopus._options import USUAL_BASE, USUAL_STEPS
 
-_QUICK = kernels.load("unriddle.puzzles.octopus._quick_kernel")
+if TYPE_CHECKING:
+    from unriddle.puzzles.octopus import _quick_kernel
+else:
+    _quick_kernel = kernels.load("unriddle.puzzles.octopus._quick_kernel")
+
 _FEW_STEPS = 1_000  # a count this short is work of known length, not a search
 _GRACE_SECONDS = 2  # past the time limit, in which such a count may still finish
 
@@ -28,9 +32,9 @@ class OctopusAnswer(PartsAnswer):
         return "the first step in which every cell flashes"
 
 
-def solve(text: Source, limits: Budget, part: int | None = None, **options: Any) -> OctopusAnswer:
+def solve(text: Text, budget: Budget, part: int | None = None, **options: Any) -> OctopusAnswer:
     answer = OctopusAnswer()
-    if _QUICK and not options and (found := _QUICK.solve(as_bytes(text), part or 0)):
+    if _quick_kernel and not options and (found := _quick_kernel.solve(text.as_bytes(), part or 0)):
         if part != 2:
             answer.part1 = found[0]
         if part != 1:
@@ -39,7 +43,7 @@ def solve(text: Source, limits: Budget, part: int | None = None, **options: Any)
         return answer
     answer.steps = options.pop("steps", USUAL_STEPS)
     try:
-        _solve_any_grid(answer, text, limits, part, options)
+        _solve_any_grid(answer, text, budget, part, options)
     except LimitError as error:
         answer._stopped_by(error, part)
         raise
@@ -47,13 +51,13 @@ def solve(text: Source, limits: Budget, part: int | None = None, **options: Any)
 
 
 def _solve_any_grid(
-    answer: OctopusAnswer, text: Source, limits: Budget, part: int | None, options: dict[str, Any]
+    answer: OctopusAnswer, text: Text, budget: Budget, part: int | None, options: dict[str, Any]
 ) -> None:
     from unriddle.puzzles.octopus._history import History
     from unriddle.puzzles.octopus._parse import read
 
-    watch = _Watch(limits)
-    history = History(*read(text, **options), limits, watch)
+    watch = _Watch(budget)
+    history = History(*read(text, **options), budget, watch)
     if part != 2:
         few = answer.steps <= _FEW_STEPS
         watch.goal = answer.steps if few else None
@@ -74,20 +78,20 @@ def _solve_any_grid(
 class _Watch:
     """Shows progress and keeps the time limit, which a short count may overrun a little."""
 
-    def __init__(self, limits: Budget) -> None:
+    def __init__(self, budget: Budget) -> None:
         self.goal: int | None = None  # the steps of a short count, while it runs
         self._furthest = 0
-        self._clock = limits.open_ended()
-        self._grace = Budget(limits.time_limit and limits.time_limit + _GRACE_SECONDS)
+        self._budget = budget.open_ended()
+        self._grace = Budget(budget.time_limit and budget.time_limit + _GRACE_SECONDS)
 
     def __call__(self, step: int) -> None:
         self._furthest = max(self._furthest, step)
-        clock = self._grace if self.goal else self._clock
+        budget = self._grace if self.goal else self._budget
         try:
-            clock.tick("stepping", self._furthest, self.goal, "steps")
+            budget.tick("stepping", self._furthest, self.goal, "steps")
         except LimitError:
             raise LimitError(
-                f"stopped at the time limit of {self._clock.time_limit:g} s, "
+                f"stopped at the time limit of {self._budget.time_limit:g} s, "
                 f"with no cycle found in {_steps(self._furthest)}",
                 option="time_limit",
             ) from None

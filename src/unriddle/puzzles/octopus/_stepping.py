@@ -7,13 +7,17 @@ their cells are, so a cycle search over moments keeps those counts at no cost.
 from array import array
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from unriddle._native import kernels
 from unriddle.puzzles.octopus import _plain
 from unriddle.puzzles.octopus._rules import Cells, Rules, kinds, offsets
 
-_KERNEL = kernels.load("unriddle.puzzles.octopus._kernel")
+if TYPE_CHECKING:
+    from unriddle.puzzles.octopus import _kernel
+else:
+    _kernel = kernels.load("unriddle.puzzles.octopus._kernel")
+
 _TYPE_CODES = {1: "B", 2: "H", 8: "Q"}  # by the bytes of a cell
 _QUEUE_AND_KIND_BYTES = 5
 _PLAIN_CELL_BYTES = 48  # a pointer and a small integer
@@ -29,8 +33,8 @@ class Stepper(NamedTuple):
     """Steps grids under one set of rules, for one thread."""
 
     moment: Callable[[Cells, int], Moment]  # from the cells and their step
-    after: Callable[[Moment, int], Moment]  # some steps, of which only the last may flash
-    next_flash: Callable[[Moment], Moment]  # after the next step in which a cell flashes
+    after: Callable[[Any, int], Moment]  # some steps, of which only the last may flash
+    next_flash: Callable[[Any], Moment]  # after the next step in which a cell flashes
     cells: Callable[[Any], Cells]
     compiled: bool
 
@@ -41,13 +45,13 @@ class Footprint(NamedTuple):
 
 
 def stepper_for(rules: Rules) -> Stepper:
-    if _KERNEL and _cell_bytes(rules):
-        return kernel_stepper(_KERNEL, rules)
+    if _kernel and _cell_bytes(rules):
+        return kernel_stepper(rules)
     return plain_stepper(rules)
 
 
 def footprint(rules: Rules) -> Footprint:
-    if _KERNEL and (width := _cell_bytes(rules)):
+    if _kernel and (width := _cell_bytes(rules)):
         return Footprint(rules.size * width, rules.size * _QUEUE_AND_KIND_BYTES)
     state = rules.size * (_PLAIN_CELL_BYTES + rules.base.bit_length() // 8)
     return Footprint(state, state)
@@ -79,10 +83,10 @@ def plain_stepper(rules: Rules) -> Stepper:
     )
 
 
-def kernel_stepper(kernel: Any, rules: Rules) -> Stepper:
+def kernel_stepper(rules: Rules) -> Stepper:
     width = _cell_bytes(rules)
     table, degree = _offset_table(rules)
-    stepper = kernel.Stepper(kinds(rules.shape), table, degree, rules.base, width)
+    stepper = _kernel.Stepper(kinds(rules.shape), table, degree, rules.base, width)
 
     def pack(cells: Cells) -> bytes:
         return bytes(cells) if width == 1 else array(_TYPE_CODES[width], iter(cells)).tobytes()

@@ -6,11 +6,12 @@ from itertools import count
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import require_at_most
 from unriddle._show.pages import number
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 from unriddle.puzzles.octopus._history import History
 from unriddle.puzzles.octopus._options import USUAL_BASE, USUAL_STEPS
 from unriddle.puzzles.octopus._parse import read
 from unriddle.puzzles.octopus._rules import Cells
+from unriddle.puzzles.octopus._solve import OctopusAnswer
 from unriddle.puzzles.octopus._stepping import stepper_for
 
 _MAX_CELLS = 4_000_000  # waves come from the plain version, which takes seconds by then
@@ -19,21 +20,20 @@ _MAX_CELLS = 4_000_000  # waves come from the plain version, which takes seconds
 class Future:
     """A grid with its rules, which can be followed to any step within the time limit."""
 
-    def __init__(self, study: Study) -> None:
-        options = dict(study.options)
+    def __init__(self, request: Request[OctopusAnswer]) -> None:
+        options = dict(request.options)
         self.steps: int = options.pop("steps", USUAL_STEPS)
-        self.start, self.rules = read(study.text, **options)
+        self.start, self.rules = read(request.text, **options)
         require_at_most(self.rules.size, _MAX_CELLS, "cells to show")
-        self._limits = study.search_limits
-        self.restart_clock()
-        self.history = History(self.start, self.rules, self._limits, self.watch)
+        self._budget = request.search_budget()
+        self.history = History(self.start, self.rules, self._budget, self.watch)
 
     def restart_clock(self) -> None:
-        self._clock = self._limits.open_ended()
+        self._budget = self._budget.renewed()
 
     def watch(self, step: int) -> None:
         try:
-            self._clock.tick("stepping", step, None, "steps")
+            self._budget.tick("stepping", step, None, "steps")
         except LimitError as error:
             raise LimitError(f"{error}, at step {step:,}", option=error.option) from None
 

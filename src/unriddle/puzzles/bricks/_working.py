@@ -2,25 +2,26 @@
 
 from heapq import nsmallest
 
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 from unriddle.puzzles.bricks._parse import Brick, parse
 from unriddle.puzzles.bricks._pile import Fall
+from unriddle.puzzles.bricks._solve import BricksAnswer
 
 
 class Tower:
     """The bricks by line: as they were given, and as they came to rest."""
 
-    def __init__(self, study: Study) -> None:
-        self._study = study
-        self.pile = Fall(study.text, study.limits).pile()
-        self.given = {brick.line: brick for brick in parse(study.text)}
+    def __init__(self, request: Request[BricksAnswer]) -> None:
+        self._request = request
+        self.pile = Fall(request.text, request.budget()).pile()
+        self.given = {brick.line: brick for brick in parse(request.text)}
         self.settled = {brick.line: brick for brick in self.pile}
 
     def asked_for(self) -> int | None:
         """Return the item, if there is one, or raise InputError if it is no brick's line."""
-        if self._study.item:
-            self._study.place_of_item(list(self.settled), "brick")
-        return self._study.item
+        if self._request.item:
+            self._request.place_of_item(list(self.settled), "brick")
+        return self._request.item
 
     def toppling_about(self, falls: int, count: int) -> list[int]:
         """Return a few bricks whose chain reactions are nearest to this length."""

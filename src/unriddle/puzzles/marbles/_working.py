@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 
 from unriddle._show.pages import listed, number
-from unriddle.puzzles._study import Study
+from unriddle.puzzles._request import Request
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._plain import Baskets
-from unriddle.puzzles.marbles._solve import Case
+from unriddle.puzzles.marbles._solve import Case, MarblesAnswer
 
 _GOOD_MOVES = 6
 
 
-def asked_for(study: Study) -> Case:
-    lines, starts = zip(*parse(study.text), strict=True)
-    place = study.place_of_item(lines, "case")
-    case: Case = study.solve_item(" ".join(map(str, starts[place]))).cases[0]
-    return case
+def asked_for(request: Request[MarblesAnswer]) -> Case:
+    lines, starts = zip(*parse(request.text), strict=True)
+    place = request.place_of_item(lines, "case")
+    return request.solve_item(" ".join(map(str, starts[place]))).cases[0]
 
 
 def best_example(cases: Sequence[Case]) -> Case:
@@ -26,7 +25,7 @@ def best_example(cases: Sequence[Case]) -> Case:
     )
 
 
-def spelled(baskets: Baskets, digits: int = 20) -> str:
+def abridged(baskets: Baskets, digits: int = 20) -> str:
     """Return the baskets, or as many as fit in half a line."""
     counts = [number(count, digits) for count in baskets]
     return listed(counts, max(3, 36 // (max(map(len, counts)) + 1)), " ")

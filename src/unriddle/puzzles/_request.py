@@ -2,15 +2,23 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Generic, cast
 
 from unriddle._base.answer import Answer
-from unriddle._base.errors import InputError, LimitError
+from unriddle._base.errors import LimitError, OptionError
+from unriddle._base.feedback import option
 from unriddle._base.limits import Budget
-from unriddle._base.options import MEMORY_LIMIT, TIME_LIMIT, Option, check_options, whole_number
-from unriddle._input.decoding import Source
+from unriddle._base.options import (
+    MEMORY_LIMIT,
+    TIME_LIMIT,
+    Option,
+    check_options,
+    pop_budget,
+    whole_number,
+)
+from unriddle._input.text import Text
 from unriddle._show.pages import number
-from unriddle.puzzles._contract import Puzzle
+from unriddle.puzzles._contract import A, Puzzle
 
 _SEARCH_SECONDS = 10  # less than `solve` allows, since most of a page does not wait on a search
 
@@ -29,37 +37,37 @@ OPTIONS = (
 )
 
 
-class Study:
-    """One request. `options` are the puzzle's own, checked; `stop` is the first limit met."""
+class Request(Generic[A]):
+    """`options` are the puzzle's own, checked; `stop` is the first limit met."""
 
-    def __init__(self, puzzle: Puzzle, text: Source, options: Mapping[str, Any]) -> None:
+    def __init__(self, puzzle: Puzzle[A, Any], text: Text, options: Mapping[str, Any]) -> None:
         self.puzzle, self.text = puzzle, text
         self.options = check_options(puzzle.name, (*OPTIONS, *puzzle.options), options)
         self.item: int | None = self.options.pop("item", None)
-        seconds = self.options.pop("time_limit", None)
-        self.limits = Budget(seconds, self.options.pop("memory_limit", None))
+        self._budget = pop_budget(self.options)
         self.stop: LimitError | None = None
 
-    @property
-    def search_limits(self) -> Budget:
-        seconds = self.limits.time_limit
-        return Budget(_SEARCH_SECONDS if seconds is None else seconds, self.limits.memory_limit)
+    def budget(self) -> Budget:
+        """Start a budget for one piece of work, so that a stopped piece spoils no other."""
+        return self._budget.renewed()
 
-    def solve(self, limits: Budget, text: Source | None = None, **more: Any) -> Answer:
+    def search_budget(self) -> Budget:
+        return self.budget().open_ended(_SEARCH_SECONDS)
+
+    def solve(self, budget: Budget, text: Text | None = None) -> A:
         """Return the solver's answer or, if a limit stops it, what is known."""
-        solver = self.puzzle.module("solve").solve
         try:
-            answer: Answer = solver(text or self.text, limits, **self.options | more)
+            return self.puzzle.solver().solve(text or self.text, budget, **self.options)
         except LimitError as error:
             if not isinstance(error.partial, Answer):
                 raise
-            self.stop, answer = self.stop or error, error.partial
-        return answer
+            self.stop = self.stop or error
+            return cast(A, error.partial)
 
-    def solve_item(self, record: str) -> Answer:
+    def solve_item(self, record: str) -> A:
         """Solve the item's record alone, on its own line, so a hard one elsewhere costs nothing."""
         assert self.item is not None
-        return self.solve(self.search_limits, "\n" * (self.item - 1) + record)
+        return self.solve(self.search_budget(), Text("\n" * (self.item - 1) + record))
 
     def place_of_item(self, lines: Sequence[int], record: str) -> int:
         """Return where the item is among the records' rising line numbers, or raise InputError."""
@@ -67,8 +75,8 @@ class Study:
         place = bisect_left(lines, self.item)
         if place == len(lines) or lines[place] != self.item:
             nearest = " or ".join(map(str, lines[max(0, place - 1) : place + 1]))
-            raise InputError(
-                f"--item must be the line on which a {record} starts, such as {nearest}; "
+            raise OptionError(
+                f"{option('item')} must be the line on which a {record} starts, such as {nearest}; "
                 f"there is none on line {number(self.item)}"
             )
         return place

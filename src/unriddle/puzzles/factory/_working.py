@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from unriddle._base.limits import Budget
 from unriddle.engines.linear import Echelon, Infeasible, Relaxation, relax, rref
-from unriddle.puzzles._study import Study
-from unriddle.puzzles.factory._answer import MachineAnswer
-from unriddle.puzzles.factory._parse import Machine, spell
+from unriddle.puzzles._request import Request
+from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer
+from unriddle.puzzles.factory._parse import Machine, format_machine
 from unriddle.puzzles.factory._plain import matrix
 
 _CANDIDATES = 200  # machines that are looked at for a good example
@@ -30,10 +30,10 @@ class Formula(NamedTuple):
 class Algebra:
     """A machine's equations. Each thing is worked out when first asked for."""
 
-    def __init__(self, machine: Machine, limits: Budget) -> None:
+    def __init__(self, machine: Machine, budget: Budget) -> None:
         self.machine, self.rows = machine, matrix(machine)
-        self._seconds = limits.time_limit
-        self._clock = limits.open_ended()
+        self._seconds = budget.time_limit
+        self._budget = budget.open_ended()
 
     @cached_property
     def echelon(self) -> Echelon:
@@ -76,7 +76,7 @@ class Algebra:
         """Return a button's least and most presses in the relaxation, which must exist."""
         if not self.machine.buttons[button]:  # it does nothing, so it is best left alone
             return Fraction(0), Fraction(0)
-        self._clock.check()
+        self._budget.check()
         alone = [int(other == button) for other in range(len(self.machine.buttons))]
         return self._least(alone).cost, -self._least([-cost for cost in alone]).cost
 
@@ -84,13 +84,15 @@ class Algebra:
         return relax(costs, self.rows, self.machine.targets, time_limit=self._seconds)
 
 
-def asked_for(study: Study, machines: list[Machine]) -> tuple[Machine, MachineAnswer]:
-    machine = machines[study.place_of_item([each.line for each in machines], "machine")]
-    return machine, study.solve_item(spell(machine)).machines[0]
+def asked_for(
+    request: Request[FactoryAnswer], machines: list[Machine]
+) -> tuple[Machine, MachineAnswer]:
+    machine = machines[request.place_of_item([each.line for each in machines], "machine")]
+    return machine, request.solve_item(format_machine(machine)).machines[0]
 
 
 def best_example(
-    study: Study, machines: list[Machine], answers: Sequence[MachineAnswer]
+    request: Request[FactoryAnswer], machines: list[Machine], answers: Sequence[MachineAnswer]
 ) -> tuple[Machine, MachineAnswer]:
     """Return a machine with no solution, or else one whose algebra has the most to show."""
     pairs = list(zip(machines, answers, strict=False))
@@ -103,10 +105,10 @@ def best_example(
         size = max(len(machine.buttons), len(machine.targets))
         if answer.part2 is None or size > _SMALL:
             return -1, answer.part2 is not None, -size
-        algebra = Algebra(machine, study.limits)
+        algebra = Algebra(machine, request.budget())
         if len(algebra.free) != 2 or not algebra.relaxation:
             return 0, bool(algebra.free), -size
-        roomy = all(high - low >= 8 for low, high in map(algebra.span, algebra.free))
-        return 1, roomy, algebra.relaxation.cost < answer.part2, -size
+        wide = all(high - low >= 8 for low, high in map(algebra.span, algebra.free))
+        return 1, wide, algebra.relaxation.cost < answer.part2, -size
 
     return max(pairs[:_CANDIDATES], key=merit)
