@@ -71,7 +71,7 @@ def test_digits_are_cells_at_any_base_unless_set_apart():
 
 def test_a_shape_takes_the_cells_in_order():
     assert parse("123\n4\n\n5678", shape="2x2x2").tolist() == [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]
-    with pytest.raises(InputError, match="has 3 cells, but --shape 2x2 needs 4"):
+    with pytest.raises(InputError, match="has 3 cells, but shape='2x2' needs 4"):
         parse("123", shape="2x2")
 
 

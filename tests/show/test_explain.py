@@ -303,7 +303,7 @@ def test_a_turn_out_of_reach_leaves_no_empty_section():
 @pytest.mark.parametrize("puzzle", ["factory", "marbles", "bricks"])
 @pytest.mark.parametrize("item", [1, 99])
 def test_an_item_that_is_no_record_is_refused(puzzle, item):
-    with pytest.raises(unriddle.InputError, match=f"--item must be .* none on line {item}$"):
+    with pytest.raises(unriddle.InputError, match=f"^item must be .* none on line {item}$"):
         unriddle.explain(puzzle, "\n" + PUBLISHED[puzzle], item=item)
 
 

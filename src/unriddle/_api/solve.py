@@ -7,6 +7,7 @@ from unriddle._base.errors import InputError
 from unriddle._base.options import MEMORY_LIMIT, PART, TIME_LIMIT, check_options, pop_budget
 from unriddle._input.text import Source, as_text
 from unriddle.puzzles import _catalog
+from unriddle.puzzles._contract import Puzzle
 
 
 def solve(puzzle: str | None, text: Source, **options: Any) -> Answer:
@@ -24,7 +25,7 @@ def solve(puzzle: str | None, text: Source, **options: Any) -> Answer:
     Turn 2020: 436
     """
     text = as_text(text)
-    found = _catalog.identify(puzzle, text)
+    found: Puzzle[Answer, Any] = _catalog.identify(puzzle, text)
     if options:
         known = (PART, TIME_LIMIT, MEMORY_LIMIT, *found.options)
         options = check_options(found.name, known, options)

@@ -9,7 +9,7 @@ from typing import IO
 
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
-from unriddle._input.decoding import plain_text, require_small_enough
+from unriddle._input.text import Text, require_small_enough
 from unriddle.engines.linear._files._read_lp import read_lp
 from unriddle.engines.linear._files._read_mps import read_mps
 from unriddle.engines.linear._problem import Problem
@@ -33,7 +33,7 @@ def read_stream(file: IO[bytes], budget: Budget) -> Problem:
             data = _whole(gzip.GzipFile(fileobj=BytesIO(data)), budget)
         except (EOFError, OSError, zlib.error) as error:
             raise InputError(f"the gzip archive is damaged or cut short: {error}") from None
-    text = plain_text(data)
+    text = Text(data).plain()
     del data
     return parse_problem(text, budget)
 
