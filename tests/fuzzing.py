@@ -21,6 +21,7 @@ import unriddle
 from unriddle._native import kernels
 from unriddle.puzzles import NAMES
 
+MOST_STOPPED = 0.1  # of a puzzle's runs
 NUMBERS = [0, 1, 9, 10, 14, 15, 16, 255, 256, 999, 1000, 99_999, 100_000, 2**31, 2**32, 2**63]
 NUMBERS += [10**18 - 1, 10**18, 10**30, -1, -(10**18) + 1]
 FRAGMENTS = [
@@ -105,8 +106,19 @@ def outcome(puzzle, data, options):
     return "answered", answer
 
 
-def agree(one, other):
-    return one == other or "stopped" in (one[0], other[0])
+def compared(got, expected):
+    """Return the kind of outcome that both routes had, "stopped" if either was, or None."""
+    kinds = got[0], expected[0]
+    if "crashed" in kinds:
+        return None
+    if "stopped" in kinds:
+        return "stopped"
+    return got[0] if got == expected else None
+
+
+def too_many_stopped(tally):
+    """A stopped run shows nothing, so a fuzzing that stops many has not done its job."""
+    return tally["stopped"] > MOST_STOPPED * tally.total()
 
 
 class Solver(AbstractContextManager):
@@ -150,7 +162,7 @@ def sanitized(build, instructions):
         "PYTHONMALLOC": "malloc",  # so that reading past the end of `bytes` is seen
         "ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1",
     }
-    where = "from unriddle._core import kernels; print(kernels.load('unriddle._native.cpu_kernel'))"
+    where = "from unriddle._native.kernels import load; print(load('unriddle._native.cpu_kernel'))"
     loaded = subprocess.check_output([sys.executable, "-c", where], env=os.environ | environment)
     if build not in os.fsdecode(loaded):
         sys.exit(f"the sanitized kernels did not load from {build}")
@@ -158,7 +170,7 @@ def sanitized(build, instructions):
 
 
 def fuzz(build, seeds, seconds):
-    tally, deadline = Counter(), time.monotonic() + seconds
+    tallies, deadline = {puzzle: Counter() for puzzle in NAMES}, time.monotonic() + seconds
     with ExitStack() as stack:
         plain = stack.enter_context(Solver(UNRIDDLE_KERNELS="off"))
         builds = {
@@ -172,10 +184,14 @@ def fuzz(build, seeds, seconds):
                 expected = plain.reply()
                 for name, solver in builds.items():
                     got = solver.reply()
-                    if "crashed" in (got[0], expected[0]) or not agree(got, expected):
+                    if not (kind := compared(got, expected)):
                         sys.exit(f"seed {seed}: {case}\nplain: {expected}\n{name}: {got}")
-                tally[expected[0]] += 1
-    print(f"{tally.total():,} inputs on {', '.join(builds)}, no fault: {dict(tally)}")
+                    tallies[puzzle][kind] += 1
+    print(f"No disagreement. Runs on {', '.join(builds)}:")
+    for puzzle, tally in tallies.items():
+        print(f"  {puzzle}: {dict(sorted(tally.items()))}")
+    if unproved := [puzzle for puzzle, tally in tallies.items() if too_many_stopped(tally)]:
+        sys.exit(f"a limit stopped over {MOST_STOPPED:.0%} of the runs of {', '.join(unproved)}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 __all__ = ["NAMES"]
 
-NAMES = (
+NAMES = (  # in the order of help texts; it decides nothing else
     "factory",
     "octopus",
     "marbles",

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._lattice._points import no_solution, solve_equations
-from unriddle.engines.linear._lattice._search import least_natural
+from unriddle.engines.linear._budgeted import least_natural, why_infeasible
 from unriddle.puzzles.factory._milp import by_milp
 from unriddle.puzzles.factory._parse import Machine
 from unriddle.puzzles.factory._plain import Presses, by_rref, matrix
@@ -49,7 +48,6 @@ def fewest_presses(machine: Machine, method: str, budget: Budget) -> Outcome:
     try:
         if not exact:
             return Outcome(_by_lattice(machine, budget), work, proved=True)
-        costs = [0] * len(machine.buttons)
-        raise no_solution(solve_equations(costs, matrix(machine), machine.targets, budget))
+        raise why_infeasible(matrix(machine), machine.targets, budget)
     finally:
         budget.work = aside  # pivots are not this method's unit

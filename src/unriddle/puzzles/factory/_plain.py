@@ -9,8 +9,7 @@ from math import lcm
 from operator import mul
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._echelon import eliminate
-from unriddle.engines.linear._gf2 import lightest, parities
+from unriddle.engines.linear._budgeted import eliminate, lightest, parities
 from unriddle.engines.radix import count_up
 from unriddle.puzzles.factory._parse import Machine
 

@@ -6,7 +6,7 @@ Both keep their own stack or frontier, so Python's recursion limit is no limit h
 from collections.abc import Iterable
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._gf2 import Span, bits
+from unriddle.engines.linear._budgeted import Span, bits
 from unriddle.puzzles.factory._parse import Machine
 from unriddle.puzzles.factory._plain import Presses
 
