@@ -9,9 +9,11 @@ INSTALL := UNRIDDLE_BUILD=skip $(BIN)/python -m pip install --quiet
 demo: .venv/with-base
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	@$(BIN)/unriddle --version
-	@for input in examples/inputs/*.txt; do \
-		echo; echo "$$ unriddle solve $$input"; $(BIN)/unriddle solve $$input || exit; \
+	@for puzzle in bricks factory memory octopus; do \
+		command="unriddle solve $$puzzle examples/inputs/$$puzzle.txt"; \
+		echo "$$ $$command"; $(BIN)/$$command || exit; \
 	done
+	@echo "$$ unriddle solve marbles 6 7 11"; $(BIN)/unriddle solve marbles 6 7 11
 
 test: build .venv/with-dev
 	$(BIN)/python -m pytest --quiet --numprocesses=auto --maxprocesses=4
