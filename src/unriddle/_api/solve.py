@@ -4,6 +4,7 @@ from typing import Any
 
 from unriddle._base.answer import Answer
 from unriddle._base.errors import InputError
+from unriddle._base.limits import Budget
 from unriddle._base.options import MEMORY_LIMIT, PART, TIME_LIMIT, check_options, pop_budget
 from unriddle._input.text import Source, as_text
 from unriddle.puzzles import _catalog
@@ -26,10 +27,12 @@ def solve(puzzle: str | None, text: Source, **options: Any) -> Answer:
     """
     text = as_text(text)
     found: Puzzle[Answer, Any] = _catalog.identify(puzzle, text)
-    if options:
+    if not options:
+        budget = Budget()
+    else:
         known = (PART, TIME_LIMIT, MEMORY_LIMIT, *found.options)
         options = check_options(found.name, known, options)
-    budget = pop_budget(options)
+        budget = pop_budget(options)
     try:
         return found.solver().solve(text, budget, **options)
     except InputError as error:

@@ -1,10 +1,10 @@
 """Both totals for rods on a floor of up to 10x10, in three passes and a few kilobytes.
 
-1. A line is two words, `x,y,z~` and `x,y,z\\n`, and each is checked and read whole.
-2. A counting sort puts the rods in order of height.
-3. A height map holds `top << 16 | rod` for each cell, so one maximum finds a rod's floor and a
-   support. Its parent in the dominator tree is the common ancestor of all its supports. Part 2 is
-   the sum of the depths in that tree, and part 1 is the number of its leaves.
+1. `_read_all`: a line is two words, `x,y,z~` and `x,y,z\\n`, and each is checked and read whole.
+2. `_solve`: a counting sort puts the rods in order of height.
+3. `_settle`: a height map holds `top << 16 | rod` for each cell, so one maximum finds a rod's floor
+   and a support. Its parent in the dominator tree is the common ancestor of all its supports. Part
+   2 is the sum of the depths in that tree, and part 1 is the number of its leaves.
 """
 
 # Also built for: avx2
@@ -58,12 +58,36 @@ def solve(data: bytes) -> tuple[int, int] | None:
 @cython.nogil
 @cython.exceptval(check=False)
 def _solve(text: Text, size: i64, rods: Rods, capacity: i64) -> tuple[i64, i64]:
+    places = cython.declare(u16[1000])
+    memset(places, 0, cython.sizeof(places))
+    count: i64
+    highest: u32
+    count, highest = _read_all(text, size, rods, places)
+    if count < 0:
+        return -1, 0
+    ordered = rods + capacity
+    place: u16 = 1
+    height: i32
+    for height in range(min(highest + 1, _HEIGHTS)):
+        places[height], place = place, place + places[height]
+    index: i64
+    for index in range(count):
+        ordered[places[rods[index].bottom]] = rods[index]
+        places[rods[index].bottom] += 1
+    tree = cython.cast(RodNodes, ordered + capacity)
+    return _settle(ordered, count, tree, cython.cast(cython.pointer[u8], tree + capacity))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_all(text: Text, size: i64, rods: Rods, places: cython.pointer[u16]) -> tuple[i64, u32]:
+    """Read the rods, and count them by height. Returns their number or -1, and a top height."""
     # The last lines are read from a padded copy, so that no load passes the end of the text.
     tail = cython.declare(u8[48])
     at: Text = text
     end: Text = text + size - 16
-    places = cython.declare(u16[1000])
-    memset(places, 0, cython.sizeof(places))
     count: i64 = 0
     highest: u32 = 0
     in_tail: cython.bint = False
@@ -76,7 +100,7 @@ def _solve(text: Text, size: i64, rods: Rods, capacity: i64) -> tuple[i64, i64]:
             highest |= rods[count].bottom
             count += 1
         if in_tail:
-            break
+            return count, highest
         left: i64 = text + size - at
         memset(tail, 0, cython.sizeof(tail))
         memcpy(tail, at, left)
@@ -84,18 +108,6 @@ def _solve(text: Text, size: i64, rods: Rods, capacity: i64) -> tuple[i64, i64]:
             tail[left] = 10
             left += 1
         at, end, in_tail = tail, tail + left, True
-
-    ordered = rods + capacity
-    place: u16 = 1
-    height: i32
-    for height in range(min(highest + 1, _HEIGHTS)):
-        places[height], place = place, place + places[height]
-    index: i64
-    for index in range(count):
-        ordered[places[rods[index].bottom]] = rods[index]
-        places[rods[index].bottom] += 1
-    tree = cython.cast(RodNodes, ordered + capacity)
-    return _settle(ordered, count, tree, cython.cast(cython.pointer[u8], tree + capacity))
 
 
 @cython.cfunc

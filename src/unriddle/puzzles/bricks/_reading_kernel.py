@@ -73,8 +73,7 @@ def _read_box(at: Text, end: Text, box: Boxes) -> Text:
             return cython.NULL
         at += 1
         numbers[field] = -number if negative else number
-    for field in range(2):
-        box.edge[field] = min(numbers[field], numbers[field + 3])
-        box.edge[field + 2] = max(numbers[field], numbers[field + 3])
+    box.base.x1, box.base.x2 = min(numbers[0], numbers[3]), max(numbers[0], numbers[3])
+    box.base.y1, box.base.y2 = min(numbers[1], numbers[4]), max(numbers[1], numbers[4])
     box.z1, box.z2 = min(numbers[2], numbers[5]), max(numbers[2], numbers[5])
     return at if box.z1 > 0 else cython.NULL

@@ -13,8 +13,14 @@ cdef struct RodNode:
     u16 parent
     u16 depth
 
+cdef struct Footprint:  # a rectangle of the floor, both ends included
+    i64 x1
+    i64 y1
+    i64 x2
+    i64 y2
+
 cdef struct Box:
-    i64 edge[4]  # x1, y1, x2, y2
+    Footprint base
     i64 z1
     i64 z2
 
@@ -28,7 +34,7 @@ cdef struct Summit:  # the highest brick over a cell or region
     u32 node
 
 cdef struct Region:
-    i64 edge[4]  # x1, y1, x2, y2
+    Footprint bounds
     Summit summit
     u32 parent
     u32 halves  # the first of two neighbours, or 0 in a leaf
@@ -47,3 +53,19 @@ ctypedef Sortable* Sortables
 ctypedef Summit* Summits
 ctypedef Region* Regions
 ctypedef Node* Nodes
+
+cdef inline Footprint union_of(Footprint a, Footprint b) noexcept nogil:
+    return Footprint(min(a.x1, b.x1), min(a.y1, b.y1), max(a.x2, b.x2), max(a.y2, b.y2))
+
+cdef inline double width_of(Footprint base) noexcept nogil:
+    return base.x2 - base.x1 + 1
+
+cdef inline double depth_of(Footprint base) noexcept nogil:
+    return base.y2 - base.y1 + 1
+
+cdef inline i64 edge_of(Boxes box, int edge) noexcept nogil:  # x1, y1, x2 or y2, by number
+    return (<i64*>box)[edge]
+
+cdef inline bint crosses(Regions region, Boxes box) noexcept nogil:
+    return (region.bounds.x1 <= box.base.x2 and region.bounds.x2 >= box.base.x1
+            and region.bounds.y1 <= box.base.y2 and region.bounds.y2 >= box.base.y1)

@@ -11,6 +11,12 @@ Lanes 0 to 14 are the counters and lane 15 is the cost. Part 2 takes three steps
 
 Coefficients stay within 2^9 and right-hand sides within 2^21, so no product leaves 32 bits. Each
 pivot gathers the evidence, and a machine that passes a bound is declined.
+
+    solve                   for each line:
+      _read                   _read_lights, _read_buttons, _read_targets, _next_line
+      _fewest_toggles         part 1
+      _eliminate, _relax      steps 1 and 2, both by _pivot
+      _fewest_presses         step 3: _take_if_whole, or _plan_search and _search
 """
 
 # Also built for: avx2, avx512
@@ -101,6 +107,19 @@ def _record(m: MachineRef, part: i32, witnesses: Any) -> None:
 @cython.exceptval(check=False)
 def _read(m: MachineRef, at: Text, end: Text) -> Text:
     """Read one line and return the next, or NULL. The NUL that ends `bytes` stops every scan."""
+    at = _read_lights(m, at)
+    if at:
+        at = _read_buttons(m, at)
+    if at:
+        at = _read_targets(m, at)
+    return _next_line(at, end) if at else cython.NULL
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_lights(m: MachineRef, at: Text) -> Text:
     if at[0] != ord("["):
         return cython.NULL
     at += 1
@@ -112,9 +131,16 @@ def _read(m: MachineRef, at: Text, end: Text) -> Text:
     at += counters
     if at[0] != ord("]") or at[1] != ord(" "):
         return cython.NULL
-    at += 2
+    m.lights, m.counters = lights, counters
+    return at + 2
 
-    m.targets = splat(0)
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_buttons(m: MachineRef, at: Text) -> Text:
+    counters: i32 = m.counters
     buttons: i32 = 0
     number: u32
     while at[0] == ord("("):
@@ -141,13 +167,23 @@ def _read(m: MachineRef, at: Text, end: Text) -> Text:
         m.wiring[buttons] = wires
         buttons += 1
         at += 2
+    m.buttons = buttons
+    return at
 
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_targets(m: MachineRef, at: Text) -> Text:
+    counters: i32 = m.counters
+    m.targets = splat(0)
     row: i32
     separator: u8 = ord("{")
     for row in range(counters):
         if at[0] != separator or not 48 <= at[1] <= 57:
             return cython.NULL
-        number = at[1] - 48
+        number: u32 = at[1] - 48
         at += 2
         while 48 <= at[0] <= 57:
             number = 10 * number + at[0] - 48
@@ -156,10 +192,15 @@ def _read(m: MachineRef, at: Text, end: Text) -> Text:
                 return cython.NULL
         lanes_of(cython.address(m.targets))[row] = number
         separator = ord(",")
-    if counters == 0 or at[0] != ord("}"):
-        return cython.NULL
-    m.lights, m.counters, m.buttons = lights, counters, buttons
-    at += 1
+    return at + 1 if counters and at[0] == ord("}") else cython.NULL
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _next_line(at: Text, end: Text) -> Text:
+    """Pass the line end, and any blank lines that end the file."""
     at += at[0] == 13 and at[1] == 10
     if at[0] != 10:
         return at if at == end else cython.NULL
@@ -241,7 +282,16 @@ def _pivot(m: MachineRef, entering: Lanes, row: i32, pivot: i32, last: i32) -> n
         column -= 1
     m.coefficient_bits = bits
     m.right_side_bits = either(m.right_side_bits, plus(column[0], splat(_MAX_RIGHT_SIDE)))
-    m.denominator = pivot if pivot > 0 else -pivot
+    _set_denominator(m, pivot if pivot > 0 else -pivot)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _set_denominator(m: MachineRef, denominator: i32) -> nothing:
+    """Prepare to divide exactly: by a shift, and by the odd part's inverse modulo 2^32."""
+    m.denominator = denominator
     m.twos = trailing_zeros(m.denominator)
     odd: u32 = m.denominator >> m.twos
     guess: u32 = (3 * odd) ^ 2  # right to 5 bits, and each factor doubles that
@@ -296,7 +346,6 @@ def _eliminate(m: MachineRef) -> cython.bint:
 @cython.exceptval(check=False)
 def _relax(m: MachineRef) -> cython.bint:
     """Pivot to the relaxation's optimum: raise each negative row, then lower the cost."""
-    right = lanes_of(m.columns)
     j: i32
     _: i32
     for _ in range(_MAX_PIVOTS):
@@ -311,24 +360,33 @@ def _relax(m: MachineRef) -> cython.bint:
         if not entering:
             return not negative and _within_bounds(m)
         column = m.columns[entering]
-        entries = lanes_of(m.columns + entering)
-        # The row that reaches zero first leaves: slack / rate is its step, and 1 / 0 is endless.
-        row: i32 = goal
-        slack: i64 = -right[goal] if negative else 1
-        rate: i64 = -steepest if negative else 0
-        falling: u32 = negative_lanes(minus(splat(0), column)) & m.pivot_rows & ~negative
-        while falling:
-            j = trailing_zeros(falling)
-            falling &= falling - 1
-            if right[j] * rate < slack * entries[j]:
-                row, slack, rate = j, right[j], entries[j]
+        row: i32 = _leaving_row(m, entering, goal, negative)
         if row == _COST:
             return False
-        pivot: i32 = entries[row]
+        pivot: i32 = lanes_of(m.columns + entering)[row]
         m.columns[entering] = in_lanes(1 << row, m.denominator)
         m.column_button[entering], m.row_button[row] = m.row_button[row], m.column_button[entering]
         _pivot(m, column, row, pivot, m.free)
     return False
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _leaving_row(m: MachineRef, entering: i32, goal: i32, negative: u32) -> i32:
+    """Return the row that reaches zero first: slack / rate is its step, and 1 / 0 is endless."""
+    right, entries = lanes_of(m.columns), lanes_of(m.columns + entering)
+    row: i32 = goal
+    slack: i64 = -right[goal] if negative else 1
+    rate: i64 = -entries[goal] if negative else 0
+    falling: u32 = negative_lanes(minus(splat(0), m.columns[entering])) & m.pivot_rows & ~negative
+    while falling:
+        j: i32 = trailing_zeros(falling)
+        falling &= falling - 1
+        if right[j] * rate < slack * entries[j]:
+            row, slack, rate = j, right[j], entries[j]
+    return row
 
 
 @cython.cfunc

@@ -69,18 +69,18 @@ class Game:
         if number < self.dense:
             self.last_said[number] = turn
         else:
-            self._make_room(1)
+            self._reserve_links(1)
             self._log(number, turn)
 
     def play(self, number: u64, turn: u64, until: u64) -> int:
         """Given the number said on `turn`, return the one said on the later turn `until`."""
-        self._make_room((until - turn + 1) // 2)  # a 0 follows each new number
+        self._reserve_links((until - turn + 1) // 2)  # a 0 follows each new number
         with cython.nogil:
             number = self._play(number, turn, until)
         return int(number)
 
     @cython.cfunc
-    def _make_room(self, links: u64) -> None:
+    def _reserve_links(self, links: u64) -> None:
         if self.logged + links <= self.capacity:
             return
         # Games need about one link in 40 turns. Untouched pages cost nothing.
