@@ -34,3 +34,20 @@ def test_a_bad_node_leaves_the_tree_as_it_was(node, predecessors, says):
     with pytest.raises(ValueError, match=says):
         tree.add(node, predecessors)
     assert tree.dominated_counts() == {"root": 0}
+
+
+@given(st.integers(0, 2**32), st.integers(1, 80), st.integers(1, 40))
+def test_graphs_with_cycles_match_networkx(seed, size, reach):
+    rng, graph = random.Random(seed), networkx.empty_graph(size, networkx.DiGraph)
+    for node in range(size):
+        for _ in range(rng.choice([1, 2, 2, 3])):
+            graph.add_edge(node, (node + rng.randint(-reach, reach)) % size)
+    tree = DominatorTree.from_graph(0, graph.successors)
+    found = {node: next(tree.dominators(node), 0) for node in tree.dominated_counts()}
+    assert found == networkx.immediate_dominators(graph, 0) | {0: 0}
+
+
+def test_a_long_path_with_edges_back_to_its_start():
+    last = 30_000
+    tree = DominatorTree.from_graph(0, lambda n: [n + 1] if n < last else range(last))
+    assert tree.dominated_counts() == {n: last - n for n in range(last + 1)}

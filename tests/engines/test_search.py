@@ -2,7 +2,7 @@
 
 import random
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import networkx as nx
 import pytest
@@ -49,6 +49,9 @@ class Problem:
     def steps(self, node):
         return [(other, edge["weight"]) for other, edge in self.graph[node].items()]
 
+    def back_steps(self, node):
+        return [(other, edge["weight"]) for other, edge in self.graph.pred[node].items()]
+
     def check(self, path):
         assert (path and path.cost) == self.best
         if path:
@@ -56,15 +59,22 @@ class Problem:
             assert path.states[-1] in self.goals
             assert nx.path_weight(self.graph, path.states, "weight") == path.cost
 
-    def all_paths(self):
+    def simple_paths(self):
+        """Every path that ends at its first goal and repeats no node, with its cost."""
         graph = self.graph.copy()
         graph.remove_edges_from(list(graph.out_edges(self.goals)))
         return sorted(
-            path
+            (nx.path_weight(graph, path, "weight"), path)
             for start in set(self.starts)
             for path in nx.all_simple_paths(graph, start, set(self.goals))
-            if nx.path_weight(graph, path, "weight") == self.best
         )
+
+    def all_paths(self):
+        return [path for cost, path in self.simple_paths() if cost == self.best]
+
+
+def cheapest_of_k(*problem, **options):
+    return next(search.k_shortest_paths(*problem, **options), None)
 
 
 def test_fewest_steps():
@@ -91,6 +101,64 @@ def test_cheapest(costs):
         problem.check(search.dijkstra(*arguments))
         problem.check(search.astar(*arguments, problem.estimate))
         problem.check(search.idastar(*arguments, problem.estimate))
+        ends = problem.start, problem.steps, AnyOf(problem.goals), problem.back_steps
+        problem.check(search.bidirectional_dijkstra(*ends))
+
+
+@each_cost
+def test_k_shortest_paths_are_all_the_simple_paths_in_order(costs):
+    for seed in SEEDS:
+        problem = Problem(seed, costs)
+        paths = list(search.k_shortest_paths(problem.start, problem.steps, problem.is_goal))
+        assert sorted((path.cost, path.states) for path in paths) == problem.simple_paths()
+        assert all(a.cost <= b.cost for a, b in pairwise(paths))
+
+
+def test_cheapest_on_long_paths():
+    for seed in range(20):
+        graph, chance = nx.gnm_random_graph(300, 900, seed=seed, directed=True), random.Random(seed)
+        weights = {edge: chance.randint(0, 9) for edge in graph.edges}
+        nx.set_edge_attributes(graph, weights, "weight")
+        problem = Problem(0)
+        problem.graph = graph
+        routes = nx.shortest_simple_paths(graph, 0, 1, "weight") if nx.has_path(graph, 0, 1) else ()
+        costs = [nx.path_weight(graph, route, "weight") for route in islice(routes, 15)]
+        paths = list(search.k_shortest_paths(0, problem.steps, (1).__eq__, 15))
+        assert [path.cost for path in paths] == costs
+        assert len({tuple(path.states) for path in paths}) == len(paths)
+        path = search.bidirectional_dijkstra(0, problem.steps, 1, problem.back_steps)
+        assert ([path.cost] if path else []) == costs[:1]
+        for each in filter(None, [path, *paths]):
+            assert nx.is_simple_path(graph, each.states)
+            assert nx.path_weight(graph, each.states, "weight") == each.cost
+
+
+def test_k_shortest_paths_in_an_endless_graph():
+    def steps(n):
+        return [(n + 1, 1), (2 * n, 1), (n + 1, 5)]
+
+    paths = search.k_shortest_paths(2, steps, (8).__eq__, 4)
+    assert [path.cost for path in paths] == [2, 3, 4, 5]
+    paths = search.k_shortest_paths(2, steps, (8).__eq__, max_states=500)
+    assert [path.cost for path in islice(paths, 5)] == [2, 3, 4, 5, 6]
+    with pytest.raises(LimitError, match="500 states"):
+        next(paths)
+    with pytest.raises(ValueError, match="k must be"):
+        search.k_shortest_paths(2, steps, (8).__eq__, -1)
+
+
+def test_depth_first():
+    for problem in map(Problem, SEEDS):
+        graph = problem.graph.copy()
+        graph.add_edges_from(("root", start) for start in problem.starts)
+        routes = {"root": []}
+        for parent, node in nx.dfs_edges(graph, "root"):
+            routes[node] = [*routes[parent], node]
+        del routes["root"]
+        reached = search.dfs_reach(problem.start, graph.successors)
+        assert list(reached) == [(node, len(route) - 1) for node, route in routes.items()]
+        path = search.dfs(problem.start, graph.successors, problem.is_goal)
+        assert (path and path.states) == routes.get(next(filter(problem.is_goal, routes), None))
 
 
 @pytest.mark.parametrize("costs", [None, *COSTS])
@@ -125,7 +193,11 @@ def test_a_stopped_search_bounds_the_cost_truly(costs):
         problem, unit = Problem(seed, costs), Problem(seed)
         costed = problem.start, problem.steps, problem.is_goal
         plain = unit.start, unit.graph.successors
+        ends = problem.start, problem.steps, AnyOf(problem.goals), problem.back_steps
         for find, arguments, best in (
+            (search.bidirectional_dijkstra, ends, problem.best),
+            (cheapest_of_k, costed, problem.best),
+            (search.dfs, (*plain, unit.is_goal), unit.best),
             (search.dijkstra, costed, problem.best),
             (search.dijkstra_all, costed, problem.best),
             (search.astar, (*costed, problem.estimate), problem.best),
@@ -158,6 +230,9 @@ def check_copies(problem, unit):
     def before(state):
         return [[other, 0] for other in unit.graph.pred[state[0]]]
 
+    def costed_before(state):
+        return [([other, 0], cost) for other, cost in problem.back_steps(state[0])]
+
     def posed(of, costed):
         start = AnyOf([node, 1] for node in of.starts)
         return start, Labelled(lambda s: moves(of, s, costed)), lambda s: s[0] in of.goals
@@ -165,7 +240,10 @@ def check_copies(problem, unit):
     key = {"key": lambda state: state[0]}
     costed, plain = posed(problem, True), posed(unit, False)
     goal = AnyOf([node, 2] for node in unit.goals)
+    ends = *costed[:2], AnyOf([node, 2] for node in problem.goals), costed_before
     for of, path in [
+        (problem, search.bidirectional_dijkstra(*ends, **key)),
+        (problem, cheapest_of_k(*costed, **key)),
         (problem, search.dijkstra(*costed, **key)),
         (problem, search.astar(*costed, lambda s: problem.estimate(s[0]), **key)),
         (problem, search.idastar(*costed, lambda s: problem.estimate(s[0]), **key)),

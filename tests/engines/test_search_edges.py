@@ -17,6 +17,9 @@ COSTED = {
     "dijkstra": search.dijkstra,
     "astar": lambda *problem, **more: search.astar(*problem, lambda _: 0, **more),
     "idastar": lambda *problem, **more: search.idastar(*problem, lambda _: 0, **more),
+    "k_shortest_paths": lambda *problem, **more: next(
+        search.k_shortest_paths(*problem, **more), None
+    ),
     "dijkstra_all": lambda *problem, **more: first(search.dijkstra_all(*problem, **more)),
 }
 each_costed = pytest.mark.parametrize("find", COSTED.values(), ids=COSTED)
@@ -35,6 +38,7 @@ def at_unit_cost(find):
 
 PLAIN = {
     "bfs": search.bfs,
+    "dfs": search.dfs,
     "bfs_all": lambda *problem, **more: first(search.bfs_all(*problem, **more)),
 } | {name: at_unit_cost(find) for name, find in COSTED.items()}
 each_search = pytest.mark.parametrize("find", PLAIN.values(), ids=PLAIN)

@@ -1,12 +1,15 @@
-"""Dominators of a directed acyclic graph: what every path from the root to a node must pass.
+"""Dominators of a directed graph: what every path from the root to a node must pass.
 
-In such a graph a node's immediate dominator is the lowest common ancestor, in the dominator tree,
+Without cycles, a node's immediate dominator is the lowest common ancestor, in the dominator tree,
 of its predecessors. So the tree can grow a leaf at a time, in topological order. Beside its parent
 each node keeps one longer jump, with lengths in the skew-binary pattern 1, 1, 3, 1, 1, 3, 7...
 (Myers, "An applicative random-access stack", 1983), which finds an ancestor in O(log n) steps.
+
+With cycles, the same holds in depth-first order if a node's predecessors are replaced by two: its
+parent in that search, and its semidominator (Lengauer and Tarjan, 1979; Georgiadis's Semi-NCA).
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import reduce
 from typing import Generic, TypeVar
 
@@ -16,7 +19,7 @@ Node = TypeVar("Node", bound=Hashable)
 
 
 class DominatorTree(Generic[Node]):
-    """The dominator tree of an acyclic graph whose nodes are added in topological order.
+    """A dominator tree: of any graph by `from_graph`, or grown by `add` in topological order.
 
     Adding a node with k predecessors takes O(k log n) time, and memory is O(n).
 
@@ -37,6 +40,25 @@ class DominatorTree(Generic[Node]):
         self._parent = [0]
         self._jump = [0]
         self._depth = [0]
+
+    @classmethod
+    def from_graph(
+        cls, root: Node, successors: Callable[[Node], Iterable[Node]]
+    ) -> "DominatorTree[Node]":
+        """Return the tree of the nodes that `root` reaches, in a graph that may have cycles.
+
+        With m edges it takes O(m log n) time, and it does not recurse.
+
+        >>> jumps = {"entry": ["test"], "test": ["body", "exit"], "body": ["test"], "exit": []}
+        >>> list(DominatorTree.from_graph("entry", jumps.__getitem__).dominators("exit"))
+        ['test', 'entry']
+        """
+        nodes, parents, predecessors = _depth_first(root, successors)
+        semidominators = _semidominators(parents, predecessors)
+        tree = cls(root)
+        for index in range(1, len(nodes)):
+            tree.add(nodes[index], (nodes[parents[index]], nodes[semidominators[index]]))
+        return tree
 
     def add(self, node: Node, predecessors: Iterable[Node]) -> None:
         """Add a new node, given the nodes with an edge to it: one or more, all added already.
@@ -84,3 +106,45 @@ class DominatorTree(Generic[Node]):
         while a != b:
             a, b = (parent[a], parent[b]) if jump[a] == jump[b] else (jump[a], jump[b])
         return a
+
+
+def _depth_first(
+    root: Node, successors: Callable[[Node], Iterable[Node]]
+) -> tuple[list[Node], list[int], list[list[int]]]:
+    """Return the nodes in preorder, and their parents and predecessors as places in it."""
+    places, parents = {root: 0}, [0]
+    predecessors: list[list[int]] = [[]]
+    stack = [(0, iter(successors(root)))]
+    while stack:
+        place, untried = stack[-1]
+        for node in untried:
+            if node in places:
+                predecessors[places[node]].append(place)
+                continue
+            places[node] = len(parents)
+            stack.append((len(parents), iter(successors(node))))
+            parents.append(place)
+            predecessors.append([place])
+            break
+        else:
+            stack.pop()
+    return list(places), parents, predecessors
+
+
+def _semidominators(parents: list[int], predecessors: list[list[int]]) -> list[int]:
+    """Return for each node the earliest one with a path to it through later nodes only."""
+    earliest = list(range(len(parents)))
+    # For a finished node: an ancestor, and the least of `earliest` on the way up to just below it.
+    ancestors, least = parents.copy(), earliest.copy()
+    for node in range(len(parents) - 1, 0, -1):
+        for before in predecessors[node]:
+            climbed, top = [], before
+            while top > node and ancestors[top] > node:
+                climbed.append(top)
+                top = ancestors[top]
+            for lower in reversed(climbed):
+                least[lower] = min(least[lower], least[ancestors[lower]])
+                ancestors[lower] = ancestors[top]
+            earliest[node] = min(earliest[node], least[before])
+        least[node] = earliest[node]
+    return earliest

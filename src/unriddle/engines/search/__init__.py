@@ -5,9 +5,11 @@
 ([1, 2, 4, 5, 10], 4)
 
                      every step costs 1          steps have costs
-    one path         bfs, bidirectional_bfs      dijkstra, astar, idastar
-    all the paths    bfs_all                     dijkstra_all
-    all the states   bfs_reach                   dijkstra_reach
+    a shortest path  bfs, bidirectional_bfs      dijkstra, bidirectional_dijkstra, astar, idastar
+    on NumPy arrays  bfs_arrays                  dijkstra_arrays
+    any path         dfs
+    many paths       bfs_all                     dijkstra_all, k_shortest_paths
+    all the states   bfs_reach, dfs_reach        dijkstra_reach
 
 States must be hashable, and are never ordered. Ties follow the order of the starts and of the
 successors, so a search gives the same result on every run. Every function takes:
@@ -20,26 +22,50 @@ successors, so a search gives the same result on every run. Every function takes
   Passing one raises `unriddle.LimitError`, with a `Progress` as its `partial`.
 """
 
+from typing import TYPE_CHECKING
+
+from unriddle._base.imports import lazy_exports
 from unriddle.engines.search._all_paths import AllPaths, bfs_all, dijkstra_all
 from unriddle.engines.search._best_first import astar, dijkstra, dijkstra_reach
+from unriddle.engines.search._bidirectional import bidirectional_dijkstra
 from unriddle.engines.search._breadth_first import bfs, bfs_reach, bidirectional_bfs
 from unriddle.engines.search._budget import Progress
-from unriddle.engines.search._depth_first import idastar
+from unriddle.engines.search._depth_first import dfs, dfs_reach, idastar
+from unriddle.engines.search._k_shortest import k_shortest_paths
 from unriddle.engines.search._problem import AnyOf, Labelled, Path
 
 __all__ = [
     "AllPaths",
     "AnyOf",
     "Labelled",
+    "Packing",
     "Path",
     "Progress",
     "astar",
     "bfs",
     "bfs_all",
+    "bfs_arrays",
     "bfs_reach",
     "bidirectional_bfs",
+    "bidirectional_dijkstra",
+    "dfs",
+    "dfs_reach",
     "dijkstra",
     "dijkstra_all",
+    "dijkstra_arrays",
     "dijkstra_reach",
     "idastar",
+    "k_shortest_paths",
 ]
+
+if TYPE_CHECKING:
+    from unriddle.engines.search._frontier._best_first import dijkstra_arrays
+    from unriddle.engines.search._frontier._breadth_first import bfs_arrays
+    from unriddle.engines.search._frontier._packing import Packing
+else:
+    __getattr__ = lazy_exports(  # these import NumPy
+        __name__,
+        Packing="_frontier._packing",
+        bfs_arrays="_frontier._breadth_first",
+        dijkstra_arrays="_frontier._best_first",
+    )

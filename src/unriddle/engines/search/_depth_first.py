@@ -1,8 +1,9 @@
-"""IDA*: depth-first probes under a rising bound, in memory for one path."""
+"""Depth-first search, and IDA*: such probes under a rising bound, in memory for one path."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from unriddle._base.limits import Budget
 from unriddle.engines.search._budget import budget_of, check, first_check
 from unriddle.engines.search._problem import (
     NO_PARENT,
@@ -13,9 +14,73 @@ from unriddle.engines.search._problem import (
     Key,
     Path,
     State,
+    Successors,
     Test,
     bad_cost,
 )
+
+
+def dfs(
+    start: AnyOf[State] | State,
+    successors: Successors[State],
+    is_goal: Test[State],
+    *,
+    key: Key[State] = None,
+    max_states: int | None = None,
+    time_limit: float | None = None,
+) -> Path[State, int] | None:
+    """Return some path to a goal, or None if there is none. It need not be a shortest one.
+
+    It follows the first successor not yet seen, and backs up where there is none. No state is
+    expanded twice, and it does not recurse. In an endless graph it may miss a goal for ever.
+
+    >>> dfs(1, lambda n: (n + 1, 2 * n), lambda n: n == 4)
+    Path(states=[1, 2, 3, 4], actions=None, cost=3, expanded=3)
+    """
+    graph, budget = Graph(successors, key, costed=False), budget_of(max_states, time_limit)
+    trail: list[State] = []
+    for expanded, (state, depth) in enumerate(_preorder(graph, start, budget)):
+        trail[depth:] = [state]
+        if is_goal(state):
+            return graph.path(trail, depth, expanded)
+    return None
+
+
+def dfs_reach(
+    start: AnyOf[State] | State,
+    successors: Successors[State],
+    *,
+    key: Key[State] = None,
+    max_states: int | None = None,
+    time_limit: float | None = None,
+) -> Iterator[tuple[State, int]]:
+    """Yield each reachable state, lazily and in the order of `dfs`, with its depth in that search.
+
+    >>> list(dfs_reach(1, lambda n: [2 * n, 2 * n + 1] if n < 3 else []))
+    [(1, 0), (2, 1), (4, 2), (5, 2), (3, 1)]
+    """
+    graph = Graph(successors, key, costed=False)
+    return _preorder(graph, start, budget_of(max_states, time_limit))
+
+
+def _preorder(graph: Graph, start: Any, budget: Budget) -> Iterator[tuple[Any, int]]:
+    successors, key = graph.successors, graph.key
+    seen: set[Any] = set()
+    stack: list[Iterator[Any]] = [iter(graph.starts(start).values())]
+    expanded, due = 0, first_check(budget)
+    while stack:
+        for state in stack[-1]:
+            name = state if key is None else key(state)
+            if name not in seen:
+                seen.add(name)
+                yield state, len(stack) - 1
+                if expanded >= due:
+                    check(budget, expanded, 0)
+                expanded += 1
+                stack.append(iter(successors(state)))
+                break
+        else:
+            stack.pop()
 
 
 def idastar(
