@@ -20,6 +20,7 @@ from contextlib import AbstractContextManager, ExitStack
 import unriddle
 from unriddle._native import kernels
 from unriddle.puzzles import NAMES
+from unriddle.puzzles._catalog import named
 
 MOST_STOPPED = 0.1  # of a puzzle's runs
 NUMBERS = [0, 1, 9, 10, 14, 15, 16, 255, 256, 999, 1000, 99_999, 100_000, 2**31, 2**32, 2**63]
@@ -35,7 +36,7 @@ def seed_input(rng, puzzle):
     """Return a valid input and options for it, small enough for the plain version to be quick."""
     size = rng.randint(1, {"factory": 3, "bricks": 40, "octopus": 11}.get(puzzle, 5))
     options = {"part": rng.choice([None, None, 1, 2])}
-    if puzzle == "memory":
+    if any(option.name == "turns" for option in named(puzzle).options):
         options = {"turns": [rng.randint(1, rng.choice([20, 3000] * 50 + [600_000])) for _ in "ab"]}
     if puzzle == "octopus":
         width = rng.choice([size, size, rng.randint(1, 70)])

@@ -7,7 +7,7 @@ from itertools import product
 import numpy
 import pytest
 from scipy.signal import convolve2d
-from support import ROOT, unriddle_command
+from support import PUBLISHED, ROOT, unriddle_command
 
 import unriddle
 from unriddle import generate
@@ -34,13 +34,13 @@ def cubes_of(text):
         yield from product(*map(range, ends.min(axis=0), ends.max(axis=0) + 1))
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", PUBLISHED)
 def test_the_sample_inputs_are_seed_1(name):
     assert generate(name, seed=1) == (ROOT / f"examples/inputs/{name}.txt").read_text()
 
 
 def test_a_seed_means_the_same_text_in_every_python():
-    texts = [generate(name, seed=seed, tricky=True) for name, seed in product(NAMES, range(3))]
+    texts = [generate(name, seed=seed, tricky=True) for name, seed in product(PUBLISHED, range(3))]
     assert hashlib.sha256("".join(texts).encode()).hexdigest()[:16] == "1448a66e5b54cccf"
 
 
@@ -49,7 +49,7 @@ def test_seeds_differ(name):
     assert len({generate(name, seed=seed) for seed in range(4)}) == 4
 
 
-@pytest.mark.parametrize(("name", "size"), list(product(NAMES, (1, 2, 3, 21, 50))))
+@pytest.mark.parametrize(("name", "size"), list(product(PUBLISHED, (1, 2, 3, 21, 50))))
 @pytest.mark.parametrize("tricky", [False, True])
 def test_any_size_is_met_and_has_answers(name, size, tricky):
     for seed in range(4):

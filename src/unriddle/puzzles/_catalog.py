@@ -105,4 +105,7 @@ def _recognised(lines: list[Line]) -> AnyPuzzle | None:
 
 
 def _fitting(record: str) -> list[AnyPuzzle]:
-    return [each for each in PUZZLES if re.fullmatch(each.first_record, record[:_ENOUGH])]
+    start = record[:_ENOUGH]
+    return [
+        each for each in PUZZLES if each.first_record and re.fullmatch(each.first_record, start)
+    ]

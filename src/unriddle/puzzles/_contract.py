@@ -77,7 +77,7 @@ class Puzzle(NamedTuple, Generic[A, Case]):
     name: str
     day: tuple[int, int] | None  # its year and day in Advent of Code
     origin: str
-    first_record: str  # a regular expression; an input is recognised if no other puzzle's fits
+    first_record: str | None  # a pattern that recognises an input, if no other puzzle's fits
     solver: "Callable[[], Solver[A]]"
     generator: "Callable[[], Generator]"
     explainer: "Callable[[], Explainer[A]]"
