@@ -48,7 +48,7 @@ def copy_of_source(folder):
 
 
 def test_mypy_finds_each_breakage_and_each_slip_of_a_user(tmp_path):
-    """One run serves them all, since it takes seconds. `make lint` finds the unbroken tree clean."""
+    """One run serves them all, since it takes seconds. `make lint` checks the unbroken tree."""
     puzzles = copy_of_source(tmp_path)
     for name, old, new, _ in BREAKAGES.values():
         source = (puzzles / name).read_text()

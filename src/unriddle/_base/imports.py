@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -18,16 +18,11 @@ def import_module(name: str) -> ModuleType:
 def lazy(submodule: Callable[[], T]) -> Callable[[], T]:
     """Make `lambda: _name`, in a package's `__init__`, import that submodule when first called.
 
-    The type checker sees the module, if the package imports it under TYPE_CHECKING.
+    The lambda is read, not called: unlike a string, it shows the type checker the module, which
+    the package imports under TYPE_CHECKING.
     """
-
-    @cache
-    def load() -> T:
-        (name,) = submodule.__code__.co_names
-        import_module(f"{submodule.__module__}.{name}")  # which binds the name in its package
-        return submodule()
-
-    return load
+    (name,) = submodule.__code__.co_names
+    return cache(lambda: cast(T, import_module(f"{submodule.__module__}.{name}")))
 
 
 def lazy_exports(package: str, **homes: str) -> Callable[[str], Any]:
