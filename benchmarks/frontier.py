@@ -49,14 +49,18 @@ def cell_graph(weights: Any) -> tuple[Any, Any]:
     return beside, weights.ravel()[beside]
 
 
-def across_by_table(weights: Any) -> Any:
-    beside, costs = cell_graph(weights)
+def across_by_number(weights: Any) -> Any:
+    """Number the cells row by row, inside a border that weighs -1."""
+    padded, row = np.pad(weights, 1, constant_values=-1).ravel(), SIDE + 2
+    offsets = np.array([[row], [-row], [1], [-1]])
 
     def walks(cells: Any) -> Any:
         cells = cells.view(np.int64)
-        return zip(beside.take(cells, 1), costs.take(cells, 1), strict=True)
+        beside = cells + offsets
+        costs = padded[beside]
+        return zip(np.where(costs >= 0, beside, cells), np.abs(costs), strict=True)
 
-    return dijkstra_arrays(0, walks, lambda cells: cells == weights.size - 1).cost
+    return dijkstra_arrays(row + 1, walks, lambda cells: cells == SIDE * (row + 1)).cost
 
 
 def across_by_fields(weights: Any) -> Any:
@@ -135,7 +139,7 @@ PEERS: dict[str, dict[str, Callable[[], Any]]] = {
     },
     "500x500 grid, weights 1-9": {
         "dijkstra": partial(across_one_by_one, scalar.WEIGHTS),
-        "dijkstra_arrays": partial(across_by_table, WEIGHTS),
+        "dijkstra_arrays": partial(across_by_number, WEIGHTS),
         "dijkstra_arrays with Packing": partial(across_by_fields, WEIGHTS),
         "nographs": scalar.their_dijkstra,
         "SciPy": partial(by_scipy, grid_graph, True),
@@ -154,7 +158,7 @@ def peer_rows() -> Iterator[list[object]]:
 
 
 def grid_race(weights: Any) -> Race:
-    return partial(across_one_by_one, weights.tolist()), partial(across_by_table, weights)
+    return partial(across_one_by_one, weights.tolist()), partial(across_by_number, weights)
 
 
 def same_moves(moves: Callable[[Any], Any], goal: int, costed: bool = False) -> Race:

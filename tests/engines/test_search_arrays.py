@@ -22,7 +22,7 @@ from unriddle.engines.search import (
     dijkstra,
     dijkstra_arrays,
 )
-from unriddle.engines.search._frontier import _best_first, _breadth_first
+from unriddle.engines.search._frontier import _best_first, _breadth_first, _callbacks, _packing
 
 U = np.uint64
 LAST = 2**64 - 1
@@ -46,6 +46,8 @@ def _each_route(request, monkeypatch):
     if request.param == "plain":
         monkeypatch.setattr(_best_first, "kernel", None)
         monkeypatch.setattr(_breadth_first, "kernel", None)
+        monkeypatch.setattr(_callbacks, "_arrays_kernel", None)
+        monkeypatch.setattr(_packing, "_arrays_kernel", None)
 
 
 each_route = pytest.mark.usefixtures("_each_route")
@@ -319,6 +321,29 @@ def test_packing_gives_back_what_went_in(spans, data):
         for outside in (ends[:3], ends[3:], int(ends[2]), 2**70):
             with pytest.raises(ValueError, match=f"{name} is .*, outside {each[0]} to {each[-1]}"):
                 packing.replace(state, **{name: outside})
+
+
+@each_route
+def test_packing_arrays():
+    packing = Packing(a=range(-3, 4), b=2**40, c=range(2**63, 2**63 + 2))
+    a, b = np.arange(-3, 4), np.arange(7, dtype=U) << U(37)
+    states = packing.pack(a=a, b=b, c=2**63 + 1)
+    assert states.tolist() == [at + (at << 40) + (1 << 43) for at in range(7)]
+    moved = packing.unpack(packing.replace(states, a < 3, a=a + 1, b=5))
+    assert moved.a.tolist() == [-2, -1, 0, 1, 2, 3, 3]
+    assert moved.b.tolist() == [5] * 6 + [6 << 37]
+    assert moved.c.tolist() == [2**63 + 1] * 7
+    for where in (None, a != 0):
+        for outside in (a + 1, a - 1, np.full(7, LAST, U), 4, -4, -(2**63)):
+            with pytest.raises(ValueError, match="outside -3 to 3"):
+                packing.replace(states, where, a=outside)
+
+
+@each_route
+@pytest.mark.parametrize("cost", [-1, -0.5, float("nan")])
+def test_a_bad_cost_on_a_step_back_is_refused_too(cost):
+    with pytest.raises(ValueError, match="from 1 to 0"):
+        dijkstra_arrays(0, lambda n: [(n ^ U(1), np.where(n, cost, 1))], lambda n: n == 9)
 
 
 def test_a_field_may_fill_the_state():

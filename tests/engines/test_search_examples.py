@@ -33,3 +33,19 @@ def test_hanoi(discs, pegs, fewest):
         assert towers[source].pop() == disc < min(towers[target], default=discs + 1)
         towers[target].append(disc)
     assert (len(moves), len(towers[pegs])) == (fewest, discs)
+
+
+def test_bridge_crossing():
+    assert run("bridge_crossing.py")[-1] == "17 minutes"
+    # 40 + 9 + 6 for the slow pairs, 1 + 2 + 2 to ferry the torch for each, and 2 at the end.
+    assert run("bridge_crossing.py", 1, 2, 4, 6, 8, 9, 30, 40)[-1] == "72 minutes"
+
+
+def test_detours():
+    assert run("detours.py") == [
+        "the cheapest route costs 11",
+        "11  mill ford abbey quay lighthouse",
+        "12  mill inn abbey quay lighthouse",
+        "13  mill ford inn abbey quay lighthouse",
+        "every route passes: quay, abbey, mill",
+    ]

@@ -68,7 +68,8 @@ def bidirectional_dijkstra(
         expanded += 1
         for neighbour, step in (predecessors if backward else successors)(state):
             if not step >= 0:
-                raise bad_cost(*((neighbour, state) if backward else (state, neighbour)), step)
+                here, there = (neighbour, state) if backward else (state, neighbour)
+                raise bad_cost(here, there, step)
             name, paid = neighbour if key is None else key(neighbour), cost + step
             known = ours.get(name)
             if known is None or paid < known[0]:

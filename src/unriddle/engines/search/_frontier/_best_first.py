@@ -15,14 +15,18 @@ from unriddle._base.limits import Budget
 from unriddle.engines.search._budget import budget_of, check, first_check
 from unriddle.engines.search._frontier import _plain
 from unriddle.engines.search._frontier._batches import FIRST_BATCH, allowed, batch_size, kernel
-from unriddle.engines.search._frontier._callbacks import UINT64, ArrayKey, Callbacks, States
+from unriddle.engines.search._frontier._callbacks import (
+    UINT64,
+    ArrayKey,
+    Callbacks,
+    Declined,
+    Form,
+    States,
+)
 from unriddle.engines.search._problem import AnyOf, Path, bad_cost
 
-_ROUNDS_AHEAD = 4
+_ROUNDS_AHEAD = 7
 _WIDE_ROUND = 1024  # states; a round of more gains nothing from running ahead
-_HUGE = np.uint64(2**63)  # the kernel would take such a cost for a negative one
-
-Convert = Callable[[Any, int], Any]
 
 
 def dijkstra_arrays(
@@ -50,49 +54,17 @@ def dijkstra_arrays(
     )
     starts = calls.starts(start)
     search = _Search(calls, starts, budget)
-    convert: Convert = _whole_words if kernel else _objects
+    form: Form = int if kernel else object
     while True:
         tree = (
             _plain.ByCost(starts)
-            if convert is _objects
-            else kernel.ByCost(starts, calls.keyed, convert is _float_words)
+            if form is object
+            else kernel.ByCost(starts, calls.keyed, form is float)
         )
         try:
-            return search.run(tree, convert)
-        except _Declined as declined:  # mostly in the first round, so little is lost
-            convert = declined.convert
-
-
-class _Declined(Exception):
-    """The search must start again, with costs held in a wider form."""
-
-    def __init__(self, convert: Convert) -> None:
-        self.convert = convert
-
-
-def _whole_words(costs: Any, size: int) -> bytes:
-    if costs.dtype.kind not in "iub":
-        raise _Declined(_float_words)
-    if costs.dtype.kind == "u" and costs.itemsize == 8 and costs.flat[costs.argmax()] >= _HUGE:
-        raise _Declined(_objects)
-    return _words(costs.astype(np.int64, copy=False), size)
-
-
-def _float_words(costs: Any, size: int) -> bytes:
-    if costs.dtype.kind not in "fiub" or costs.itemsize > 8:
-        raise _Declined(_objects)
-    return _words(costs.astype(np.float64, copy=False), size)
-
-
-def _words(costs: Any, size: int) -> bytes:
-    words: bytes = costs.tobytes()
-    return words if costs.ndim else words * size
-
-
-def _objects(costs: Any, size: int) -> list[Any]:
-    if costs.dtype.kind not in "fiubO":
-        raise TypeError(f"successors gave costs of {costs.dtype}, which are not real numbers")
-    return costs.tolist() if costs.ndim else [costs.item()] * size  # type: ignore[no-any-return]
+            return search.run(tree, form)
+        except Declined as declined:  # mostly in the first round, so little is lost
+            form = declined.form
 
 
 class _Search:
@@ -100,7 +72,7 @@ class _Search:
         self._calls, self._starts, self._budget = calls, starts, budget
         self._expanded, self._due, self._most = 0, first_check(budget), FIRST_BATCH
 
-    def run(self, tree: Any, convert: Convert) -> Path[int, Any] | None:
+    def run(self, tree: Any, form: Form) -> Path[int, Any] | None:
         before, size, pace, reach = 0, 1, 0.0, 0.0
         while (least := tree.lower_bound()) is not None:
             # A state gains nothing by running farther ahead than the bound rises in a few rounds.
@@ -108,15 +80,15 @@ class _Search:
             pace += (rise - pace) / 4
             reach = min(_ROUNDS_AHEAD * pace, max(reach, rise) * _WIDE_ROUND / size)
             before, size = least, tree.begin_round(reach)
-            if self._finish_round(tree, convert, least):
+            if self._finish_round(tree, form, least):
                 break
         if best := tree.best():
             return self._calls.path(self._starts, tree.trace(best[0]), best[1], self._expanded)
         if tree.skipped_steps():
-            raise _Declined(_objects)
+            raise Declined(object)
         return None
 
-    def _finish_round(self, tree: Any, convert: Convert, least: Any) -> bool:
+    def _finish_round(self, tree: Any, form: Form, least: Any) -> bool:
         """Expand the round's states. Return whether a goal turned out to cost the least."""
         calls, budget = self._calls, self._budget
         while states := tree.take(allowed(budget, self._expanded, self._most) or 1):
@@ -129,22 +101,21 @@ class _Search:
                     continue
             if self._expanded >= self._due:
                 check(budget, self._expanded, least)
-            moves, costs = calls.costed_moves(states.copy(), convert)
+            moves, costs = calls.costed_moves(states.copy(), form)
             if place := tree.expand(moves, calls.names(moves), costs):
-                raise _bad_step(states, moves, costs, *place, convert)
+                raise _bad_step(states, moves, costs, place, form)
             self._expanded += len(states) // 8
             self._most = batch_size(len(moves))
         return False
 
 
 def _bad_step(
-    states: bytearray, moves: list[bytes], costs: list[Any], row: int, column: int, convert: Convert
+    states: bytearray, moves: list[bytes], costs: list[Any], place: tuple[int, int], form: Form
 ) -> Exception:
-    if convert is _objects:
+    row, column = place
+    if form is object:
         cost = costs[row][column]
     else:
-        cost = np.frombuffer(costs[row], np.float64 if convert is _float_words else np.int64)[
-            column
-        ].item()
+        cost = np.frombuffer(costs[row], np.float64 if form is float else np.int64)[column].item()
     state, successor = (memoryview(each).cast("Q")[column] for each in (states, moves[row]))
     return bad_cost(state, successor, cost)

@@ -1,21 +1,44 @@
 """The user's functions on arrays: calls them, checks what they return, and words the errors."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from operator import index
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from unriddle._native import kernels
 from unriddle.engines.search._problem import AnyOf, Graph, Labelled, Path
+
+if TYPE_CHECKING:
+    from unriddle.engines.search._frontier import _arrays_kernel
+else:
+    _arrays_kernel = kernels.load("unriddle.engines.search._frontier._arrays_kernel")
 
 States = NDArray[np.uint64]
 ArrayKey = Callable[[States], Any] | None
+Form = (
+    type  # of costs: the bytes of int64 for `int` and of float64 for `float`; a list for `object`
+)
 
 UINT64 = np.dtype(np.uint64)
 
 
-def as_states(array: Any, size: int, source: str) -> States:
+class Declined(Exception):
+    """The search must start again, with its costs in a wider form."""
+
+    def __init__(self, form: Form) -> None:
+        self.form = form
+
+
+def _bytes_of(array: Any, size: int, source: str) -> bytes:
+    if _arrays_kernel:
+        return _arrays_kernel.state_bytes(array, size, source, _state_bytes)  # type: ignore[no-any-return]
+    return _state_bytes(array, size, source)
+
+
+def _state_bytes(array: Any, size: int, source: str) -> bytes:
     """Return what a callback gave as `size` states, if they are states."""
     array = _one_each(array, size, source)
     if array.dtype.kind not in "iu":
@@ -24,7 +47,7 @@ def as_states(array: Any, size: int, source: str) -> States:
         raise TypeError(f"{source} gave an array of {array.dtype}, and states are uint64{hint}")
     if array.dtype.kind == "i" and (least := array[array.argmin()]) < 0:
         raise ValueError(f"{source} gave the state {least}, and states are from 0 to 2^64 - 1")
-    return array.astype(UINT64, copy=False)  # type: ignore[no-any-return]
+    return array.astype(UINT64, copy=False).tobytes()  # type: ignore[no-any-return]
 
 
 def _one_each(array: Any, size: int, source: str) -> Any:
@@ -73,29 +96,22 @@ class Callbacks:
 
     def moves(self, states: bytearray) -> list[bytes]:
         array = np.frombuffer(states, UINT64)
-        return [_bytes_of(move, array.shape, "successors") for move in self._steps(array)]
+        return [_bytes_of(move, len(array), "successors") for move in self._steps(array)]
 
-    def costed_moves(
-        self, states: bytearray, convert: Callable[[Any, int], Any]
-    ) -> tuple[list[bytes], list[Any]]:
-        """Return the moves, and their costs as `convert(costs, size)` gives them."""
+    def costed_moves(self, states: bytearray, form: Form) -> tuple[list[bytes], list[Any]]:
+        """Return the moves, and their costs in this form. Raises Declined if they do not fit it."""
         array = np.frombuffer(states, UINT64)
-        moves, costs, size = [], [], len(array)
-        for step in self._steps(array):
-            if not isinstance(step, tuple | list) or len(step) != 2:
-                raise TypeError("successors must give a pair for each move: (states, costs)")
-            moves.append(_bytes_of(step[0], array.shape, "successors"))
-            prices = np.asarray(step[1])
-            if prices.shape != array.shape and prices.ndim:
-                _one_each(prices, size, "successors, for the costs,")
-            costs.append(convert(prices, size))
-        return moves, costs
+        steps, read = self._steps(array), _READERS[form]
+        if _arrays_kernel and form is not object:
+            return _arrays_kernel.costed_bytes(steps, len(array), form is float, _state_bytes, read)
+        pairs = [read(step, len(array)) for step in steps]
+        return [move for move, _ in pairs], [costs for _, costs in pairs]
 
     def names(self, moves: list[bytes]) -> list[bytes]:
         if self._key is None:
             return moves
         arrays = (np.frombuffer(bytearray(move), UINT64) for move in moves)
-        return [_bytes_of(self._key(array), array.shape, "key") for array in arrays]
+        return [_bytes_of(self._key(array), len(array), "key") for array in arrays]
 
     def path(
         self, starts: dict[int, int], names: list[int], cost: Any, expanded: int
@@ -135,10 +151,29 @@ class Callbacks:
         return name
 
 
-def _bytes_of(array: Any, shape: tuple[int, ...], source: str) -> bytes:
-    if type(array) is not np.ndarray or array.dtype is not UINT64 or array.shape != shape:
-        array = as_states(array, shape[0], source)
-    return array.tobytes()  # type: ignore[no-any-return]
+def _read_step(form: Form, step: Any, size: int) -> tuple[bytes, Any]:
+    if not isinstance(step, tuple | list) or len(step) != 2:
+        raise TypeError("successors must give a pair for each move: (states, costs)")
+    move, costs = _bytes_of(step[0], size, "successors"), np.asarray(step[1])
+    if costs.ndim:
+        _one_each(costs, size, "successors, for the costs,")
+    copies, kind = 1 if costs.ndim else size, costs.dtype.kind
+    if kind not in "fiubO":
+        raise TypeError(f"successors gave costs of {costs.dtype}, which are not real numbers")
+    if form is object:
+        return move, costs.ravel().tolist() * copies
+    if kind == "O" or costs.itemsize > 8:
+        raise Declined(object)
+    if form is int and kind == "f":
+        raise Declined(float)
+    if form is int and kind == "u" and costs.item(costs.argmax()) >= 2**63:
+        raise Declined(object)
+    return move, costs.astype(np.int64 if form is int else np.float64).tobytes() * copies
+
+
+_READERS: dict[Form, Callable[[Any, int], Any]] = {
+    form: partial(_read_step, form) for form in (int, float, object)
+}
 
 
 def _as_start(start: Any) -> int:

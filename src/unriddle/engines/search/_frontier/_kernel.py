@@ -7,32 +7,44 @@ States are numbered as they are found, and kept in flat arrays:
     table     open addressing: a state's number plus 1, under as many bits of its hash as fit
 
     Tree       those arrays: `_list_steps` reads a batch of moves, and `_number` files one state
-    ByDepth    breadth-first: the numbers are the queue                       18 to 24 bytes a state
+    ByDepth    breadth-first: the numbers are the queue                       20 to 28 bytes a state
     ByCost     cheapest first: a radix heap of numbers, emptied by rounds     25 to 32 bytes a state
 
 Arrays come and go as bytes, a machine word for each state. `_plain.py` has the twins, and says
 what each method does.
 """
 
+from typing import final
+
 import cython
 from cython.cimports.cpython.bytearray import PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
-from cython.cimports.libc.stdlib import free, realloc
+from cython.cimports.libc.stdlib import calloc, free, realloc
 from cython.cimports.unriddle._native.native import (
     Text,
     const_u32,
     const_u64,
+    i64,
     leading_zeros,
     load_word,
     nothing,
+    prefer_huge_pages,
     prefetch,
     rarely,
-    table_alloc,
-    table_free,
     u32,
     u64,
 )
-from cython.cimports.unriddle.engines.search._frontier.layout import Heap, Pile, Price, Step, Steps
+from cython.cimports.unriddle.engines.search._frontier.layout import (
+    Heap,
+    Numbers,
+    Pile,
+    Piles,
+    Price,
+    Rows,
+    Step,
+    Steps,
+    Words,
+)
 
 _WAITING = cython.declare(const_u32, 1 << 31)
 _NOBODY = cython.declare(const_u32, (1 << 31) - 1)  # also the most states
@@ -66,10 +78,10 @@ def _resized(block: cython.p_void, size: u64) -> cython.p_void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(-1)
-def _push(pile: cython.pointer[Pile], number: u32) -> cython.int:
+def _push(pile: Piles, number: u32) -> cython.int:
     if rarely(pile.count == pile.room):
         room: u64 = pile.room + pile.room // 2 + 64
-        pile.items = cython.cast(cython.pointer[u32], _resized(pile.items, 4 * room))
+        pile.items = cython.cast(Numbers, _resized(pile.items, 4 * room))
         pile.room = room
     pile.items[pile.count] = number
     pile.count += 1
@@ -79,7 +91,7 @@ def _push(pile: cython.pointer[Pile], number: u32) -> cython.int:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _empty(pile: cython.pointer[Pile]) -> nothing:
+def _empty(pile: Piles) -> nothing:
     pile.count = 0
     if pile.room > 4096:
         free(pile.items)
@@ -90,21 +102,24 @@ def _empty(pile: cython.pointer[Pile]) -> nothing:
 class Tree:
     count: u64
     room: u64  # for states, before all three arrays must grow
+    queued: u64  # states that wait in a heap
     costed: cython.bint
     keyed: cython.bint
     width: u64  # of a record, in words
     real: u64  # where in a record the state itself is
-    records: cython.pointer[u64]
-    parents: cython.pointer[u32]
-    table: cython.pointer[u32]
+    records: Words
+    parents: Numbers
+    table: Numbers
     slots: u64
     number_bits: u32  # a mask
-    rows: cython.pointer[Text]  # for the batch in hand: each move's states, names and costs
+    rows: Rows  # for the batch in hand: each move's states, names and costs
     moves: u64
     steps: Steps
+    fetched: Words  # gcc drops a function that does nothing but prefetch
+    suspect: cython.bint  # some cost in the batch is bad, so every step must be looked at
 
     def __dealloc__(self) -> None:
-        table_free(self.table, 4 * self.slots)
+        free(self.table)
         free(self.records)
         free(self.parents)
         free(self.rows)
@@ -135,20 +150,20 @@ class Tree:
         if self.count >= _NOBODY:
             with cython.gil:
                 raise MemoryError
-        # A search with costs has fewer bytes to spare, so its table is fuller.
         room: u64 = self.count + (self.count // 2 if self.costed else self.count)
         room = min(4 * self.count + 512 if self.count < 8192 else room, _NOBODY)
-        table_free(self.table, 4 * self.slots)
+        free(self.table)
         self.table = cython.NULL
-        self.records = cython.cast(
-            cython.pointer[u64], _resized(self.records, 8 * self.width * room)
-        )
-        self.parents = cython.cast(cython.pointer[u32], _resized(self.parents, 4 * room))
-        self.slots = room + (room // 4 if self.costed else room // 2)
-        self.table = cython.cast(cython.pointer[u32], table_alloc(4 * self.slots))
+        self.records = cython.cast(Words, _resized(self.records, 8 * self.width * room))
+        self.parents = cython.cast(Numbers, _resized(self.parents, 4 * room))
+        # The table is as sparse as 32 bytes a state allow, as each extra probe is mispredicted.
+        wide: cython.bint = 16 * self.queued > self.count
+        self.slots = room * (20 if not self.costed else 12 if wide else 17) // 10
+        self.table = cython.cast(Numbers, calloc(self.slots, 4))
         if not self.table:
             with cython.gil:
                 raise MemoryError
+        prefer_huge_pages(self.table, 4 * self.slots)
         self.room, self.number_bits = room, _DEAREST >> leading_zeros(room)
         number: u64
         for number in range(self.count):
@@ -161,7 +176,7 @@ class Tree:
             self.table[slot] = (hashed & ~self.number_bits) | (number + 1)
         return 0
 
-    @cython.final
+    @final
     @cython.cfunc
     @cython.inline
     @cython.nogil
@@ -169,12 +184,12 @@ class Tree:
     def _home(self, hashed: u64) -> u64:
         return (hashed >> 32) * self.slots >> 32
 
-    @cython.final
+    @final
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1)
-    def _number(self, name: u64, hashed: u64) -> cython.longlong:
+    def _number(self, name: u64, hashed: u64) -> i64:
         """Return a name's number. A new name gets the next one, and the caller fills it in."""
         if rarely(self.count == self.room):
             self._grow()
@@ -196,7 +211,7 @@ class Tree:
         if not self.rows or self.moves != cython.cast(u64, len(moves)):
             self.moves = len(moves)
             size: u64 = 3 * self.moves * cython.sizeof(Text)
-            self.rows = cython.cast(cython.pointer[Text], _resized(self.rows, size))
+            self.rows = cython.cast(Rows, _resized(self.rows, size))
             size = (_STEPS_AT_ONCE + self.moves + 2 * _AHEAD) * cython.sizeof(Step)
             self.steps = cython.cast(Steps, _resized(self.steps, size))
         row: u64
@@ -206,11 +221,11 @@ class Tree:
             if self.costed:
                 self.rows[2 * self.moves + row] = cython.cast(Text, PyBytes_AS_STRING(costs[row]))
 
-    @cython.final
+    @final
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _list_steps(self, batch: cython.pointer[u32], at: cython.pointer[u64], end: u64) -> u64:
+    def _list_steps(self, batch: Numbers, at: Words, end: u64) -> u64:
         """List the steps from the batch's next states, state by state, and return how many."""
         steps, rows = self.steps, self.rows
         moves: u64 = self.moves
@@ -219,9 +234,14 @@ class Tree:
         row: u64
         while column < end and listed < _STEPS_AT_ONCE:
             state: u64 = self.records[self.width * batch[column] + self.real]
+            parent: u64 = self.parents[batch[column]] & _NOBODY
+            before: u64 = state  # a step back there gains nothing
+            if parent != _NOBODY and not self.suspect:
+                before = self.records[self.width * parent + self.real]
             for row in range(moves):  # with no branch, which would be mispredicted
+                after: u64 = load_word(rows[row] + 8 * column)
                 steps[listed].row, steps[listed].column = row, column
-                listed += load_word(rows[row] + 8 * column) != state
+                listed += (after != state) & (after != before)
             column += 1
         at[0] = column
         step: Steps = steps
@@ -229,11 +249,12 @@ class Tree:
             step.name = load_word(rows[moves + step.row] + 8 * step.column)
             step.hash = _hash(step.name)
             step += 1
-        for row in range(2 * _AHEAD):  # the prefetches look past the end
+        for row in range(2 * _AHEAD):  # `_look_ahead` skips the first steps, and passes the last
             step[row].hash = 0
+            prefetch(self.table + self._home(steps[min(row, listed)].hash))
         return listed
 
-    @cython.final
+    @final
     @cython.cfunc
     @cython.inline
     @cython.nogil
@@ -244,7 +265,7 @@ class Tree:
             state: u64 = load_word(self.rows[step.row] + 8 * step.column)
             self.records[self.width * number + self.real] = state
 
-    @cython.final
+    @final
     @cython.cfunc
     @cython.inline
     @cython.nogil
@@ -252,16 +273,16 @@ class Tree:
     def _look_ahead(self, step: Steps) -> nothing:
         """Fetch a later step's slot, and the record that a nearer step's slot points to."""
         prefetch(self.table + self._home(step[2 * _AHEAD - 1].hash))
-        if self.count > 1 << 18:  # else the records are in the cache
-            entry: u64 = self.table[self._home(step[_AHEAD].hash)] & self.number_bits
-            prefetch(self.records + self.width * (entry - (entry > 0)))
+        entry: u64 = self.table[self._home(step[_AHEAD].hash)] & self.number_bits
+        self.fetched = self.records + self.width * (entry - (entry > 0))
+        prefetch(self.fetched)
 
-    @cython.final
+    @final
     @cython.cfunc
-    def _states(self, numbers: cython.pointer[u32], first: u64, count: u64) -> bytearray:
+    def _states(self, numbers: Numbers, first: u64, count: u64) -> bytearray:
         """Return the states with these numbers, or if there are none, those from `first` on."""
         states: bytearray = PyByteArray_FromStringAndSize(cython.NULL, 8 * count)
-        words = cython.cast(cython.pointer[u64], PyByteArray_AS_STRING(states))
+        words = cython.cast(Words, PyByteArray_AS_STRING(states))
         at: u64
         for at in range(count):
             number: u64 = numbers[at] if numbers else first + at
@@ -331,7 +352,7 @@ class ByCost(Tree):
 
     def __init__(self, starts: dict[int, int], keyed: bool, floats: bool) -> None:
         self._plant(starts, keyed, True)
-        self.floats, self.goal = floats, _NOBODY
+        self.floats, self.goal, self.queued = floats, _NOBODY, self.count
         number: u64
         for number in range(self.count):
             self._cost(number)[0] = 0
@@ -347,7 +368,7 @@ class ByCost(Tree):
 
     def lower_bound(self) -> object:
         with cython.nogil:
-            found: cython.bint = self._find_least()
+            found: cython.int = self._find_least()
         if self.goal != _NOBODY and (not found or self._cost(self.goal)[0] <= self.least):
             return None
         return self._value(self.least) if found else None
@@ -379,6 +400,7 @@ class ByCost(Tree):
             if self.parents[number] & _WAITING:
                 self.parents[number] &= _NOBODY
                 _push(cython.address(self.batch), number)
+        self.queued -= self.batch.count
         return self._states(self.batch.items, 0, self.batch.count)
 
     def set_aside(self, goals: bytes) -> None:
@@ -397,6 +419,7 @@ class ByCost(Tree):
         self, moves: list[bytes], names: list[bytes], costs: list[bytes]
     ) -> tuple[int, int] | None:
         self._hold(moves, names, costs)
+        self.suspect = self._any_bad_cost()
         at: u64 = 0
         while at < self.batch.count:
             with cython.nogil:
@@ -410,8 +433,20 @@ class ByCost(Tree):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _cost(self, number: u64) -> cython.pointer[u64]:
+    def _cost(self, number: u64) -> Words:
         return self.records + self.width * number + 1
+
+    @cython.cfunc
+    def _any_bad_cost(self) -> u64:
+        carry: u64 = (1 << 52) - 1 if self.floats else 0  # takes a NaN, but no more, to the sign
+        bits: u64 = 0
+        row: u64
+        at: u64
+        for row in range(2 * self.moves, 3 * self.moves):
+            for at in range(self.batch.count):
+                cost: u64 = load_word(self.rows[row] + 8 * at)
+                bits |= cost | (cost + carry)
+        return bits >> 63
 
     @cython.cfunc
     def _value(self, bits: u64) -> object:
@@ -423,13 +458,13 @@ class ByCost(Tree):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _pile(self, cost: u64) -> cython.pointer[Pile]:
+    def _pile(self, cost: u64) -> Piles:
         return self.heap + (64 - leading_zeros(cost ^ self.least) if cost != self.least else 0)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def _relax(self, listed: u64) -> cython.longlong:
+    def _relax(self, listed: u64) -> i64:
         """Take the listed steps. Return how many came before the first with a bad cost."""
         price, paid = cython.declare(Price), cython.declare(Price)
         done: u64
@@ -453,10 +488,11 @@ class ByCost(Tree):
             fresh: u64 = self.count
             number: u64 = self._number(step.name, step.hash)
             if number == fresh or paid.bits < self._cost(number)[0]:
-                pile: cython.pointer[Pile] = self._pile(paid.bits)
+                pile: Piles = self._pile(paid.bits)
                 waiting: cython.bint = number != fresh and self.parents[number] >= _WAITING
                 if not waiting or pile != self._pile(self._cost(number)[0]):
                     _push(pile, number)
+                self.queued += not waiting
                 self._cost(number)[0] = paid.bits
                 self._file(step, number, parent | _WAITING)
         return listed
@@ -466,7 +502,7 @@ class ByCost(Tree):
     @cython.exceptval(-1)
     def _find_least(self) -> cython.int:
         """Raise `least` to the cost of the cheapest waiting state. Return whether there is one."""
-        pile: cython.pointer[Pile] = self._pile(self.least)
+        pile: Piles = self._pile(self.least)
         at: u64
         while pile < self.heap + 65:
             least: u64 = _DEAREST
@@ -495,7 +531,7 @@ class ByCost(Tree):
         """Move the states that cost `limit` or less from the heap to a new round."""
         _empty(cython.address(self.round))
         self.round, self.heap[0], self.taken = self.heap[0], self.round, 0
-        pile: cython.pointer[Pile] = self.heap + 1
+        pile: Piles = self.heap + 1
         at: u64
         while pile <= self._pile(limit):
             kept: u64 = 0

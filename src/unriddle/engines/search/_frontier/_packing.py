@@ -2,11 +2,19 @@
 
 from collections import namedtuple
 from operator import index
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from unriddle._native import kernels
 from unriddle.engines.search._frontier._callbacks import UINT64, States
+
+if TYPE_CHECKING:
+    from unriddle.engines.search._frontier import _arrays_kernel
+else:
+    _arrays_kernel = kernels.load("unriddle.engines.search._frontier._arrays_kernel")
+
+_INT64 = np.dtype(np.int64)
 
 
 class _Field(NamedTuple):
@@ -42,6 +50,11 @@ class Packing:
         if self.bits > 64:
             each = ", ".join(f"{name} {it.mask.bit_length()}" for name, it in self._fields.items())
             raise ValueError(f"the fields need {self.bits} bits ({each}), and a state has 64")
+        self._signed = {  # as the kernel takes them
+            name: (shift, mask, values.start % 2**64, values[-1] - values.start)
+            for name, (values, shift, mask) in self._fields.items()
+            if values.stop <= 2**63
+        }
         self._record: Any = namedtuple("Fields", list(fields))  # type: ignore[misc]
 
     def __repr__(self) -> str:
@@ -59,7 +72,7 @@ class Packing:
         The arrays are int64, so `x - 1` does not wrap round; uint64 if the field needs that.
         """
         array = _as_words(states)
-        columns = [_read(array, field) for field in self._fields.values()]
+        columns = [self._read(array, name) for name in self._fields]
         return self._record(*(columns if array.ndim else map(int, columns)))
 
     def replace(self, states: Any, where: Any = None, /, **values: Any) -> Any:
@@ -68,6 +81,10 @@ class Packing:
         Given booleans as `where`, the other states stand for themselves and their values are
         ignored, as a move needs.
         """
+        if _arrays_kernel and (
+            words := _arrays_kernel.write_fields(states, where, values, self._signed)
+        ):
+            return np.frombuffer(words, UINT64)
         before = after = _as_words(states)
         if where is not None and (where := np.asarray(where)).dtype.kind != "b":
             raise TypeError(f"`where` must be booleans, not {where.dtype}")
@@ -80,6 +97,16 @@ class Packing:
         if where is not None:
             after = np.where(where, after, before)
         return after if after.ndim else int(after)
+
+    def _read(self, states: States, name: str) -> Any:
+        signed = self._signed.get(name)
+        if _arrays_kernel and signed and (words := _arrays_kernel.read_field(states, *signed[:3])):
+            return np.frombuffer(words, _INT64)
+        values, shift, mask = self._fields[name]
+        column = states >> np.uint64(shift) & np.uint64(mask)
+        if signed:
+            return np.add(column.view(np.int64), values.start)
+        return column + np.uint64(values.start)
 
 
 def _values_of(name: str, given: int | range) -> range:
@@ -105,14 +132,6 @@ def _as_words(states: Any) -> States:
     if array.dtype is UINT64:
         return array
     return _offsets("a state", _Field(range(2**64), 0, 0), states, None)
-
-
-def _read(states: States, field: _Field) -> Any:
-    column = states >> np.uint64(field.shift) & np.uint64(field.mask)
-    if field.values.stop > 2**63:
-        return column + np.uint64(field.values.start)
-    column = column.view(np.int64)
-    return np.add(column, field.values.start) if field.values.start else column
 
 
 def _offsets(name: str, field: _Field, value: Any, where: Any) -> States:

@@ -1,4 +1,4 @@
-from unriddle._native.native cimport u32, u64
+from unriddle._native.native cimport Text, u8, u32, u64
 
 cdef struct Pile:  # a growing list of states' numbers
     u32* items
@@ -15,5 +15,16 @@ cdef union Price:  # floats that are not negative are in the order of their bits
     u64 bits
     double real
 
+ctypedef Pile* Piles
 ctypedef Step* Steps
+ctypedef Text* Rows
+ctypedef u32* Numbers
+ctypedef u64* Words
 ctypedef Pile Heap[65]
+
+ctypedef Py_buffer Buffer
+
+cdef struct Flat:  # a one-dimensional array
+    Text items
+    u64 size
+    u8 kind
