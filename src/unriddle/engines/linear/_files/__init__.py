@@ -7,17 +7,24 @@ import zlib
 from io import BytesIO
 from typing import IO
 
-from unriddle._base.errors import InputError
+from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import Budget
 from unriddle._input.text import Text, require_small_enough
 from unriddle.engines.linear._files._read_lp import read_lp
 from unriddle.engines.linear._files._read_mps import read_mps
+from unriddle.engines.linear._files._saving import FilePath, saving
 from unriddle.engines.linear._problem import Problem
 
-FilePath = str | os.PathLike[str]
+__all__ = ["FilePath", "parse_problem", "read_problem", "read_stream", "write_problem"]
 
 _BLOCK = 2**20
-_MPS_START = re.compile(r"^[ \t]*(\*|(NAME|ROWS|OBJSENSE|OBJSENCE|OBJNAME)(?!\S))", re.I)
+_MPS_START = re.compile(r"\*|(NAME|ROWS|OBJSENSE|OBJSENCE|OBJNAME)(?!\S)", re.I)
+_TYPESET = {  # what a word processor or a web page makes of a model, outside its names
+    r"[\ufeff\u200b\u2060]": "",
+    r"\r\r?\n|[\r\x85\u2028\u2029]": "\n",
+    r"[^\S\n\t ]": " ",
+    r"\u2212|(?<![^\s<>=:])\u2013": "-",
+}
 
 
 def read_problem(path: FilePath, budget: Budget | None = None) -> Problem:
@@ -33,16 +40,44 @@ def read_stream(file: IO[bytes], budget: Budget) -> Problem:
             data = _whole(gzip.GzipFile(fileobj=BytesIO(data)), budget)
         except (EOFError, OSError, zlib.error) as error:
             raise InputError(f"the gzip archive is damaged or cut short: {error}") from None
-    text = Text(data).plain()
+    text = _decoded(data)
     del data
     return parse_problem(text, budget)
+
+
+def _decoded(data: bytes) -> str:
+    if data.isascii() or b"\0" in data[:100]:
+        return Text(data).plain()
+    # A puzzle's text is made ASCII throughout, which would change names and could merge two.
+    Text(data[:4096]).plain()  # refuses a picture, a web page and the like
+    text = data.decode(errors="surrogateescape")
+    for pattern, plain in _TYPESET.items():
+        text = re.sub(pattern, plain, text)
+    return text
 
 
 def parse_problem(text: str, budget: Budget) -> Problem:
     start = re.search(r"\S.{0,20}", text)
     if not start:
         raise InputError("the model is empty; check that the file was saved")
-    return (read_mps if _MPS_START.match(start[0]) else read_lp)(text, budget)
+    problem = (read_mps if _MPS_START.match(start[0]) else read_lp)(text, budget)
+    if " unriddle: [" in text:
+        from unriddle.engines.linear._files._portable import restore
+
+        restore(problem, text, budget)
+    return problem
+
+
+def write_problem(problem: Problem, path: FilePath) -> None:
+    from unriddle.engines.linear._files._write import lp_lines, mps_lines
+
+    name = os.fspath(path).lower().removesuffix(".gz")
+    if not name.endswith((".lp", ".mps")):
+        shown = printable(os.fspath(path))
+        raise InputError(f"{shown}: the name must end in .lp or .mps, and then perhaps .gz")
+    with saving(path) as file:
+        lines = lp_lines(problem) if name.endswith(".lp") else mps_lines(problem)
+        file.writelines(f"{line}\n" for line in lines)
 
 
 def _whole(file: IO[bytes] | gzip.GzipFile, budget: Budget) -> bytes:

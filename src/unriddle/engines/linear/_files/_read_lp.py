@@ -11,7 +11,8 @@ from unriddle._base.limits import Budget
 from unriddle.engines.linear._files._reading import Reader, Side, finite, quoted, without_zeros
 from unriddle.engines.linear._problem import Number, Problem, Row, Terms, simplest
 
-_NUMBER = r"(?:[0-9]++/[0-9]++|(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?+)"
+# A comma or a slash may start a name. But 2,5 and 1/0 are damaged numbers, and not products.
+_NUMBER = r"(?:\.?[0-9][0-9.]*+(?:[eE][-+]?[0-9]++)?+(?:[,/_'][0-9][0-9.]*+)*+)"
 # Brackets are for quadratic terms, but writers leave them in names, as in x[1,-2].
 _NAME = r"[^-+<>=:*^\[\]\s0-9.\x00-\x1f](?:[^-+<>=:*^\[\s\x00-\x1f]++|\[[^\s\[\]]*+\]|\[)*+"
 _SIDE = rf"[-+]?+\s*+(?:{_NUMBER}|(?i:inf(?:inity)?)(?![^\s<>=]))"
@@ -48,6 +49,7 @@ _UNSUPPORTED = {
     "maximize": "multiple objectives",
 }
 _AFTER_A_NAME = re.compile(r"\s*+[<>=]|[ \t]*+:|[ \t]++free[ \t]*+$", re.I | re.M)
+_SLIP = re.compile(r"([^/;]++)(?:/[0-9.]++|;)")
 _GLPK_CONSTANT = re.compile(r"^\\\* constant term = (\S+) \*\\$", re.M)
 _STRIDE = 2**17  # characters between looks at the limits
 
@@ -62,12 +64,15 @@ def _looseness(relation: str) -> int:
 
 
 class _LpReader(Reader):
+    last_word = "End"
+
     def __init__(self, text: str, budget: Budget) -> None:
         super().__init__(re.sub(r"\\.*", "", text), budget)
         self._constant = _GLPK_CONSTANT.search(text)
         self._at = self._end = 0  # the position reached, and the end of its section
         self._next_pause, self._terms = _STRIDE, 0
-        self._margin = 0  # of the first heading
+        self._margin = -1  # of the first heading, once it is read
+        self._ended = False
         self._binaries: set[int] = set()
 
     def place(self) -> tuple[int, str, int]:
@@ -80,6 +85,9 @@ class _LpReader(Reader):
         end = self.text.find("\n", start)
         line = self.text[start : end if end >= 0 else None]
         return self.text.count("\n", 0, start) + 1, line, at - start
+
+    def cut_short(self) -> bool:
+        return self._end == len(self.text) and not self._ended and self._margin >= 0
 
     def _skip_blanks(self) -> int:
         blank = _BLANK.match(self.text, self._at, self._end)
@@ -117,7 +125,8 @@ class _LpReader(Reader):
             heading, section = following, (following and following.lastgroup) or ""
         if not heading:
             self._at = self._end
-            raise self.error("the file ends without End; it may be cut short")
+            raise self.error("expected more")
+        self._ended = True
         self._at, self._end = heading.end(), len(self.text)
         if self._more():
             raise self.error("there is text after End")
@@ -127,9 +136,9 @@ class _LpReader(Reader):
         self._end = len(self.text)
         start = self._skip_blanks()
         line_start = self.text.rfind("\n", 0, start) + 1
-        self._margin = start - line_start
         heading = _HEADING.match(self.text, line_start)
         if heading and heading.lastgroup in ("minimize", "maximize"):
+            self._margin = start - line_start
             return heading
         if re.compile(r"(?i)/[*/]|(min|max)\w*:").match(self.text, start):
             raise self.error("this looks like lp_solve's format; have it write CPLEX LP or MPS")
@@ -173,7 +182,8 @@ class _LpReader(Reader):
         self._take(_LABEL)
         self.problem.costs, self.problem.constant = self._expression()
         if self._more():
-            if _LABEL.match(self.text, self._at) or _RIGHT_SIDE.match(self.text, self._at):
+            labelled = _LABEL.match(self.text, self._at) or self.text.startswith(":", self._at)
+            if labelled or _RIGHT_SIDE.match(self.text, self._at):
                 raise self.error("expected Subject To before the first constraint")
             raise self._unexpected("+ or - and a term")
 
@@ -194,6 +204,7 @@ class _LpReader(Reader):
             weight: Number = -1 if signs.count("-") % 2 else 1
             if digits:
                 digits = digits if weight > 0 else "-" + digits
+                self._at = match.start(2)
                 weight = numbers.get(digits) or self.number(digits)
             if name:
                 column = columns.setdefault(name, len(columns))
@@ -209,14 +220,17 @@ class _LpReader(Reader):
     def _unexpected(self, expected: str) -> InputError:
         at = self._skip_blanks()
         rest = self.text[at : min(at + 60, self._end)]
+        if re.match(r"\*\s*[-0-9.]", rest):
+            return self.error("a term is one number, and then its variable")
         if rest.startswith(("[", "^", "*")):
             return self.unsupported("quadratic terms")
         if rest.startswith(("->", "<-")):
             return self.unsupported("indicator constraints")
         if re.match(r"::|S[12]\s*::", rest):
             return self.unsupported("SOS constraints")
-        if not rest and self._end == len(self.text):
-            return self.error(f"expected {expected}, but the file ends; it may be cut short")
+        ahead = self.text[self._at : at]
+        if "\n" in ahead and (_LABEL.match(self.text, at) or expected.endswith("the variable")):
+            self._at -= 1  # the fault is that the line before stops short
         return self.error(
             f"expected {expected}" + (f", not {quoted(rest.split()[0])}" if rest else "")
         )
@@ -274,9 +288,13 @@ class _LpReader(Reader):
         name = self._take(_WORD)
         if not name:
             raise self._unexpected("a variable's name")
-        if name[1] not in self.columns:
-            self.notes.setdefault("unused", f"{quoted(name[1])} is declared, but used nowhere")
-        (self.integers if section == "integers" else self._binaries).add(self.column(name[1]))
+        listed = [each for each in re.split("[,;]", name[1]) if each]  # as in "x, y;"
+        if name[1] in self.columns or not all(each in self.columns for each in listed):
+            listed = [name[1]]
+        for each in listed:
+            if each not in self.columns:
+                self.notes.setdefault("unused", f"{quoted(each)} is declared, but used nowhere")
+            (self.integers if section == "integers" else self._binaries).add(self.column(each))
 
     def _assemble(self) -> Problem:
         self.integers |= self._binaries
@@ -284,6 +302,7 @@ class _LpReader(Reader):
             self.lower[column] = max(self.lower.get(column, 0), 0)
             self.upper[column] = min(self.upper.get(column, 1), 1)
         for name, column in self.columns.items():
+            self._check_name(name)
             if column not in self.lower and self.upper.get(column, 0) < 0:
                 self.notes.setdefault(
                     "negative",
@@ -294,6 +313,15 @@ class _LpReader(Reader):
             self.notes["constant"] = "took the objective's constant from GLPK's comment"
         self._name_rows()
         return self.finish()
+
+    def _check_name(self, name: str) -> None:
+        """The format allows names such as `(x` and `x/2`, where a person means arithmetic."""
+        if name[0] == "(" and ")" not in name:
+            self._at = self.text.find(name)
+            raise self.error("the format has no parentheses; multiply them out")
+        if (slip := _SLIP.fullmatch(name)) and slip[1] in self.columns:
+            note = f"{quoted(name)} is read as a variable of its own, apart from {quoted(slip[1])}"
+            self.notes.setdefault("slip", note)
 
     def _name_rows(self) -> None:
         """Give each row a name of its own, for a conflict to call it by."""

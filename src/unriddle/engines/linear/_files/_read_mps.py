@@ -11,6 +11,7 @@ from unriddle.engines.linear._problem import Number, Problem, Row, Terms
 
 _BLOCK = 2**17  # characters split into lines at a time
 _FIXED = re.compile(r" (..) (.{8})  (.{8})  (.{12})   (.{8})  (.*)")
+_GLPK_HEADER = re.compile(r"^\* Format: +(Free|Fixed) MPS$", re.M)
 _SENSES = dict.fromkeys(("MAX", "MAXIMIZE", "MAXIMISE"), True)
 _SENSES |= dict.fromkeys(("MIN", "MINIMIZE", "MINIMISE"), False)
 _LOOSE = {"L": 1, "G": -1, "E": 0}
@@ -41,12 +42,14 @@ def read_mps(text: str, budget: Budget) -> Problem:
 
 def _fixed_fields(line: str) -> list[str]:
     match = _FIXED.fullmatch(line.ljust(61))
-    if not match or line.lstrip().startswith("*"):
+    if not match:
         return line.split()
     return [field for each in match.groups() if (field := each.strip())]
 
 
 class _MpsReader(Reader):
+    last_word = "ENDATA"
+
     def __init__(self, text: str, budget: Budget, split: Callable[[str], list[str]]) -> None:
         super().__init__(text, budget)
         self._split = split
@@ -60,12 +63,7 @@ class _MpsReader(Reader):
         self._marking = False
         self._marked: set[int] = set()
         self._entries = 0
-
-    def place(self) -> tuple[int, str, int]:
-        return self._at, self._line, 0
-
-    def read(self) -> Problem:
-        sections: dict[str, Callable[[list[str]], None]] = {
+        self._sections: dict[str, Callable[[list[str]], None]] = {
             "NAME": self._outside,
             "OBJSENSE": self._sense,
             "OBJSENCE": self._sense,
@@ -77,35 +75,45 @@ class _MpsReader(Reader):
             "BOUNDS": self._bound,
             "ENDATA": self._after_end,
         }
-        handle = sections["NAME"]
-        seen: set[str] = set()
-        margin = None  # of the headings
+        self._handle = self._sections["NAME"]
+        self._seen: set[str] = set()
+
+    def place(self) -> tuple[int, str, int]:
+        return self._at, self._line, 0
+
+    def cut_short(self) -> bool:
+        return not re.search("(?i)ENDATA", self.text)
+
+    def read(self) -> Problem:
         for line in self._lines():
             fields = self._split(line)
-            if line[0] > " " or len(fields) == 1 or "ROWS" not in seen:
-                word = line.split(None, 1)[0].upper()
-                indent = len(line) - len(line.lstrip())
-                margin = indent if margin is None else margin
-                # In free MPS a record too may start at the margin, with a name such as RHS.
-                if word in _UNSUPPORTED and (len(fields) < 3 or word == "CSECTION"):
-                    raise self.unsupported(f"{_UNSUPPORTED[word]} ({word})")
-                if "ENDATA" in seen:
-                    pass
-                elif word in sections and (len(fields) == 1 or word not in seen):
-                    if len(fields) < 3 or word == "NAME":
-                        seen.add(word)
-                        handle = sections[word]
-                        if word.startswith("OBJ") and len(fields) > 1:
-                            handle(fields[1:])
-                        continue
-                elif len(fields) == 1 and indent <= margin and word not in _SENSES:
-                    raise self.error(f"{quoted(fields[0])} is not a section of MPS")
-            handle(fields)
-        if "ENDATA" not in seen:
-            raise self.error("the file ends without ENDATA; it may be cut short")
-        if "ROWS" not in seen:
+            may_head = line[0] > " " or len(fields) == 1 or "ROWS" not in self._seen
+            if not (may_head and self._heading(line.split())):
+                self._handle(fields)
+        if "ENDATA" not in self._seen:
+            raise self.error("expected more")
+        if "ROWS" not in self._seen:
             raise self.error("the file has no ROWS section")
         return self._assemble()
+
+    def _heading(self, words: list[str]) -> bool:
+        """Start a section, or return False: a record too may start with RHS, at the margin."""
+        word, alone = words[0].upper(), len(words) == 1
+        if word in _UNSUPPORTED and (len(words) < 3 or word == "CSECTION"):
+            raise self.unsupported(f"{_UNSUPPORTED[word]} ({word})")
+        if "ENDATA" in self._seen or self._handle == self._sense:
+            return False
+        if word not in self._sections:
+            if alone and self._line[0] > " " and self._handle != self._objective_name:
+                raise self.error(f"{quoted(words[0])} is not a section of MPS")
+            return False
+        if not alone and (word in self._seen or (len(words) > 2 and word != "NAME")):
+            return False
+        self._seen.add(word)
+        self._handle = self._sections[word]
+        if word.startswith("OBJ") and not alone:
+            self._handle(words[1:])
+        return True
 
     def _lines(self) -> Iterator[str]:
         text, start, number = self.text, 0, 0
@@ -118,7 +126,7 @@ class _MpsReader(Reader):
                 number += 1
                 if line and not line.isspace():
                     self._at, self._line = number, line
-                    if line[0] != "*":
+                    if line[0] != "*" and not line.lstrip().startswith("* "):
                         yield line
                     elif line.rstrip() == "*SENSE:Maximize" and not self._kinds:
                         self.problem.maximize = True  # PuLP's only record of it
@@ -137,6 +145,7 @@ class _MpsReader(Reader):
         if len(fields) > 1 or fields[0].upper() not in _SENSES:
             raise self.error("expected MAX or MIN after OBJSENSE")
         self.problem.maximize = _SENSES[fields[0].upper()]
+        self._handle = self._outside
 
     def _objective_name(self, fields: list[str]) -> None:
         self._objective = " ".join(fields)
@@ -291,6 +300,11 @@ class _MpsReader(Reader):
                 raise self.error(f"OBJNAME names {quoted(self._objective)}, which is no N row")
             self.problem.costs = without_zeros(self._terms[self._objective])
             self.problem.constant = finite(-self._sides.get(self._objective, 0)) or 0
+        if self.problem.constant and _GLPK_HEADER.search(self.text, 0, 1000):
+            self.notes["constant"] = (
+                "the objective's constant is its right-hand side negated, as most solvers have it; "
+                "GLPK, which wrote this file, does not negate it"
+            )
         self.problem.rows = [
             Row(name, without_zeros(self._terms[name]), *self._limits(name, kind))
             for name, kind in self._kinds.items()

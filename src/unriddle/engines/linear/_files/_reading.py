@@ -23,6 +23,8 @@ _BYTES_PER_TERM, _BYTES_PER_NAME = 110, 330
 class Reader:
     """A problem in the making. A subclass knows its place in the text."""
 
+    last_word: str
+
     def __init__(self, text: str, budget: Budget) -> None:
         self.text, self.budget = text, budget
         self.problem = Problem()
@@ -37,8 +39,14 @@ class Reader:
         """Return the line's number, its text, and the index reached in it."""
         raise NotImplementedError
 
+    def cut_short(self) -> bool:
+        """Tell whether the text lacks its last word, which may be the cause of any error."""
+        raise NotImplementedError
+
     def error(self, cause: str) -> InputError:
         number, line, index = self.place()
+        if self.cut_short():
+            cause += f"; the file lacks its {self.last_word}, and may be cut short"
         shown = printable(line.strip(), around=index)
         return InputError(f"line {number}: {cause}" + f"\n    {shown}" * bool(shown), number)
 
@@ -58,7 +66,8 @@ class Reader:
         match = _DECIMAL.fullmatch(word) or _RATIO.fullmatch(word)
         if not match:
             kind = "finite number" if _INFINITY.fullmatch(word) else "number"
-            raise self.error(f"{quoted(word)} is not a {kind}")
+            hint = "; write a decimal point, and no comma" * ("," in word)
+            raise self.error(f"{quoted(word)} is not a {kind}{hint}")
         if len(word) > MAX_DIGITS:
             self._require_digits(sum(map(str.isdigit, word)))
         if match.re is _RATIO:
