@@ -59,10 +59,11 @@ def test_mypy_finds_each_breakage_and_each_slip_of_a_user(tmp_path):
         shutil.copytree(ROOT / ".mypy_cache", tmp_path / ".mypy_cache")
     command = [sys.executable, "-m", "mypy", "--strict", "src", "user.py"]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
-    errors = re.findall(r"(?m)^(?:src/unriddle/puzzles/)?(\S+):(\d+): error:", said)
+    errors = re.findall(r"(?m)^(?:src/unriddle/puzzles/|(?=user))(\S+):(\d+): error:", said)
     blamed = {blamed or name for name, _, _, blamed in BREAKAGES.values()}
     assert len(blamed) == len(BREAKAGES)
     assert {name for name, _ in errors} == blamed | {"user.py"}, said
+    assert re.search(r"missing following .* member:\n.* describe", said), said
     refused = {int(line) for name, line in errors if name == "user.py"}
     assert {use: line not in refused for line, use in enumerate(USES, 2)} == USES, said
 

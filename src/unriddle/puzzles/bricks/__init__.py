@@ -16,7 +16,7 @@ else:
         __name__, Brick="_parse", parse="_parse", Pile="_pile", settle="_pile"
     )
 
-PUZZLE = Puzzle(
+PUZZLE: "Puzzle[_solve.BricksAnswer, list[_shrink.Box]]" = Puzzle(
     name="bricks",
     day=(2023, 22),
     origin="Advent of Code 2023, day 22",

@@ -9,12 +9,12 @@ from unriddle.puzzles._contract import Puzzle
 __all__ = ["Machine", "parse"]
 
 if TYPE_CHECKING:
-    from unriddle.puzzles.factory import _draw, _explain, _generate, _shrink, _solve
+    from unriddle.puzzles.factory import _answer, _draw, _explain, _generate, _shrink, _solve
     from unriddle.puzzles.factory._parse import Machine, parse
 else:
     __getattr__ = lazy_exports(__name__, Machine="_parse", parse="_parse")
 
-PUZZLE = Puzzle(
+PUZZLE: "Puzzle[_answer.FactoryAnswer, list[Machine]]" = Puzzle(
     name="factory",
     day=(2025, 10),
     origin="Advent of Code 2025, day 10",

@@ -23,7 +23,7 @@ else:
         why_impossible="_plain",
     )
 
-PUZZLE = Puzzle(
+PUZZLE: "Puzzle[_solve.MarblesAnswer, list[tuple[int, ...]]]" = Puzzle(
     name="marbles",
     day=None,
     origin="ICPC, Marbles in Three Baskets",

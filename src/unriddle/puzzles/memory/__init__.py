@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 else:
     __getattr__ = lazy_exports(__name__, parse="_parse", game="_plain")
 
-PUZZLE = Puzzle(
+PUZZLE: "Puzzle[_solve.MemoryAnswer, list[int]]" = Puzzle(
     name="memory",
     day=(2020, 15),
     origin="Advent of Code 2020, day 15",

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 else:
     __getattr__ = lazy_exports(__name__, Grid="_grid", parse="_grid")
 
-PUZZLE = Puzzle(
+PUZZLE: "Puzzle[_solve.OctopusAnswer, list[str]]" = Puzzle(
     name="octopus",
     day=(2021, 11),
     origin="Advent of Code 2021, day 11",
