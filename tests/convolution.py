@@ -15,15 +15,18 @@ class Future(NamedTuple):
     synchronises_at: int | None
 
 
+def gifts(flashed, torus, neighbours):
+    reach = flashed.ndim if neighbours == "moore" else 1
+    weights = generate_binary_structure(flashed.ndim, reach).astype(int)
+    weights[(1,) * flashed.ndim] = 0
+    return convolve(flashed.astype(int), weights, mode="wrap" if torus else "constant")
+
+
 def step(cells, base=10, torus=False, neighbours="moore"):
     """Return the next state, and which cells flashed."""
-    reach = cells.ndim if neighbours == "moore" else 1
-    weights = generate_binary_structure(cells.ndim, reach).astype(int)
-    weights[(1,) * cells.ndim] = 0
     flashed = np.zeros(cells.shape, bool)
     while True:
-        gifts = convolve(flashed.astype(int), weights, mode="wrap" if torus else "constant")
-        energy = cells + 1 + gifts
+        energy = cells + 1 + gifts(flashed, torus, neighbours)
         if ((energy >= base) == flashed).all():
             return np.where(flashed, 0, energy), flashed
         flashed = energy >= base

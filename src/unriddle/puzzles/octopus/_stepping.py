@@ -85,7 +85,7 @@ def plain_stepper(rules: Rules) -> Stepper:
 
 def kernel_stepper(rules: Rules) -> Stepper:
     width = _cell_bytes(rules)
-    table, degree = _offset_table(rules)
+    table, degree = offset_table(rules)
     stepper = _kernel.Stepper(kinds(rules.shape), table, degree, rules.base, width)
 
     def pack(cells: Cells) -> bytes:
@@ -106,12 +106,13 @@ def kernel_stepper(rules: Rules) -> Stepper:
 
 def _cell_bytes(rules: Rules) -> int:
     """Return the bytes that hold any energy during a step, or 0 if no machine word does."""
-    highest = rules.base + _offset_table(rules)[1]
+    highest = rules.base + offset_table(rules)[1]
     return next((width for width in _TYPE_CODES if highest < 256**width), 0)
 
 
 @lru_cache(maxsize=32)
-def _offset_table(rules: Rules) -> tuple[bytes, int]:
+def offset_table(rules: Rules) -> tuple[bytes, int]:
+    """Return the offsets as kernels take them, in rows filled with 0, and the length of a row."""
     rows = offsets(rules)
     degree = max(map(len, rows))
     filled = (offset for row in rows for offset in (*row, *[0] * (degree - len(row))))
