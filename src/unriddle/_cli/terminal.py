@@ -37,7 +37,7 @@ class Terminal(feedback.Listener):
     def progress(self, task: str, done: int, total: int | None, unit: str) -> None:
         if monotonic() < self._quiet_until or not sys.stderr.isatty():
             return
-        if (task, total) != self._task or done < self._bar.n:
+        if (unit, total) != self._task or done < self._bar.n:
             from tqdm import tqdm
 
             self.clear_progress()
@@ -50,7 +50,8 @@ class Terminal(feedback.Listener):
                 miniters=0,
                 leave=False,
             )
-            self._task = (task, total)  # last, since Ctrl-C may come while the bar is made
+            self._task = (unit, total)  # last, since Ctrl-C may come while the bar is made
+        self._bar.desc = task  # which may carry news, such as the best solution so far
         self._bar.update(done - self._bar.n)
 
     def clear_progress(self) -> None:
