@@ -18,12 +18,13 @@ _LAST_FRAME_MS = 2_500
 
 
 class Motion(NamedTuple):
-    """An animation that ends on the still picture."""
+    """An animation, one frame of which is the still picture."""
 
     artists: Sequence[Artist]  # all that change or lie over those that do, from the back
     show: Callable[[int], object]  # sets them to a frame
     frames: int
     frame_ms: int
+    still: int = -1
 
 
 class Picture(Figure):
@@ -70,7 +71,7 @@ class Picture(Figure):
             background = canvas.copy_from_bbox(self.bbox)
             yield shoot
         finally:
-            motion.show(motion.frames - 1)
+            motion.show(motion.still % motion.frames)
             for artist in motion.artists:
                 artist.set_animated(False)
             self.set_canvas(usual)

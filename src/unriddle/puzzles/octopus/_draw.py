@@ -1,6 +1,6 @@
 """The grid after a step, beside the flashes of each step. As a GIF, the steps play."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 from math import ceil, isqrt, prod
 from typing import Any
@@ -34,6 +34,7 @@ _CHART_CELLS = 5_000_000
 _FRAME_CELLS = 600_000
 _FEWEST_STEPS = 10
 _SNAPSHOTS = 4
+_MANY_LEVELS = 8
 _NUMBERED_SIDE = 16
 _FLASH = "#FFD84D"
 _ENERGY = LinearSegmentedColormap.from_list("energy", ["#081226", "#1F7FC4"])
@@ -43,40 +44,42 @@ def draw(request: Request[OctopusAnswer]) -> Figure:
     future = Future(request)
     size = future.rules.size
     fate = _fate_if_near(future)
-    step = request.item or _example_step(future, fate, "steps" in request.options)
-    first, last = _charted(step, fate, size)
+    asked = request.item or request.options.get("steps")
+    end = asked or _end_of_story(future, fate)
+    first, last = _charted(end, fate, size)
     states = list(islice(future.states(first), last - first + 1))
     flashes = [0] + [cells.count(0) for cells in states[1:]]
+    frames = min(end - first + 1, _FRAMES, max(_FEWEST_STEPS, _FRAME_CELLS // size))
+    step = asked or end - _steps_since_lively(states[end - first + 1 - frames : end - first + 1])
 
     figure = figures.new_figure(f"Octopus, {future}: {_outcome(fate)}", 10, 5.2)
     figure.set_layout_engine("none")  # fixed places hold still as the titles change
-    left = figure.add_axes((0.06, 0.25, 0.34, 0.6 if step < 10**9 else 0.56))
+    left = figure.add_axes((0.06, 0.25, 0.34, 0.6 if end < 10**9 else 0.56))
     right = figure.add_axes((0.5, 0.19, 0.48, 0.4))
     paint, moving = _grid(figure, left, future.rules)
-    for column, at in enumerate(_snapshots(flashes[: step - first])):
+    for column, at in enumerate(_snapshots(flashes[: end - first + (step < end)])):
         axes = figure.add_axes((0.5 + 0.125 * column, 0.67, 0.105, 0.19))
         _image(axes, future.rules).set_data(_colours(states[at], future.rules, first + at > 0))
-        axes.set_title(
-            f"step {first + at}" if last < 10**5 else f"{step - first - at} earlier", size=9
-        )
+        away = f"{abs(step - first - at)} {'later' if first + at > step else 'earlier'}"
+        axes.set_title(f"step {first + at}" if last < 10**5 else away, size=9)
         axes.set(xticks=[], yticks=[])
     origin = first if last >= 10**7 else 0  # floats cannot tell huge steps apart
     _chart(right, flashes, first, origin, fate, size)
     (marker,) = right.plot([], [], "o", color=_FLASH, mec=figures.INK, ms=9, label="this step")
     marker.set_clip_on(False)
-    frames = min(step - first + 1, _FRAMES, max(_FEWEST_STEPS, _FRAME_CELLS // size))
 
     def show(frame: int) -> None:
-        now = step - frames + 1 + frame
-        paint(states[now - first], now > 0, now == step)
+        now = end - frames + 1 + frame
+        paint(states[now - first], now > 0, now in (step, end))
         marker.set_data([now - origin], [states[now - first].count(0) if now else 0])
         lit = counted(states[now - first].count(0), "flash", "flashes")
         gap = " " if step < 10**9 else "\n"
         left.title.set_text(f"After step {grouped(now)}:{gap}{lit}" if now else "At the start")
 
-    show(frames - 1)
+    still = frames - 1 - (end - step)
+    show(still)
     figures.add_legend(figure, right, more=[Patch(color=_FLASH, label="flashed, and so 0")])
-    figure.motion = Motion([*moving, left.title, marker], show, frames, frame_ms=120)
+    figure.motion = Motion([*moving, left.title, marker], show, frames, frame_ms=120, still=still)
     return figure
 
 
@@ -91,12 +94,21 @@ def _fate_if_near(future: Future) -> Fate | None:
         future.restart_clock()
 
 
-def _example_step(future: Future, fate: Fate | None, steps_given: bool) -> int:
-    if steps_given and future.steps:
-        return future.steps
+def _end_of_story(future: Future, fate: Fate | None) -> int:
     if fate:
         return fate.synchronises_at or max(sum(fate.cycle), future.first_flash)
     return max(future.steps, future.first_flash)
+
+
+def _steps_since_lively(states: Sequence[Cells]) -> int:
+    """Count back to a state with some flashes and many levels, since unison is all zeros."""
+
+    def merit(back: int) -> tuple[bool, bool, int]:
+        cells = states[-1 - back]
+        share = cells.count(0) / len(cells)
+        return 0 < share <= 1 / 3, 1 / 10 <= share < 1, min(len(set(cells)), _MANY_LEVELS)
+
+    return max(range(len(states)), key=merit)
 
 
 def _charted(step: int, fate: Fate | None, size: int) -> tuple[int, int]:
