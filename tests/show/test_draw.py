@@ -59,6 +59,21 @@ def test_the_flashes_charted_add_up_to_part_1():
     assert (sum(flashes[:100]), flashes.index(100) + 1) == (1656, 195)
 
 
+def test_the_default_octopus_picture_is_lively_and_its_gif_ends_in_unison():
+    figure = unriddle.draw("octopus", PUBLISHED["octopus"])
+    levels = [int(text.get_text()) for text in figure.axes[0].texts]
+    assert 10 <= levels.count(0) <= 33
+    assert len(set(levels)) >= 8
+    figure.motion.show(figure.motion.frames - 1)
+    assert figure.axes[0].get_title() == "After step 195: 100 flashes"
+
+
+def test_a_notebooks_backend_need_not_be_installed(tmp_path):
+    backend = {"MPLBACKEND": "not-installed-here"}
+    run = unriddle_command("draw", "memory", "0,3,6", "-o", tmp_path / "game.png", env=backend)
+    assert run.returncode == 0
+
+
 def test_the_marbles_path_is_lit():
     axes = unriddle.draw("marbles", "6 7 11").axes[0]
     labels = [text.get_text() for text in axes.texts]

@@ -1,8 +1,10 @@
 """One look for every picture. Matplotlib is imported only when a figure is made."""
 
 import os
+import sys
 import textwrap
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from unriddle._base.errors import InputError, MissingExtraError, printable
@@ -40,10 +42,19 @@ _TITLE_LETTERS_AN_INCH = 9
 
 
 def require_matplotlib() -> None:
+    # A notebook's shell passes on its MPLBACKEND, and Matplotlib's import fails if that backend
+    # is not installed here. We use none, so it is set afterwards, for the caller's own plots.
+    backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
     try:
-        import matplotlib.figure  # noqa: F401
+        import matplotlib.figure
     except ImportError:
         raise MissingExtraError("drawing", "Matplotlib", "plot") from None
+    finally:
+        if backend is not None:
+            os.environ["MPLBACKEND"] = backend
+    if backend:
+        with suppress(ValueError):
+            matplotlib.rcParams["backend"] = backend
 
 
 def new_figure(title: str, width: float = 8, height: float = 5) -> "Picture":
