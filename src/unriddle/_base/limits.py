@@ -1,7 +1,5 @@
 """Limits on time, memory and size. docs/input.md lists them for users."""
 
-import os
-from functools import cache
 from time import monotonic
 
 from unriddle._base import feedback
@@ -12,7 +10,6 @@ MAX_INPUT_BYTES = 256 * 2**20
 MAX_DIGITS = 1_000  # keeps sums clear of the 4,300 digits that Python will convert to text
 
 _NEVER = float("inf")
-_UNKNOWN_MACHINE_BYTES = 8 * 2**30
 _UNCHECKED_BYTES = 2**20  # finding the machine's memory costs more than a small search
 
 
@@ -72,7 +69,9 @@ class Budget:
     def memory(self) -> int:
         """Return the bytes that the work may use."""
         if self.memory_limit is None:
-            return _machine_memory() // 2
+            from unriddle._base.machine import usable_memory
+
+            return usable_memory() // 2
         return self.memory_limit or 2**63
 
     def require_memory(self, needed: int, what: str) -> None:
@@ -103,22 +102,3 @@ def in_units(size: int) -> str:
         if 2 * size < 1999 * 1000**power:
             return f"{size / 1000**power:.3g} {unit}"
     return "over 1,000 EB"
-
-
-@cache
-def _machine_memory() -> int:
-    """Return the least of the machine's memory, its container's, and this process's cap."""
-    try:
-        import resource
-
-        sizes = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-        sizes.append(resource.getrlimit(resource.RLIMIT_AS)[0])
-    except (ImportError, ValueError):
-        return _UNKNOWN_MACHINE_BYTES
-    for path in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
-        try:
-            with open(path, "rb") as file:
-                sizes.append(int(file.read()))
-        except (OSError, ValueError):  # no such cgroup, or "max"
-            continue
-    return min(size for size in sizes if size > 0)
