@@ -4,11 +4,14 @@ import inspect
 import os
 import re
 import shutil
+import string
 import subprocess
 import sys
 from typing import get_type_hints
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import PUBLISHED, ROOT
 
 from unriddle._api import typed
@@ -72,6 +75,27 @@ def test_mypy_finds_each_breakage_and_each_slip_of_a_user(tmp_path):
 def test_a_solver_takes_its_puzzles_options(puzzle):
     options = dict.fromkeys(option.name for option in puzzle.options)
     assert inspect.signature(puzzle.solver().solve).bind("text", "budget", part=1, **options)
+
+
+PATTERNS = {puzzle.name: puzzle.first_record for puzzle in PUZZLES if puzzle.first_record}
+# Shapes of record that lie near two puzzles at once, which chance alone would not find.
+NEAR_TWO = [
+    "(1,0,1) (1,2,1)~",
+    "buttons: 1~2",
+    "lights:1,0,1~1,2,1",
+    "input: 1,2",
+    "[1,2]",
+    "1 2 3",
+]
+
+
+@pytest.mark.parametrize("name", PATTERNS)
+@given(data=st.data())
+def test_no_record_fits_two_puzzles(name, data):
+    """So the order of the puzzles decides nothing."""
+    record = data.draw(st.from_regex(PATTERNS[name], fullmatch=True, alphabet=string.printable))
+    for text in (record, f"{record}~1", f"1 {record}", *NEAR_TWO):
+        assert sum(bool(re.fullmatch(pattern, text)) for pattern in PATTERNS.values()) <= 1, text
 
 
 @pytest.mark.parametrize("name", PUBLISHED)

@@ -92,4 +92,4 @@ def _refuse_accidents(start: str) -> None:
     if not start.replace("\n", "").isprintable():
         controls = len(re.findall(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]", start))
         if controls > 1 + len(start) // 50:  # a stray one is better reported by its line
-            raise InputError("this is a binary file, not text")
+            raise InputError("this is a binary file, or text in a rare encoding; save it as UTF-8")

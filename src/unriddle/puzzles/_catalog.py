@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from unriddle._base import feedback
 from unriddle._base.errors import InputError, LimitError, printable
 from unriddle._base.imports import import_module
 from unriddle._base.options import Option
-from unriddle._input.reading import Line, records
 from unriddle._input.text import Text
 from unriddle.puzzles import NAMES
 from unriddle.puzzles._contract import AnyPuzzle
+
+if TYPE_CHECKING:
+    from unriddle._input.reading import Line
 
 PUZZLES: tuple[AnyPuzzle, ...] = tuple(
     import_module(f"unriddle.puzzles.{name}").PUZZLE for name in NAMES
@@ -73,7 +76,7 @@ def with_hint(error: InputError, puzzle: AnyPuzzle, text: Text) -> InputError:
     except (InputError, LimitError):
         return error
     other = _recognised(lines)
-    if other is None or other is puzzle or _fitting(lines[-1].text) != [other]:
+    if other is None or other is puzzle or other is not _owner(lines[-1].text):
         return error
     return InputError(
         f"{error}\nThis looks like {other.name} input, not {puzzle.name}.", error.line
@@ -89,23 +92,25 @@ def hinting(puzzle: AnyPuzzle, text: Text) -> Iterator[None]:
         raise with_hint(error, puzzle, text) from None
 
 
-def _first_records(text: Text) -> list[Line]:
+def _first_records(text: Text) -> "list[Line]":
+    from unriddle._input.reading import records
+
     # What is a title is for the puzzle's own reader to say.
     listening = feedback.listener.set(feedback.Listener())
     try:
-        return list(islice(records(text, _fitting), 2))
+        return list(islice(records(text, _owner), 2))
     finally:
         feedback.listener.reset(listening)
 
 
-def _recognised(lines: list[Line]) -> AnyPuzzle | None:
-    """Return the puzzle if it alone fits, so that the order of the puzzles decides nothing."""
-    fitting = _fitting(lines[0].text)
-    return None if len(fitting) != 1 or (fitting[0].one_line and lines[1:]) else fitting[0]
+def _recognised(lines: "list[Line]") -> AnyPuzzle | None:
+    puzzle = _owner(lines[0].text)
+    return None if puzzle and puzzle.one_line and len(lines) > 1 else puzzle
 
 
-def _fitting(record: str) -> list[AnyPuzzle]:
-    start = record[:_ENOUGH]
-    return [
-        each for each in PUZZLES if each.first_record and re.fullmatch(each.first_record, start)
-    ]
+def _owner(record: str) -> AnyPuzzle | None:
+    """Return the puzzle whose pattern fits. A test holds that no two do, so order is no matter."""
+    for puzzle in PUZZLES:
+        if puzzle.first_record and re.fullmatch(puzzle.first_record, record[:_ENOUGH]):
+            return puzzle
+    return None

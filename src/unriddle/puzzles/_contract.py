@@ -4,7 +4,7 @@ Each role is a Protocol that a module fits, so `make lint` says what a folder st
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, dataclass_transform
 
 from unriddle._base.answer import Answer
 from unriddle._base.options import Option
@@ -71,13 +71,21 @@ if TYPE_CHECKING:
             """Return the first fault in a program's output, or None if it is right."""
 
 
-class Puzzle(NamedTuple, Generic[A, Case]):
+@dataclass_transform(kw_only_default=True)
+class _Record:
+    """Checked as a dataclass is. A real one, or a NamedTuple, would slow the start-up by 2 ms."""
+
+    def __init__(self, **fields: object) -> None:
+        vars(self).update(fields)
+
+
+class Puzzle(_Record, Generic[A, Case]):
     """A folder's declaration. Each role is a loader, so a run imports only what it uses."""
 
     name: str
     day: tuple[int, int] | None  # its year and day in Advent of Code
     origin: str
-    first_record: str | None  # a pattern that recognises an input, if no other puzzle's fits
+    first_record: str | None  # a pattern that recognises an input; no record may fit two puzzles'
     solver: "Callable[[], Solver[A]]"
     generator: "Callable[[], Generator]"
     explainer: "Callable[[], Explainer[A]]"
