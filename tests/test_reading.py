@@ -3,13 +3,15 @@
 import gzip
 import random
 import re
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import PUBLISHED
+from support import PUBLISHED, unriddle_command
 
 import unriddle
+from unriddle._input import decoding
 
 EACH_PUZZLE = pytest.mark.parametrize("puzzle", PUBLISHED)
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -238,3 +240,20 @@ def test_an_ambiguous_input_asks_for_the_name(text):
 
 def test_labelled_data_asks_for_the_name():
     assert "name the puzzle" in str(refusal(None, "starts = [0, 3, 6]"))
+
+
+@pytest.mark.parametrize("call", [unriddle.solve, unriddle.explain])
+@EACH_PUZZLE
+def test_an_input_is_decoded_once(puzzle, call):
+    data = f"My input\n{PUBLISHED[puzzle]}".encode("utf-16")
+    options = {"turns": [10]} if puzzle == "memory" else {}
+    with patch.object(decoding, "_decode", wraps=decoding._decode) as decode:
+        call(None, data, **options)
+    decode.assert_called_once_with(data)
+
+
+def test_the_library_names_the_keyword_and_the_command_its_flag():
+    with pytest.raises(unriddle.InputError, match=r"^turns must be"):
+        unriddle.solve("memory", "0,3,6", turns=[0])
+    said = unriddle_command("solve", "memory", "0,3,6", "--turn=0").stderr
+    assert said.startswith("unriddle: --turn must be")
