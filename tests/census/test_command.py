@@ -147,7 +147,7 @@ def test_a_new_store_is_in_the_frozen_format(tmp_path, monkeypatch):
     ("changes", "words"),
     [
         ("UPDATE settings SET value = '9' WHERE name = 'base'", "base 9, not 10"),
-        ("PRAGMA user_version = 2", "upgrade"),
+        ("PRAGMA user_version = 3", "upgrade"),
         ("PRAGMA application_id = 0", "not a census store"),
         ("DROP TABLE settings", "cannot be used"),
         ("DELETE FROM settings WHERE name = 'chunk_size'", "damaged"),

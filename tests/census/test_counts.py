@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import product
+from unittest.mock import patch
 
 import convolution
 import numpy as np
@@ -13,6 +14,7 @@ import unriddle
 from unriddle import InputError, LimitError
 from unriddle.puzzles.octopus import parse
 from unriddle.puzzles.octopus._rules import Rules
+from unriddle.puzzles.octopus.census import _classify
 from unriddle.puzzles.octopus.census._classify import classify_in_lanes, classify_singly
 from unriddle.puzzles.octopus.census._plan import Plan, _split_mix
 
@@ -66,7 +68,8 @@ def plans(draw):
 @settings(max_examples=60)
 @given(work=plans(), stragglers=st.sampled_from([0, 3]))
 def test_lanes_agree_with_one_grid_at_a_time(kernel, work, stragglers):
-    assert classify_in_lanes(kernel, *work, stragglers) == classify_singly(*work)
+    with patch.object(_classify, "_lanes_kernel", kernel):
+        assert classify_in_lanes(*work, stragglers) == classify_singly(*work)
 
 
 @pytest.fixture(scope="module", params=[Rules((6, 6)), Rules((30,), base=6)])
@@ -78,7 +81,8 @@ def more_grids_than_lanes(request):
 @each_build(LANES)
 def test_refilled_lanes_agree_too(kernel, more_grids_than_lanes):
     work, expected = more_grids_than_lanes
-    assert classify_in_lanes(kernel, *work, 0) == expected
+    with patch.object(_classify, "_lanes_kernel", kernel):
+        assert classify_in_lanes(*work, 0) == expected
 
 
 def test_sampled_grids_never_change():
@@ -121,13 +125,13 @@ def test_the_interval_is_wilsons_widened_by_the_undecided(max_steps):
         ({"shape": "3x3", "samples": 10**14}, LimitError, "samples"),
         ({"shape": "3x3", "samples": 9, "base": 2**33}, LimitError, "base"),
         ({"shape": "3x3", "samples": 9, "memory_limit": 1000}, LimitError, "memory"),
-        ({"samples": 9}, InputError, "--shape"),
-        ({"shape": "3x0", "samples": 9}, InputError, "--shape"),
-        ({"shape": "3x3"}, InputError, "--samples"),
-        ({"shape": "3x3", "samples": 9, "exhaustive": True}, InputError, "--all"),
-        ({"shape": "3x3", "seed": 9, "exhaustive": True}, InputError, "--seed"),
-        ({"shape": "3x3", "samples": 9, "seed": 2**64}, InputError, "--seed"),
-        ({"shape": "3x3", "samples": 9, "scheduler": ""}, InputError, "--scheduler"),
+        ({"samples": 9}, InputError, "^shape"),
+        ({"shape": "3x0", "samples": 9}, InputError, "^shape"),
+        ({"shape": "3x3"}, InputError, " samples"),
+        ({"shape": "3x3", "samples": 9, "exhaustive": True}, InputError, "exhaustive"),
+        ({"shape": "3x3", "seed": 9, "exhaustive": True}, InputError, "(^| )seed"),
+        ({"shape": "3x3", "samples": 9, "seed": 2**64}, InputError, "(^| )seed"),
+        ({"shape": "3x3", "samples": 9, "scheduler": ""}, InputError, "^scheduler"),
     ],
 )
 def test_refusals(options, error, words):

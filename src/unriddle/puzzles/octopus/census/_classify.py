@@ -1,10 +1,10 @@
 """Classify one chunk: in the kernel's lanes where they pay, and otherwise a grid at a time."""
 
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from unriddle._base.limits import Budget
 from unriddle._native import kernels
@@ -12,11 +12,14 @@ from unriddle.puzzles.octopus._history import LANDMARK_BYTES, History
 from unriddle.puzzles.octopus._rules import kinds, offsets
 from unriddle.puzzles.octopus._stepping import footprint
 from unriddle.puzzles.octopus.census._plan import Plan
-from unriddle.puzzles.octopus.census._tally import Tally
+from unriddle.puzzles.octopus.census._pool import Task, Watch
+from unriddle.puzzles.octopus.census._tally import Tally, tally_of
 
-Watch = Callable[[int], object]  # is often shown how many grids are done, and may raise
+if TYPE_CHECKING:
+    from unriddle.puzzles.octopus.census import _lanes_kernel
+else:
+    _lanes_kernel = kernels.load("unriddle.puzzles.octopus.census._lanes_kernel")
 
-_KERNEL = kernels.load("unriddle.puzzles.octopus.census._lanes_kernel")
 _MAX_LANE_CELLS = 2**15
 _MAX_LANE_BASE = 2**16
 _SLICE_BYTES, _RESULT_BYTES, _LIST_BYTES = 64, 24, 50  # the last for each cell of a grid
@@ -24,14 +27,33 @@ _CELLS_A_WATCH = 2**14
 _GROUP = 8  # neighbours that the kernel counts at once
 
 
-def classify(plan: Plan, grids: range, watch: Watch = int) -> Tally:
-    if _KERNEL and _fits_lanes(plan) and len(grids) > _stragglers(plan):
-        return classify_in_lanes(_KERNEL, plan, grids, _stragglers(plan), watch)
-    return classify_singly(plan, grids, watch)
+class Classification:
+    """The plain method. A chunk is a run of grids, and goes by the number of the first."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, size = plan, plan.chunk_size()
+        self.division, self.chunks = ("chunk_size", size), -(-plan.grids // size)
+        self.bytes_each = _bytes_needed(plan, size)
+
+    def tasks(self, size: int) -> Iterator[Task]:
+        grids = range(self._plan.grids)
+        for first in grids[::size]:
+            yield Task(first, classify, (self._plan, grids[first : first + size]))
+
+    def tally(self, task: Task, fields: Any) -> Tally | None:
+        _, grids = task.arguments
+        tally = tally_of(fields, grids)
+        fits = tally and tally.grids == len(grids) and bool(tally.longest) == bool(tally.periods)
+        return tally if fits else None
 
 
-def bytes_needed(plan: Plan, chunk_size: int) -> int:
-    """Return roughly the most memory that one worker takes."""
+def classify(plan: Plan, grids: range, watch: Watch) -> dict[str, Any]:
+    if _lanes_kernel and _fits_lanes(plan) and len(grids) > _stragglers(plan):
+        return classify_in_lanes(plan, grids, _stragglers(plan), watch).fields()
+    return classify_singly(plan, grids, watch).fields()
+
+
+def _bytes_needed(plan: Plan, chunk_size: int) -> int:
     state, scratch = footprint(plan.rules)
     singly = LANDMARK_BYTES + scratch + 10 * state + _LIST_BYTES * plan.rules.size
     if not _fits_lanes(plan):
@@ -47,10 +69,8 @@ def classify_singly(plan: Plan, numbers: Iterable[int], watch: Watch = int) -> T
     return tally
 
 
-def classify_in_lanes(
-    kernel: Any, plan: Plan, grids: range, stragglers: int, watch: Watch = int
-) -> Tally:
-    batch = kernel.Batch(plan, grids, *_tables(plan), stragglers)
+def classify_in_lanes(plan: Plan, grids: range, stragglers: int, watch: Watch = int) -> Tally:
+    batch = _lanes_kernel.Batch(plan, grids, *_tables(plan), stragglers)
     while batch.advance():
         watch(batch.finished)
     fields, declined = batch.results()

@@ -5,10 +5,12 @@ Stores refer to grids by number, so a grid's cells must never change: docs/censu
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from unriddle.puzzles.octopus._grid import Grid
 from unriddle.puzzles.octopus._rules import Rules
+from unriddle.puzzles.octopus.census._pool import Task
+from unriddle.puzzles.octopus.census._tally import Tally
 
 _WORD = 2**64
 _GOLDEN = 0x9E3779B97F4A7C15
@@ -20,22 +22,29 @@ class Plan(NamedTuple):
     seed: int | None  # None to take every grid
     symmetric: bool
     max_steps: int
+    symbolic: bool = False
 
     @property
     def free_cells(self) -> int:
-        return (self._corner() if self.symmetric else self.rules).size
+        return self.free_rules().size
 
     def settings(self) -> dict[str, Any]:
         """Return all that decides the result, in JSON's types."""
-        others = {name: getattr(self, name) for name in self._fields if name != "rules"}
-        return self.rules._asdict() | {"shape": list(self.rules.shape)} | others
+        settings = self.rules._asdict() | {
+            "shape": list(self.rules.shape),
+            "grids": self.grids,
+            "seed": self.seed,
+            "symmetric": self.symmetric,
+            "max_steps": self.max_steps,
+        }
+        return settings | {"max_steps": None, "method": "symbolic"} if self.symbolic else settings
 
     def sources(self) -> Iterator[int]:
         """Yield, for each cell, the free cell that it copies."""
         if not self.symmetric:
             return iter(range(self.rules.size))
         folded = ([min(at, side - 1 - at) for at in range(side)] for side in self.rules.shape)
-        return map(self._corner().cell_at, product(*folded))
+        return map(self.free_rules().cell_at, product(*folded))
 
     def cells(self, number: int) -> Iterator[int]:
         """Yield the cells of the grid with this number."""
@@ -58,8 +67,23 @@ class Plan(NamedTuple):
         pairs = -(-self.grids // (2 * most))  # of equal chunks, so that two workers end together
         return self.grids if self.grids <= most else -(-self.grids // (2 * pairs))
 
-    def _corner(self) -> Rules:
-        return Rules(tuple((side + 1) // 2 for side in self.rules.shape))
+    def free_rules(self) -> Rules:
+        """Return rules whose shape is that of the free cells."""
+        halves = tuple((side + 1) // 2 for side in self.rules.shape)
+        return Rules(halves) if self.symmetric else self.rules
+
+
+class Method(Protocol):
+    """A way to carry out a plan in chunks."""
+
+    division: tuple[str, int]  # the number that cuts the chunks, and its name in a store
+    chunks: int
+    bytes_each: int  # roughly the most that one worker takes
+
+    def tasks(self, division: int, /) -> Iterator[Task]: ...
+
+    def tally(self, task: Task, fields: Any) -> Tally | None:
+        """Return the tally with these fields, or None if they cannot be this task's."""
 
 
 def _split_mix(state: int, index: int) -> int:

@@ -61,7 +61,7 @@ class Census(Answer):
 
     @cached_property
     def witnesses(self) -> dict[int, str]:
-        """For each period, the text of the first grid that has it."""
+        """For each period, the text of a grid that has it: by the plain method, the first."""
         return {period: self._text(self._tally.periods[period][1]) for period in self.periods}
 
     @property
@@ -95,10 +95,13 @@ class Census(Answer):
         lines = [
             self._title(),
             f"Synchronised: {self.synchronised:,} ({self.share:.2%}{bounds}{confidence})",
-            f"Undecided: {self.undecided:,} (step limit {self._plan.max_steps:,})",
         ]
+        if not self._plan.symbolic:
+            lines.append(f"Undecided: {self.undecided:,} (step limit {self._plan.max_steps:,})")
+        if self.longest_transient is not None:
+            lines.append(f"Longest transient: {self.longest_transient:,}")
         if self.periods:
-            lines += [f"Longest transient: {self.longest_transient:,}", "", *self._table()]
+            lines += ["", *self._table()]
         return "\n".join(lines)
 
     def __repr__(self) -> str:
