@@ -4,7 +4,7 @@ BIN := .venv/bin
 # The build step compiles the kernels in place and only when they change, so installs skip them.
 INSTALL := UNRIDDLE_BUILD=skip $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test build lint fuzz bench clean
+.PHONY: demo test build lint lint-web fuzz bench clean
 
 demo: .venv/with-base
 	$(BIN)/python setup.py --quiet build_ext --inplace
@@ -16,7 +16,7 @@ demo: .venv/with-base
 	@echo "$$ unriddle solve marbles 6 7 11"; $(BIN)/unriddle solve marbles 6 7 11
 
 test: build .venv/with-dev
-	$(BIN)/python -m pytest --quiet --numprocesses=auto --maxprocesses=4
+	$(BIN)/python -m pytest --quiet -rfEs --numprocesses=auto --maxprocesses=4
 
 build: .venv/with-base
 	UNRIDDLE_BUILD=required $(BIN)/python setup.py --quiet build_ext --inplace
@@ -27,6 +27,10 @@ lint: .venv/with-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports --no-cache
+
+lint-web: node_modules
+	node_modules/.bin/tsc
+	node_modules/.bin/biome ci --error-on-warnings
 
 fuzz: build
 	UNRIDDLE_BUILD=sanitized $(BIN)/python setup.py --quiet build --build-base build/sanitized \
@@ -39,6 +43,10 @@ bench: build .venv/with-bench
 clean:
 	rm -rf build dist
 	find src -name '*.so' -delete
+
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	touch $@
 
 .venv/with-base: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -15,11 +15,22 @@ from unriddle._base.errors import InputError, LimitError
 from unriddle._base.imports import lazy_exports
 
 __version__ = "0.1.0"
-__all__ = ["Answer", "InputError", "LimitError", "census", "draw", "explain", "generate", "solve"]
+__all__ = [
+    "Answer",
+    "InputError",
+    "LimitError",
+    "census",
+    "draw",
+    "explain",
+    "explore",
+    "generate",
+    "solve",
+]
 
 if TYPE_CHECKING:
     from unriddle._api.draw import draw
     from unriddle._api.explain import explain
+    from unriddle._api.explore import explore
     from unriddle._api.generate import generate
     from unriddle._api.typed import solve
     from unriddle.puzzles.octopus.census import census
@@ -31,5 +42,6 @@ else:
         census="puzzles.octopus.census",
         draw="_api.draw",
         explain="_api.explain",
+        explore="_api.explore",
         generate="_api.generate",
     )

@@ -19,6 +19,7 @@ _COMMANDS = {
     "solve": "answer a puzzle",
     "explain": "work through the solution, in a page of text",
     "draw": "draw the solution, as a picture or an animation",
+    "explore": "write the input as a web page to play with",
     "generate": "make a new input, of any size",
     "check": "find the bug in your own program",
     "judge": "judge a marbles output, which has many right forms",

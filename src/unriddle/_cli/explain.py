@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from unriddle._api.explain import COMPARE, explain
+from unriddle._api.explain import COMPARE, HINT, explain
 from unriddle._base.errors import LimitError
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
@@ -15,6 +15,7 @@ Work through the solution of an input, or of one item in it, in a page of text.
 {inputs.HELP}"""
 _EXAMPLES = """\
   unriddle explain input.txt
+  unriddle explain input.txt --hint
   unriddle explain factory input.txt --item 12 --compare
   unriddle explain octopus input.txt --item 195
   unriddle explain marbles 6 7 11"""
@@ -22,7 +23,7 @@ _EXAMPLES = """\
 
 def parser() -> Parser:
     parser = Parser("explain", "[PUZZLE] INPUT [--item N] [options]", _DESCRIPTION, _EXAMPLES)
-    parser.add_options(COMPARE, *request.OPTIONS)
+    parser.add_options(HINT, COMPARE, *request.OPTIONS)
     parser.add_puzzle_options()
     return parser
 

@@ -1,1 +1,1 @@
-"""Pages of text, and figures."""
+"""Pages of text, figures, and the shell of a web page."""

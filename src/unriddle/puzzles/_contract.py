@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from unriddle._base.dice import Dice
     from unriddle._base.limits import Budget
     from unriddle._input.text import Source, Text
+    from unriddle._show.exhibits import Exhibit
+    from unriddle._show.hints import Hint
     from unriddle._show.pages import Page
     from unriddle.puzzles._request import Request
 
@@ -42,6 +44,14 @@ if TYPE_CHECKING:
 
     class Drawer(Protocol[A]):
         def draw(self, request: Request[A], /) -> Figure: ...
+
+    class Hinter(Protocol[A]):
+        def hints(self, request: Request[A], /) -> Sequence[Hint]:
+            """Return hints from a nudge to the method, with no answer in them."""
+
+    class Explorer(Protocol[A]):
+        def explore(self, request: Request[A], /) -> Exhibit:
+            """Return the words and data of the puzzle's web page, and the folder of its scripts."""
 
     class Shrinker(Protocol[In, Case]):
         """All that `check` knows of a puzzle."""
@@ -90,6 +100,8 @@ class Puzzle(_Record, Generic[A, Case]):
     generator: "Callable[[], Generator]"
     explainer: "Callable[[], Explainer[A]]"
     drawer: "Callable[[], Drawer[A]]"
+    hinter: "Callable[[], Hinter[A]]"
+    explorer: "Callable[[], Explorer[A]]"
     shrinker: "Callable[[], Shrinker[A, Case]]"
     comparer: "Callable[[], Comparer[A]] | None" = None  # if it has several methods
     judge: "Callable[[], Judge] | None" = None  # if its answer is not a number for each part

@@ -1,4 +1,4 @@
-"""What `explain` and `draw` hand to a puzzle: an input, the item asked for, and the limits."""
+"""What `explain`, `draw` and `explore` hand to a puzzle: an input, an item, and the limits."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence

@@ -8,7 +8,15 @@ from unriddle.puzzles._contract import Puzzle
 __all__ = ["Brick", "Pile", "parse", "settle"]
 
 if TYPE_CHECKING:
-    from unriddle.puzzles.bricks import _draw, _explain, _generate, _shrink, _solve
+    from unriddle.puzzles.bricks import (
+        _draw,
+        _explain,
+        _explore,
+        _generate,
+        _hints,
+        _shrink,
+        _solve,
+    )
     from unriddle.puzzles.bricks._parse import Brick, parse
     from unriddle.puzzles.bricks._pile import Pile, settle
 else:
@@ -25,5 +33,7 @@ PUZZLE: "Puzzle[_solve.BricksAnswer, list[_shrink.Box]]" = Puzzle(
     generator=lazy(lambda: _generate),
     explainer=lazy(lambda: _explain),
     drawer=lazy(lambda: _draw),
+    hinter=lazy(lambda: _hints),
+    explorer=lazy(lambda: _explore),
     shrinker=lazy(lambda: _shrink),
 )

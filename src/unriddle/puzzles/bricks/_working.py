@@ -1,11 +1,15 @@
-"""One brick in its pile, for `explain` and `draw`."""
+"""One brick in its pile, for `explain`, `draw` and `explore`."""
 
+from functools import cached_property
 from heapq import nsmallest
 
+from unriddle.engines.dominators import DominatorTree
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.bricks._parse import Brick, parse
 from unriddle.puzzles.bricks._pile import Fall
 from unriddle.puzzles.bricks._solve import BricksAnswer
+
+GROUND = 0  # in place of a line
 
 
 class Tower:
@@ -30,6 +34,15 @@ class Tower:
             count, bricks, key=lambda each: (not each.falls, abs(each.falls - falls))
         )
         return [brick.line for brick in nearest]
+
+    @cached_property
+    def dominator_of(self) -> dict[int, int]:
+        """For each brick, lowest first, the nearest one whose removal topples it, or GROUND."""
+        tree, parents = DominatorTree(GROUND), {}
+        for brick in sorted(self.settled.values(), key=lambda each: (each.z, each.line)):
+            tree.add(brick.line, brick.supported_by or [GROUND])
+            parents[brick.line] = next(tree.dominators(brick.line))
+        return parents
 
     def at_rest(self, line: int) -> Brick:
         brick, bottom = self.given[line], self.settled[line].z

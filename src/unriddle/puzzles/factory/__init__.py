@@ -9,7 +9,16 @@ from unriddle.puzzles._contract import Puzzle
 __all__ = ["Machine", "parse"]
 
 if TYPE_CHECKING:
-    from unriddle.puzzles.factory import _answer, _draw, _explain, _generate, _shrink, _solve
+    from unriddle.puzzles.factory import (
+        _answer,
+        _draw,
+        _explain,
+        _explore,
+        _generate,
+        _hints,
+        _shrink,
+        _solve,
+    )
     from unriddle.puzzles.factory._parse import Machine, parse
 else:
     __getattr__ = lazy_exports(__name__, Machine="_parse", parse="_parse")
@@ -23,6 +32,8 @@ PUZZLE: "Puzzle[_answer.FactoryAnswer, list[Machine]]" = Puzzle(
     generator=lazy(lambda: _generate),
     explainer=lazy(lambda: _explain),
     drawer=lazy(lambda: _draw),
+    hinter=lazy(lambda: _hints),
+    explorer=lazy(lambda: _explore),
     shrinker=lazy(lambda: _shrink),
     comparer=lazy(lambda: _explain),
     options=(

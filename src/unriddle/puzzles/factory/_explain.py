@@ -187,7 +187,6 @@ def _formulas(page: Page, algebra: Algebra) -> None:
 
 
 def _bounds(page: Page, algebra: Algebra) -> None:
-    machine = algebra.machine
     page.heading("Bounds on the free variables")
     page.say(
         "No button is pressed more often than the lowest target that it raises: that is its cap. "
@@ -196,10 +195,9 @@ def _bounds(page: Page, algebra: Algebra) -> None:
     )
     rows = []
     for button in algebra.free[:_TERMS]:
-        cap = min((machine.targets[at] for at in machine.buttons[button]), default=0)
         low, high = algebra.span(button)
         whole = max(0, floor(high) - ceil(low) + 1)
-        rows.append((f"x{button}", cap, low, high, whole))
+        rows.append((f"x{button}", algebra.cap(button), low, high, whole))
     page.table(("free", "cap", "least", "most", "whole values"), rows)
 
 

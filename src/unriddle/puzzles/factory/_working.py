@@ -1,4 +1,4 @@
-"""One machine's algebra, for `explain` and `draw`."""
+"""One machine's algebra, for `explain`, `draw` and `explore`."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -71,6 +71,10 @@ class Algebra:
             return self._least([1] * len(self.machine.buttons))
         except Infeasible:
             return None
+
+    def cap(self, button: int) -> int:
+        """Return the lowest target that a button raises, which its presses cannot pass."""
+        return min((self.machine.targets[at] for at in self.machine.buttons[button]), default=0)
 
     def span(self, button: int) -> tuple[Fraction, Fraction]:
         """Return a button's least and most presses in the relaxation, which must exist."""

@@ -9,7 +9,16 @@ from unriddle.puzzles._contract import Puzzle
 __all__ = ["Case", "judge", "lower_bound", "successors", "why_impossible"]
 
 if TYPE_CHECKING:
-    from unriddle.puzzles.marbles import _draw, _explain, _generate, _judge, _shrink, _solve
+    from unriddle.puzzles.marbles import (
+        _draw,
+        _explain,
+        _explore,
+        _generate,
+        _hints,
+        _judge,
+        _shrink,
+        _solve,
+    )
     from unriddle.puzzles.marbles._judge import judge
     from unriddle.puzzles.marbles._plain import lower_bound, successors, why_impossible
     from unriddle.puzzles.marbles._solve import Case
@@ -32,6 +41,8 @@ PUZZLE: "Puzzle[_solve.MarblesAnswer, list[tuple[int, ...]]]" = Puzzle(
     generator=lazy(lambda: _generate),
     explainer=lazy(lambda: _explain),
     drawer=lazy(lambda: _draw),
+    hinter=lazy(lambda: _hints),
+    explorer=lazy(lambda: _explore),
     shrinker=lazy(lambda: _shrink),
     comparer=lazy(lambda: _explain),
     judge=lazy(lambda: _judge),

@@ -12,7 +12,7 @@ from unriddle._show.pages import Page, counted, listed, number
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.marbles._plain import Baskets, gcd_doublings
 from unriddle.puzzles.marbles._solve import Case, MarblesAnswer, solve
-from unriddle.puzzles.marbles._working import abridged, asked_for, best_example
+from unriddle.puzzles.marbles._working import abridged, asked_for, best_example, outcome
 
 _CASES_LISTED = 12
 _DIGITS = 18  # of a count in the table of moves
@@ -58,13 +58,7 @@ def _trial(start: Baskets, method: str, budget: Budget) -> tuple[str, str]:
         if error.partial is None:
             raise
         answer = error.partial
-    return _outcome(answer.cases[0]), f"states: {answer.cases[0].expanded:,}"
-
-
-def _outcome(case: Case) -> str:
-    if case.moves is None:
-        return "impossible"
-    return counted(case.moves, "move") + (", unproved" if case.status == "unproved" else "")
+    return outcome(answer.cases[0]), f"states: {answer.cases[0].expanded:,}"
 
 
 def _reason(case: Case) -> str:
@@ -78,7 +72,7 @@ def _overview(page: Page, request: Request[MarblesAnswer]) -> Case:
     if len(cases) > 1:
         possible = sum(case.moves is not None for case in cases)
         page.title(f"Marbles: {counted(len(cases), 'case')}, {possible:,} possible")
-        rows = [(case.line, abridged(case.start), _outcome(case)) for case in cases]
+        rows = [(case.line, abridged(case.start), outcome(case)) for case in cases]
         page.table(("line", "start", "answer"), rows, left=" <<", most=_CASES_LISTED)
         page.say("One case follows; --item LINE picks another.")
     return best_example(cases)

@@ -1,8 +1,8 @@
-"""One case, for `explain` and `draw`."""
+"""One case, for `explain`, `draw` and `explore`."""
 
 from collections.abc import Sequence
 
-from unriddle._show.pages import listed, number
+from unriddle._show.pages import counted, listed, number
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._plain import Baskets
@@ -23,6 +23,12 @@ def best_example(cases: Sequence[Case]) -> Case:
         cases,
         key=lambda case: (not case.moves, not case.expanded, abs((case.moves or 0) - _GOOD_MOVES)),
     )
+
+
+def outcome(case: Case) -> str:
+    if case.moves is None:
+        return "impossible"
+    return counted(case.moves, "move") + (", unproved" if case.status == "unproved" else "")
 
 
 def abridged(baskets: Baskets, digits: int = 20) -> str:

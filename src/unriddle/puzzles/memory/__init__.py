@@ -9,7 +9,15 @@ from unriddle.puzzles._contract import Puzzle
 __all__ = ["game", "parse"]
 
 if TYPE_CHECKING:
-    from unriddle.puzzles.memory import _draw, _explain, _generate, _shrink, _solve
+    from unriddle.puzzles.memory import (
+        _draw,
+        _explain,
+        _explore,
+        _generate,
+        _hints,
+        _shrink,
+        _solve,
+    )
     from unriddle.puzzles.memory._parse import parse
     from unriddle.puzzles.memory._plain import game
 else:
@@ -24,6 +32,8 @@ PUZZLE: "Puzzle[_solve.MemoryAnswer, list[int]]" = Puzzle(
     generator=lazy(lambda: _generate),
     explainer=lazy(lambda: _explain),
     drawer=lazy(lambda: _draw),
+    hinter=lazy(lambda: _hints),
+    explorer=lazy(lambda: _explore),
     shrinker=lazy(lambda: _shrink),
     one_line=True,
     options=(

@@ -9,7 +9,15 @@ from unriddle.puzzles.octopus._options import RULE_OPTIONS, STEPS
 __all__ = ["Grid", "parse"]
 
 if TYPE_CHECKING:
-    from unriddle.puzzles.octopus import _draw, _explain, _generate, _shrink, _solve
+    from unriddle.puzzles.octopus import (
+        _draw,
+        _explain,
+        _explore,
+        _generate,
+        _hints,
+        _shrink,
+        _solve,
+    )
     from unriddle.puzzles.octopus._grid import Grid, parse
 else:
     __getattr__ = lazy_exports(__name__, Grid="_grid", parse="_grid")
@@ -23,6 +31,8 @@ PUZZLE: "Puzzle[_solve.OctopusAnswer, list[str]]" = Puzzle(
     generator=lazy(lambda: _generate),
     explainer=lazy(lambda: _explain),
     drawer=lazy(lambda: _draw),
+    hinter=lazy(lambda: _hints),
+    explorer=lazy(lambda: _explore),
     shrinker=lazy(lambda: _shrink),
     options=(STEPS, *RULE_OPTIONS),
 )

@@ -1,0 +1,60 @@
+"""The bricks, with where the solver rests them and on what, for the page in `web`."""
+
+from itertools import islice
+from pathlib import Path
+
+from unriddle._show.exhibits import Exhibit, require_fits
+from unriddle._show.pages import counted
+from unriddle.puzzles._request import Request
+from unriddle.puzzles.bricks._parse import Brick, each_brick
+from unriddle.puzzles.bricks._solve import BricksAnswer
+from unriddle.puzzles.bricks._working import Tower
+
+_MOST_BRICKS = 5_000
+_MOST_COORDINATE = 1_000_000
+_MOST_SIDE = 200
+_MOST_AREA = 50_000
+_GOOD_FALLS = 25  # a chain reaction that fits the first view
+
+
+def explore(request: Request[BricksAnswer]) -> Exhibit:
+    _require_small(list(islice(each_brick(request.text), _MOST_BRICKS + 1)))
+    tower = Tower(request)
+    picked = tower.asked_for() or tower.toppling_about(_GOOD_FALLS, 1)[0]
+    places = {line: place for place, line in enumerate(tower.settled)}
+    records = [
+        (
+            line,
+            (x1, y1, z1),
+            (x2 + 1, y2 + 1, z2 + 1),
+            rest.z,
+            [places[support] for support in rest.supported_by],
+            places.get(tower.dominator_of[line], -1),
+            rest.falls,
+        )
+        for (line, x1, y1, z1, x2, y2, z2), rest in zip(
+            tower.given.values(), tower.settled.values(), strict=True
+        )
+    ]
+    return Exhibit(
+        web=Path(__file__).with_name("web"),
+        size=counted(len(records), "brick"),
+        rules=(
+            "Bricks fall straight down until they rest on the ground or on another. Part 1 counts "
+            "those that could each be pulled out with nothing falling, and part 2 adds up how "
+            "many others each would bring down."
+        ),
+        task="Pull the picked brick out, then drag the pile round and pick another.",
+        answers=str(request.solve(request.budget())).splitlines(),
+        data={"bricks": records, "picked": places[picked]},
+    )
+
+
+def _require_small(bricks: list[Brick]) -> None:
+    require_fits(len(bricks), _MOST_BRICKS, "bricks")
+    for line, *coordinates in bricks:
+        require_fits(max(map(abs, coordinates)), _MOST_COORDINATE, "for a coordinate", line)
+    _, x1, y1, _, x2, y2, _ = zip(*bricks, strict=True)
+    require_fits(max(max(x2) - min(x1), max(y2) - min(y1)) + 1, _MOST_SIDE, "cubes across")
+    area = sum((each.x2 - each.x1 + 1) * (each.y2 - each.y1 + 1) for each in bricks)
+    require_fits(area, _MOST_AREA, "squares in all the bricks' bottoms")
