@@ -3,6 +3,7 @@
 All numbers are exact. None stands for a missing bound.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -67,12 +68,16 @@ class Outcome:
     nodes: int = 0
 
 
-def dot(terms: Terms, values: list[Number]) -> Number:
+def dot(terms: Mapping[int, Number], values: list[Number]) -> Number:
     return sum(weight * value for column, weight in terms.items() if (value := values[column]))
 
 
 def within(value: Number, lower: Number | None, upper: Number | None) -> bool:
     return (lower is None or lower <= value) and (upper is None or value <= upper)
+
+
+def magnitude(value: Number) -> Number:
+    return value if value > 0 else -value
 
 
 def simplest(value: Number) -> Number:

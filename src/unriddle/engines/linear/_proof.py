@@ -9,9 +9,10 @@ from math import ceil
 from shutil import copyfileobj
 from typing import IO, Literal
 
+from unriddle.engines.linear._numbers import as_text
 from unriddle.engines.linear._problem import Number, Problem, Terms, dot
 
-Rule = Literal["given", "asm", "lin", "rnd", "uns", "sol"]
+Rule = Literal["given", "asm", "lin", "rnd", "uns"]
 
 
 class Fact:
@@ -27,7 +28,7 @@ class Fact:
         premises: "Iterable[tuple[Number, Fact]]" = (),
         sign: int = 1,
     ) -> None:
-        self.terms, self.least, self.rule, self.premises = terms, least, rule, list(premises)
+        self.terms, self.least, self.rule, self.premises = terms, least, rule, premises
         self.sign = sign  # -1 if the file has it negated, as an upper bound
         self.index = -1  # in the file
 
@@ -67,7 +68,7 @@ def split(form: Terms, most: int) -> tuple[Fact, Fact]:
 def unsplit(cases: tuple[Fact, Fact], below: Fact, above: Fact) -> Fact:
     """Return what holds in both cases of a split. Each is absurd, or they have the same terms."""
     weaker = min(below, above, key=lambda fact: (fact.absurd, fact.least))
-    premises = ((1, fact) for fact in (below, cases[0], above, cases[1]))
+    premises = [(1, fact) for fact in (below, cases[0], above, cases[1])]
     return Fact(weaker.terms, weaker.least, "uns", premises)
 
 
@@ -110,19 +111,15 @@ class Proof:
         sign = -1 if sense == "L" else 1
         fact = Fact(terms if sign > 0 else negated(terms), sign * side, "given", sign=sign)
         fact.index = len(self._given)
-        self._given.append(f"{name} {sense} {side} {_listed(terms)}\n")
+        self._given.append(f"{name} {sense} {as_text(side)} {_listed(terms)}\n")
         return fact
-
-    def no_worse_than(self, values: list[Number]) -> Fact:
-        """Return that only solutions as good as this one matter. It must be the final solution."""
-        sign = 1 if self._problem.maximize else -1
-        return Fact(negated(self.costs), -dot(self.costs, values), "sol", sign=sign)
 
     def write(self, fact: Fact) -> Fact:
         """Write a fact and all that it rests on, which frees their memory."""
         waiting = [fact]
         while waiting:
             last = waiting[-1]
+            last.premises = list(last.premises)
             if last.index >= 0:
                 waiting.pop()
             elif unwritten := [each for _, each in last.premises if each.index < 0]:
@@ -142,7 +139,7 @@ class Proof:
             reason = _listed({index: weight for index, weight in weights.items() if weight})
         terms = fact.terms if fact.sign > 0 else negated(fact.terms)
         form = "OBJ" if terms and terms == self._problem.costs else _listed(terms)
-        claim = f"{'G' if fact.sign > 0 else 'L'} {fact.sign * fact.least} {form}"
+        claim = f"{'G' if fact.sign > 0 else 'L'} {as_text(fact.sign * fact.least)} {form}"
         self._scratch.write(f"D{self._count} {claim} {{ {fact.rule} {reason} }} -1\n")
         fact.index, fact.premises = self._count, []
         self._count += 1
@@ -156,7 +153,7 @@ class Proof:
         else:
             sign = -1 if problem.maximize else 1
             self.write(Fact(self.costs, dot(self.costs, values), "lin", [(1, fact)], sign))
-            best = dot(problem.costs, values)
+            best = as_text(dot(problem.costs, values))
             solution = _listed({at: value for at, value in enumerate(values) if value})
             claim = f"RTP range {best} {best}\nSOL 1\nbest {solution}"
         names = ("_".join(column.name.split()) or "_" for column in problem.columns)
@@ -173,4 +170,4 @@ class Proof:
 
 
 def _listed(terms: Terms) -> str:
-    return " ".join([str(len(terms)), *(f"{at} {terms[at]}" for at in sorted(terms))])
+    return " ".join([str(len(terms)), *(f"{at} {as_text(terms[at])}" for at in sorted(terms))])

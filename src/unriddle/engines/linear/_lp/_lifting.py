@@ -1,0 +1,182 @@
+"""Solve a sparse square system exactly, by p-adic lifting (Dixon, 1982).
+
+The matrix is factorised once, modulo a prime, so no number grows. Each pass through the factors
+then gives another digit of the solution in that base, until fractions can be read from the digits
+that satisfy the equations.
+"""
+
+from collections.abc import Callable
+from heapq import heapify, heappop, heappush
+from math import isqrt
+from operator import mul
+from typing import NamedTuple
+
+from unriddle._base.limits import Budget
+from unriddle.engines.linear._lp._program import Form
+
+_PRIME = 0xB5C0FBCFEC4D3B2FE9B5DBA5818A03  # of no special form, so that no model holds it
+_ENTRY_BYTES = 150
+_CHECK_EVERY = 2**16  # multiplications
+
+Matrix = dict[int, Form]
+
+
+class Solved(NamedTuple):
+    numerators: Form
+    denominator: int
+
+
+class _Pivot(NamedTuple):
+    row: int
+    column: int
+    inverse: int
+    across: Form  # the rest of its row
+    down: Form  # how many times its row was taken from each other row
+
+
+class Factors:
+    """The LU factors of the largest square part of a matrix that has an inverse."""
+
+    def __init__(self, matrix: Matrix, budget: Budget) -> None:
+        self._budget = budget
+        self._pivots = _eliminate({row: dict(terms) for row, terms in matrix.items()}, budget)
+        self.rows = {pivot.row for pivot in self._pivots}
+        self.columns = {pivot.column for pivot in self._pivots}
+        self._by_row: Matrix = {row: {} for row in self.rows}
+        self._by_column: Matrix = {column: {} for column in self.columns}
+        for row, kept in self._by_row.items():
+            for column, entry in matrix[row].items():
+                if column in self.columns:
+                    kept[column] = self._by_column[column][row] = entry
+
+    def solve(self, targets: Form) -> Solved:
+        """Return the value of each column, given each row's sum. A missing sum is zero."""
+        return self._lift(self._by_row, targets, self._digit)
+
+    def solve_transposed(self, targets: Form) -> Solved:
+        """Return the weight of each row, given each column's weighted sum."""
+        return self._lift(self._by_column, targets, self._transposed_digit)
+
+    def _digit(self, rest: Form) -> Form:
+        for row, _, _, _, down in self._pivots:
+            if down and (value := rest[row] % _PRIME):
+                for other, factor in down.items():
+                    if other in rest:
+                        rest[other] -= factor * value
+        digit: Form = {}
+        for row, column, inverse, across, _ in reversed(self._pivots):
+            known = sum([entry * digit.get(other, 0) for other, entry in across.items()])
+            digit[column] = (rest[row] - known) * inverse % _PRIME
+        return digit
+
+    def _transposed_digit(self, rest: Form) -> Form:
+        digit: Form = {}
+        for row, column, inverse, across, _ in self._pivots:
+            digit[row] = value = rest[column] * inverse % _PRIME
+            if value:
+                for other, entry in across.items():
+                    if other in rest:
+                        rest[other] -= entry * value
+        for row, _, _, _, down in reversed(self._pivots):
+            if down:
+                known = sum([factor * digit.get(other, 0) for other, factor in down.items()])
+                digit[row] = (digit[row] - known) % _PRIME
+        return digit
+
+    def _lift(self, matrix: Matrix, targets: Form, next_digit: Callable[[Form], Form]) -> Solved:
+        wanted = {line: targets.get(line, 0) for line in matrix}
+        digits: Form = {}
+        rest, modulus, count, due = wanted, 1, 0, 1
+        while True:
+            self._budget.check()
+            digit = next_digit(dict(rest))
+            digits = {at: digits.get(at, 0) + modulus * each for at, each in digit.items()}
+            modulus, count = modulus * _PRIME, count + 1
+            if count >= due:
+                due += 1 + due // 3
+                found = _fractions(digits, modulus)
+                if found and all(
+                    _dot(terms, found.numerators) == found.denominator * wanted[line]
+                    for line, terms in matrix.items()
+                ):
+                    return found
+            rest = {line: (rest[line] - _dot(matrix[line], digit)) // _PRIME for line in matrix}
+
+
+def _dot(terms: Form, values: Form) -> int:
+    total: int = sum(map(mul, terms.values(), map(values.__getitem__, terms)))
+    return total
+
+
+def _fractions(residues: Form, modulus: int) -> Solved | None:
+    """Return short fractions with these residues, over one denominator, if there are any."""
+    most, denominator = isqrt(modulus) >> 1, 1
+    found = {}
+    for at, residue in residues.items():
+        numerator = (residue * denominator + most) % modulus - most
+        if numerator > most:  # Euclid's algorithm, stopped half way (Wang)
+            before, factor_before, factor = modulus, 0, 1
+            while numerator > most:
+                quotient, remainder = divmod(before, numerator)
+                before, numerator = numerator, remainder
+                factor_before, factor = factor, factor_before - quotient * factor
+            numerator *= 1 if factor > 0 else -1
+            denominator *= abs(factor)
+            if denominator > most:
+                return None
+        found[at] = numerator, denominator
+    return Solved(
+        {at: above * (denominator // below) for at, (above, below) in found.items()}, denominator
+    )
+
+
+def _eliminate(rows: Matrix, budget: Budget) -> list[_Pivot]:
+    """Pivot on a row of one entry if there is one, or else on the emptiest column (Markowitz)."""
+    holders: dict[int, set[int]] = {}
+    for row, terms in rows.items():
+        for column in terms:
+            holders.setdefault(column, set()).add(row)
+    emptiest = [(len(each), column) for column, each in holders.items()]
+    heapify(emptiest)
+    single = [row for row, terms in rows.items() if len(terms) == 1]
+    pivots: list[_Pivot] = []
+    work = 0
+    while emptiest:
+        if single:
+            if len(rows.get(row := single.pop(), ())) != 1:
+                continue
+            (column,) = rows[row]
+        else:
+            count, column = heappop(emptiest)
+            if not count or count != len(holders.get(column, ())):
+                continue
+            row = min(holders[column], key=lambda each: len(rows[each]))
+        across, others = rows.pop(row), holders.pop(column) - {row}
+        inverse = pow(across.pop(column), -1, _PRIME)
+        down = {other: rows[other].pop(column) * inverse % _PRIME for other in others}
+        for other, factor in down.items():
+            _subtract(rows[other], other, factor, across, holders)
+            if len(rows[other]) == 1:
+                single.append(other)
+        for each in across:
+            holders[each].discard(row)
+            heappush(emptiest, (len(holders[each]), each))
+        pivots.append(_Pivot(row, column, inverse, across, down))
+        if (work := work + 1 + len(down) * len(across)) > _CHECK_EVERY:
+            budget.hold(_ENTRY_BYTES * sum(map(len, rows.values())), "the basis's factors")
+            work = 0
+    return pivots
+
+
+def _subtract(
+    terms: Form, row: int, factor: int, other: Form, holders: dict[int, set[int]]
+) -> None:
+    for column, entry in other.items():
+        if column not in terms:
+            terms[column] = -factor * entry % _PRIME
+            holders[column].add(row)
+        elif value := (terms[column] - factor * entry) % _PRIME:
+            terms[column] = value
+        else:
+            del terms[column]
+            holders[column].discard(row)
