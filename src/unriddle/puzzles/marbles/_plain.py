@@ -8,6 +8,7 @@ some baskets are odd, and a move between two of those makes both even:
     gcd 1       gcd 2       gcd 4       gcd 8
 """
 
+from collections.abc import Iterator
 from functools import reduce
 from itertools import combinations
 from math import gcd
@@ -90,7 +91,7 @@ def lower_bound(baskets: Baskets) -> int:
     unit, doublings = gcd(*baskets), gcd_doublings(baskets)
     a, b, c = sorted(count // unit for count in baskets)
     bound = max(bound, _pair_bound(a, b, doublings))
-    return bound + (bound == doublings and _must_waste_a_move(a, b, c, doublings))
+    return bound + (bound == doublings and must_waste_a_move(a, b, c, doublings))
 
 
 def quick_bound(baskets: Baskets) -> int:
@@ -122,7 +123,7 @@ def _pair_bound(a: int, b: int, doublings: int) -> int:
     return 0
 
 
-def _must_waste_a_move(a: int, b: int, c: int, doublings: int) -> bool:
+def must_waste_a_move(a: int, b: int, c: int, doublings: int) -> bool:
     """Make the one move that doubles the gcd, again and again. Would it ever empty a basket?"""
     for _ in range(doublings):
         a, b, c = (b, c, a) if not a & 1 else (a, c, b) if not b & 1 else (a, b, c)
@@ -142,7 +143,12 @@ def some_path(baskets: Baskets) -> list[Baskets]:
     >>> some_path((1, 1, 4))
     [(1, 1, 4), (2, 1, 3), (2, 2, 2)]
     """
-    path = [baskets]
+    return list(by_the_rule(baskets))
+
+
+def by_the_rule(baskets: Baskets) -> Iterator[Baskets]:
+    """Yield the states of `some_path`, one at a time."""
+    yield baskets
     bit, last_bit = _lowest_bit(gcd(*baskets)), _lowest_bit(sum(baskets) // len(baskets))
     while bit < last_bit:
         odd = sorted([count for count in baskets if count & bit])  # in units of the gcd
@@ -152,5 +158,4 @@ def some_path(baskets: Baskets) -> list[Baskets]:
         elif len(odd) == 2:
             bit *= 2
         baskets = _moved(baskets, baskets.index(least), baskets.index(other))
-        path.append(baskets)
-    return path
+        yield baskets

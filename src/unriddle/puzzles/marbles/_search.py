@@ -1,12 +1,14 @@
 """Marbles as a problem for the search engine, with the time shared fairly among cases.
 
 A case is squeezed from both sides: A* raises the lower bound, and where it runs out of states a
-beam search shortens the path in hand. When the two meet, the path is proved shortest.
+beam search shortens the path in hand. When the two meet, the path is proved shortest. A case that
+outlasts its first turn also gets `_endgames` if it has three baskets, and `_deepening` if more.
 """
 
 from collections.abc import Callable, Collection
 from heapq import nsmallest
 from math import comb
+from typing import TYPE_CHECKING
 
 from unriddle._base import feedback
 from unriddle._base.errors import LimitError
@@ -21,8 +23,13 @@ from unriddle.puzzles.marbles._plain import (
     unordered,
 )
 
+if TYPE_CHECKING:
+    from unriddle.puzzles.marbles._deepening import Probe
+
 _GROWTH = 8  # of a case's turn from round to round; the restarts waste about 1/7 of the work
 _BEAM_SHARE = 4  # the beam gets a quarter as many states as A*
+_PROBE_SHARE = 2000  # the kernel's states for each move that A* tries: most of the time
+_PROBE_PAUSE = 2**18  # states between looks at the clock
 
 
 class Attempt:
@@ -35,6 +42,7 @@ class Attempt:
         self.bound = lower_bound(start) if method == "astar" else 0
         self.expanded = 0
         self.stopped_by: LimitError | None = None
+        self._probe: Probe | None = None
 
     @property
     def moves(self) -> int:
@@ -56,6 +64,11 @@ class Attempt:
         def costed_steps(baskets: Baskets) -> list[tuple[Baskets, int]]:
             return [(after, 1) for after in steps(baskets)]
 
+        if self.method == "astar" and self.expanded:
+            self._try_endgames(max_states, tick)
+            self._deepen(max_states * comb(len(self.start), 2) * _PROBE_SHARE, tick)
+            if self.proved:
+                return
         # Most starts are settled in their first turn, and sooner by the cheaper estimate.
         estimate = lower_bound if self.expanded else quick_bound
         try:
@@ -79,6 +92,29 @@ class Attempt:
             self.path, self.bound = found.states, found.cost
         if self.method == "astar" and not self.proved and max_states >= self.moves:
             self._shorten(steps, width=1 + max_states // (_BEAM_SHARE * self.moves))
+
+    def _try_endgames(self, max_states: int, tick: Callable[[], None]) -> None:
+        from unriddle.puzzles.marbles._endgames import endgame_bound
+
+        self.bound = max(self.bound, endgame_bound(self.start, max_states, tick))
+
+    def _deepen(self, max_states: int, tick: Callable[[], None]) -> None:
+        """Raise the bound a move at a time, going on from where the last turn stopped."""
+        from unriddle.puzzles.marbles._deepening import Probe, can_probe
+
+        while max_states > 0 and not self.proved and can_probe(self.start):
+            if not self._probe or self._probe.moves != self.bound:
+                self._probe = Probe(self.start, self.bound)
+            tick()
+            expanded = self._probe.run(_PROBE_PAUSE)
+            self.expanded += expanded
+            max_states -= expanded
+            if path := self._probe.path():
+                self.path = path
+            elif expanded < _PROBE_PAUSE:
+                self.bound += 1
+        if self.proved:
+            self._probe = None
 
     def _shorten(self, steps: Callable[[Baskets], list[Baskets]], width: int) -> None:
         """Look for a shorter path by keeping only the most promising states at each depth."""
