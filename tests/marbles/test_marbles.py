@@ -15,6 +15,8 @@ import unriddle
 from unriddle import InputError, LimitError
 from unriddle._base import feedback
 from unriddle.puzzles import marbles
+from unriddle.puzzles.marbles._deepening import Probe
+from unriddle.puzzles.marbles._endgames import endgame_bound
 from unriddle.puzzles.marbles._plain import some_path
 from unriddle.puzzles.marbles._search import Attempt
 
@@ -197,6 +199,74 @@ def test_a_limit_leaves_a_valid_sequence_marked_unproved(limit, method):
     assert f"at least {hard['lower_bound']}" in run.stderr
     assert limit[0] in run.stderr
     check_path(HARD, hard["path"])
+
+
+@pytest.mark.parametrize(("size", "share"), [(4, 16), (5, 8), (6, 4), (9, 2)])
+def test_a_probe_finds_a_sequence_exactly_when_it_may_be_long_enough(size, share):
+    for state, moves in distances(size, size * share).items():
+        for start in (state, tuple(7 * count for count in state[::-1])):
+            for most in range(max(0, moves - 1), moves + 1):
+                probe = Probe(start, most)
+                while probe.run(5) == 5:
+                    pass
+                assert len(probe.path()) == (moves + 1 if most == moves else 0), start
+            check_path(start, probe.path())
+
+
+@pytest.mark.parametrize(("size", "k"), [(4, 40), (5, 14), (6, 9)])
+def test_more_baskets_are_proved_at_size(size, k):
+    chance = random.Random(size)
+    counts = [chance.getrandbits(k) | 1 for _ in range(size - 1)]
+    start = (*counts, (size << k) - sum(counts))
+    [case] = unriddle.solve("marbles", text_of([start])).cases
+    assert case.status == "solved"
+    check_path(start, case.path)
+
+
+@pytest.mark.parametrize("k", range(2, 9))
+def test_the_endgame_bound_holds_on_every_small_case(k):
+    raised = 0
+    for state, moves in distances(3, 3 * 2**k).items():
+        bound = endgame_bound(state, 10**6, lambda: None)
+        assert bound <= moves, state
+        raised += bound > marbles.lower_bound(state)
+    assert raised or k < 7
+
+
+def test_a_shared_odd_factor_is_proved_by_its_endgames():
+    starts = [(129, 172, HUGE - 301), (13, 65, HUGE - 78)]
+    cases = unriddle.solve("marbles", text_of(starts)).cases
+    assert [(case.status, case.moves) for case in cases] == [("solved", 110), ("solved", 112)]
+
+
+def test_one_huge_case_leaves_the_others_their_answers():
+    given = text_of([(6, 7, 11), (1, 1, 3 * 2**3000 - 2), (5, 6, 7)])
+    run = unriddle_command("solve", "marbles", "-", "--memory-limit", "5MB", stdin=given)
+    first, huge, last, _ = run.stdout.split("============\n")
+    assert (run.returncode, first.count("\n"), last) == (3, 4, "   5   6   7\n")
+    assert huge.endswith("\nunknown\n")
+    assert "line 2: unknown" in run.stderr
+    assert "--memory-limit" in run.stderr
+
+
+def test_a_case_left_out_is_never_explained_as_impossible():
+    given = text_of([(1, 1, 3 * 2**3000 - 2), (5, 6, 7)])
+    with pytest.raises(LimitError) as stop:
+        unriddle.explain("marbles", given, memory_limit="5MB")
+    assert "2 cases, 1 possible" in stop.value.partial
+    assert "Marbles, line 2" in stop.value.partial
+    assert "unknown" in stop.value.partial
+
+
+def test_a_sequence_is_measured_before_it_is_refused():
+    chance = random.Random(0)
+    counts = [chance.getrandbits(200) | 1 for _ in range(31)]
+    start = (*counts, (32 << 200) - sum(counts))
+    printed = len(text_of(some_path(start)))
+    for limit, statuses in ((3 * printed, "unproved"), (printed, "unknown")):
+        with pytest.raises(LimitError) as stop:
+            unriddle.solve("marbles", text_of([start, (3,) * 32]), memory_limit=limit)
+        assert [case.status for case in stop.value.partial.cases] == [statuses, "solved"]
 
 
 def test_answers_that_cannot_fit_are_refused():

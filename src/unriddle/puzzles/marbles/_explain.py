@@ -70,7 +70,7 @@ def _reason(case: Case) -> str:
 def _overview(page: Page, request: Request[MarblesAnswer]) -> Case:
     cases = request.solve(request.search_budget()).cases
     if len(cases) > 1:
-        possible = sum(case.moves is not None for case in cases)
+        possible = sum(case.status != "impossible" for case in cases)
         page.title(f"Marbles: {counted(len(cases), 'case')}, {possible:,} possible")
         rows = [(case.line, abridged(case.start), outcome(case)) for case in cases]
         page.table(("line", "start", "answer"), rows, left=" <<", most=_CASES_LISTED)

@@ -23,6 +23,8 @@ def explore(request: Request[MarblesAnswer]) -> Exhibit:
         require_fits(len(str(max(start))), _MOST_DIGITS, "digits in a count", line)
     picked = request.place_of_item(list(starts), "case") if request.item else None
     cases = request.solve(request.search_budget()).cases
+    if any(case.status == "unknown" for case in cases):  # the page needs every sequence
+        request.raise_if_stopped(None)
     return Exhibit(
         web=Path(__file__).with_name("web"),
         size=counted(len(cases), "case"),

@@ -13,12 +13,12 @@ _CASE_BYTES = 400
 
 class Fitting(NamedTuple):
     starts: list[tuple[int, Baskets]]  # with their lines
-    left_out: dict[int, int]  # by line, bytes that the answers would need at least, with that one
+    left_out: list[int]  # lines
     held: int  # the bytes of the other answers
 
 
 def fit(parsed: Iterable[tuple[int, Baskets]], budget: Budget) -> Fitting:
-    """Give memory to the smallest sequences first. Raise LimitError if the starts alone are over."""
+    """Fit the smallest sequences first. Raise LimitError if even the starts are over."""
     starts, most, held, allowed = [], [], 0, budget.memory()
     for line, start in parsed:
         starts.append((line, start))
@@ -29,14 +29,14 @@ def fit(parsed: Iterable[tuple[int, Baskets]], budget: Budget) -> Fitting:
         if held > allowed:
             budget.require_memory(held, f"the answers as far as line {line}")
     if held + sum(most) <= allowed:
-        return Fitting(starts, {}, held + sum(most))
-    left_out: dict[int, int] = {}
+        return Fitting(starts, [], held + sum(most))
+    left_out = []
     for done, place in enumerate(sorted(range(len(starts)), key=most.__getitem__)):
         feedback.progress("measuring sequences", done, len(starts), "cases")
         line, start = starts[place]
         needed = held + (most[place] and _sequence_bytes(start, allowed - held))
         if needed > allowed:
-            left_out[line] = needed
+            left_out.append(line)
         else:
             held = needed
     return Fitting(starts, left_out, held)
@@ -47,7 +47,8 @@ def _sequence_bytes(start: Baskets, enough: int) -> int:
     size, states = 0, by_the_rule(start)
     next(states)
     for state in states:
-        size += state_bytes(state) + 2 * (4 * len(state) + sum(map(int.bit_length, state)) * 3 // 10)
+        printed = 4 * len(state) + sum(map(int.bit_length, state)) * 3 // 10
+        size += state_bytes(state) + 2 * printed
         if size > enough:
             break
     return size

@@ -45,7 +45,7 @@ class Probe:
     top: cython.pointer[u64]
     reached: cython.pointer[u64]  # the goal's node, once it is found
 
-    def __cinit__(self, counts: list[int], doublings: u64, moves: u64) -> None:
+    def __init__(self, counts: list[int], doublings: u64, moves: u64) -> None:
         self.baskets, self.doublings, self.moves = len(counts), doublings, moves
         self.width = _COUNTS + self.baskets
         rows: u64 = (moves + 2) * (1 + self.baskets * (self.baskets - 1) // 2)
@@ -83,9 +83,9 @@ class Probe:
             return None
         states = []
         made: u64
-        at: u64
         for made in range(self.reached[_MADE] + 1):
-            states.append([self.nodes[made * self.width + at] for at in range(_COUNTS, self.width)])
+            counts = self.nodes + made * self.width + _COUNTS
+            states.append([counts[at] for at in range(self.baskets)])
         return states
 
     @cython.cfunc

@@ -5,11 +5,12 @@ from typing import NamedTuple
 from unriddle._base import feedback
 from unriddle._base.answer import Answer, Status
 from unriddle._base.errors import LimitError
-from unriddle._base.limits import Budget
+from unriddle._base.limits import Budget, in_units
 from unriddle._input.text import Text
+from unriddle.puzzles.marbles._fitting import fit
 from unriddle.puzzles.marbles._parse import parse
-from unriddle.puzzles.marbles._plain import Baskets, gcd_doublings, why_impossible
-from unriddle.puzzles.marbles._search import Attempt, settle, state_bytes
+from unriddle.puzzles.marbles._plain import Baskets, quick_bound, why_impossible
+from unriddle.puzzles.marbles._search import Attempt, settle
 
 END_OF_CASE = "=" * 12
 _LISTED = 10  # unproved cases in a message
@@ -20,8 +21,8 @@ class Case(NamedTuple):
 
     line: int
     start: Baskets
-    moves: int | None  # None if impossible
-    path: tuple[Baskets, ...]  # from the start to equal baskets; the start alone if impossible
+    moves: int | None  # None if impossible, or unknown because the sequence would not fit in memory
+    path: tuple[Baskets, ...]  # from the start to equal baskets; the start alone if no moves
     status: Status
     reason: str | None
     lower_bound: int | None  # `moves` itself once that is proved least
@@ -45,7 +46,8 @@ class MarblesAnswer(Answer):
 
 def _in_contest_format(case: Case) -> str:
     row = " %3d" * len(case.start) + "\n"
-    return "".join([row % state for state in case.path]) + END_OF_CASE
+    gap = "unknown\n" if case.status == "unknown" else ""  # or it would read as impossible
+    return "".join([row % state for state in case.path]) + gap + END_OF_CASE
 
 
 def solve(
@@ -53,44 +55,38 @@ def solve(
 ) -> MarblesAnswer:
     """Answer every case. The puzzle has no parts, so `part` changes nothing."""
     budget = budget.open_ended()
-    starts, held = _read(text, budget)
-    reasons = {start: why_impossible(start) for _, start in starts}
+    starts, left_out, held = fit(parse(text), budget)
+    refusals = {line: _refusal(line, budget) for line in left_out}
+    if refusals and len(refusals) == len(starts):
+        raise next(iter(refusals.values()))
+    reasons = {start: why_impossible(start) for line, start in starts if line not in refusals}
     attempts = {}
     for done, (start, reason) in enumerate(reasons.items()):
         if not reason:  # even if the time is up: every possible case gets a valid sequence
             feedback.progress("finding sequences", done, len(reasons), "cases")
             attempts[start] = Attempt(start, method)
     settle(attempts.values(), budget, held=held)
-    answer = MarblesAnswer(
-        [
-            _searched(line, attempts[start])
-            if start in attempts
-            else Case(line, start, None, (start,), "impossible", reasons[start], None, 0)
-            for line, start in starts
-        ]
-    )
-    if stop := next((each.stopped_by for each in attempts.values() if each.stopped_by), None):
+
+    def case(line: int, start: Baskets) -> Case:
+        if refusal := refusals.get(line):
+            return Case(line, start, None, (start,), "unknown", str(refusal), quick_bound(start), 0)
+        if start in attempts:
+            return _searched(line, attempts[start])
+        return Case(line, start, None, (start,), "impossible", reasons[start], None, 0)
+
+    answer = MarblesAnswer([case(line, start) for line, start in starts])
+    stops = [*refusals.values(), *(each.stopped_by for each in attempts.values())]
+    if stop := next(filter(None, stops), None):
         raise LimitError(f"{_unproved(answer.cases)}\n{stop}", answer, stop.option)
     return answer
 
 
-def _read(text: Text, budget: Budget) -> tuple[list[tuple[int, Baskets]], int]:
-    """Return the cases and the memory that their answers may take, if it is within the limit."""
-    starts, needed, allowed = [], 0, budget.memory()
-    for line, start in parse(text):
-        starts.append((line, start))
-        needed += _answer_bytes(start)
-        if needed > allowed:
-            budget.require_memory(needed, f"the answers as far as line {line}")
-    return starts, needed
-
-
-def _answer_bytes(start: Baskets) -> int:
-    states = 1
-    if not why_impossible(start):
-        states += gcd_doublings(start) * (len(start) // 2 * 2)
-    printed = len(start) * (4 + max(start).bit_length() // 3)
-    return 400 + states * (state_bytes(start) + 2 * printed)
+def _refusal(line: int, budget: Budget) -> LimitError:
+    return LimitError(
+        f"with the sequence for line {line}, the answers would need more than the memory limit "
+        f"of {in_units(budget.memory())}",
+        option="memory_limit",
+    )
 
 
 def _searched(line: int, attempt: Attempt) -> Case:
@@ -103,13 +99,13 @@ def _searched(line: int, attempt: Attempt) -> Case:
     return Case(line, path[0], attempt.moves, path, status, reason, attempt.bound, attempt.expanded)
 
 
+def _doubt(case: Case) -> str:
+    known = f"{case.moves} moves will do" if case.moves else "the moves are too many to hold"
+    return f"line {case.line}: {case.status}: {known}, and at least {case.lower_bound} are needed"
+
+
 def _unproved(cases: list[Case]) -> str:
-    lines = [
-        f"line {case.line}: unproved: {case.moves} moves will do, "
-        f"and at least {case.lower_bound} are needed"
-        for case in cases
-        if case.status == "unproved"
-    ]
+    lines = [_doubt(case) for case in cases if case.status in ("unproved", "unknown")]
     if len(lines) > _LISTED:
-        lines[_LISTED:] = [f"and {len(lines) - _LISTED:,} more cases are unproved"]
+        lines[_LISTED:] = [f"and {len(lines) - _LISTED:,} more cases are not settled"]
     return "\n".join(lines)

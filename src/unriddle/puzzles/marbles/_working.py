@@ -20,14 +20,14 @@ def asked_for(request: Request[MarblesAnswer]) -> Case:
 def best_example(cases: Sequence[Case]) -> Case:
     """Return a case that took a search and has a few moves, if there is one."""
     return min(
-        cases,
+        (case for case in cases if case.status != "unknown"),
         key=lambda case: (not case.moves, not case.expanded, abs((case.moves or 0) - _GOOD_MOVES)),
     )
 
 
 def outcome(case: Case) -> str:
     if case.moves is None:
-        return "impossible"
+        return case.status
     return counted(case.moves, "move") + (", unproved" if case.status == "unproved" else "")
 
 
