@@ -1,5 +1,6 @@
 """The kernel against its plain twin, and the routes that only hard programs take."""
 
+import os
 import random
 from itertools import product
 
@@ -30,7 +31,7 @@ def random_region(rng, bits):
     return Lattice(origin, basis)
 
 
-def room(lattice, coordinates):
+def objective(lattice, coordinates):
     return coordinates and lattice.point(coordinates)[0]
 
 
@@ -43,11 +44,11 @@ def test_the_kernel_agrees_or_declines_on_both_sides_of_overflow(kernel):
         expected = max((point[0] for point in points if min(point) >= 0), default=None)
         enough = (expected or 0) + 1
         coordinates, complete = _region.plain_branch(lattice, enough, 1000, budget)
-        assert (room(lattice, coordinates), complete) == (expected, True)
+        assert (objective(lattice, coordinates), complete) == (expected, True)
         plain = _region.plain_shape(lattice, budget)
         try:
             coordinates, complete = kernel.Region(*lattice, budget.check).branch(enough, 1000)
-            assert (room(lattice, coordinates), complete) == (expected, True)
+            assert (objective(lattice, coordinates), complete) == (expected, True)
             shape = kernel.Region(*lattice, budget.check).shape(_region.FINENESS)
             assert (shape and shape[0]) == (plain and plain.greatest)
             outcomes.add((bits > 64, "answered"))
@@ -72,7 +73,7 @@ def test_cutting_into_layers_changes_no_cost(monkeypatch):
 
 def test_the_plain_route_changes_no_cost(monkeypatch):
     expected = [minimize(*random_program(seed)).cost for seed in range(15)]
-    monkeypatch.setattr(_region, "_KERNEL", None)
+    monkeypatch.setattr(_region, "_region_kernel", None)
     assert [minimize(*random_program(seed)).cost for seed in range(15)] == expected
 
 
@@ -80,6 +81,27 @@ def test_reducing_in_a_child_process_changes_no_cost(monkeypatch):
     expected = minimize([1, 1, 1], [[6, 10, 15]], [101]).cost
     monkeypatch.setattr(_reduction, "_BRIEF", 0)
     assert minimize([1, 1, 1], [[6, 10, 15]], [101]).cost == expected == 8
+
+
+@pytest.mark.parametrize(
+    ("program", "cause"),
+    [
+        pytest.param(
+            "import os; os.kill(os.getpid(), 9)",
+            "killed by signal 9, perhaps for lack of memory",
+            marks=pytest.mark.skipif(os.name != "posix", reason="no signals"),
+        ),
+        ("raise MemoryError", "MemoryError"),
+        ("raise SystemExit(4)", "it ended with status 4"),
+        ("pass", "its reply cannot be read"),
+    ],
+)
+def test_a_child_that_dies_is_a_limit_with_its_cause(monkeypatch, program, cause):
+    monkeypatch.setattr(_reduction, "_BRIEF", 0)
+    monkeypatch.setattr(_reduction, "_REDUCE_APART", program)
+    with pytest.raises(LimitError, match=f"reduces a lattice failed: .*{cause}") as stop:
+        minimize([1, 1, 1], [[6, 10, 15]], [101])
+    assert stop.value.partial.bound == 7
 
 
 def test_a_long_reduction_stops_at_the_time_limit():

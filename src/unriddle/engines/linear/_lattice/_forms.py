@@ -74,12 +74,13 @@ def _fitted(region: Polyhedron, forms: list[Terms]) -> list[Terms]:
     rays, _ = ball.nullspace()
     metric = ball.transpose() * ball + rays * rays.transpose()
     tableau.budget.check()
-    widths, scale = (ball * metric.solve(slopes.transpose())).transpose().numer_denom()
+    solved: Any = metric.solve(slopes.transpose())
+    widths, scale = (ball * solved).transpose().numer_denom()
     change = _reduction(
         slopes * rays, widths * unit.numerator, scale * unit.denominator, tableau.budget
     )
     columns = sorted({column for form in forms for column in form})
-    basis = change * fmpz_mat([[form.get(column, 0) for column in columns] for form in forms])
+    basis = change * fmpz_mat([[int(form.get(at, 0)) for at in columns] for form in forms])
     return [
         {column: int(weight) for column, weight in zip(columns, row, strict=True) if weight}
         for row in basis.tolist()

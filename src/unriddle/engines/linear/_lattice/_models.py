@@ -1,60 +1,69 @@
 """What the lattice searches offer the optimiser. docs/engines/lattice.md tells how they work."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._lattice import _layers, _natural
+from unriddle.engines.linear._lattice import _layers, _natural, _windows
+from unriddle.engines.linear._lattice._box import BoxSearch, box_of
+from unriddle.engines.linear._lattice._points import solve_equations
 from unriddle.engines.linear._lattice._proving import prove
-from unriddle.engines.linear._lattice._whole import Whole, in_whole_numbers
-from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row, simplest
+from unriddle.engines.linear._lattice._whole import Whole, in_whole_numbers, is_narrow
+from unriddle.engines.linear._problem import Number, Outcome, Problem, Row, Terms, simplest
 from unriddle.engines.linear._proof import negated
 
 __all__ = ["prospects", "prove", "solutions", "solve"]
 
-_MOST_COLUMNS = 160
-_MOST_MIXED_COLUMNS = 60  # if they cannot be counted in units
-_MOST_ROWS = 400
 _FEW_COLUMNS = 12
-_LARGE = 10  # a coefficient from which an equation is a knapsack, rather than a choice
+_MOST_PLAIN_COLUMNS = 60  # in a model with no sign that it suits
+_MOST_COLUMNS = 160
+_MOST_CROWDED_COLUMNS = 2_000  # in a few knapsacks, where most can be fixed at will
+_MOST_ROWS = 400
+_LARGE = 10  # a coefficient from which a row is a knapsack, rather than a choice
 _WIDE = 1_000  # a range or coefficient that a tree may cross one step at a time
 
 
 def prospects(problem: Problem) -> Literal["good", "fair", "none"]:
     """Tell whether to try `solve` first, only beside a slow tree, or not at all."""
-    count = len(problem.columns)
-    if count > _MOST_COLUMNS or len(problem.rows) > _MOST_ROWS:
-        return "none"
-    if not any(column.integer for column in problem.columns):
+    count, height = len(problem.columns), len(problem.rows)
+    most = _MOST_CROWDED_COLUMNS if height <= _FEW_COLUMNS else _MOST_COLUMNS
+    if count > most or height > _MOST_ROWS or not any(each.integer for each in problem.columns):
         return "none"
     whole = in_whole_numbers(problem)
     if whole is None:
-        return "fair" if count <= _MOST_MIXED_COLUMNS else "none"
-    columns, rows = whole.problem.columns, whole.problem.rows
+        return "fair" if count <= _MOST_PLAIN_COLUMNS else "none"
+    columns, rows, costs = whole.problem.columns, whole.problem.rows, whole.problem.costs
+    wide = any(not is_narrow(each.lower, each.upper, _WIDE) for each in columns)
     if count <= _FEW_COLUMNS:
         huge = any(abs(int(weight)) >= _WIDE for row in rows for weight in row.terms.values())
-        return "good" if huge or any(map(_is_wide, columns)) else "fair"
-    knapsacks = [row for row in rows if _is_knapsack(row)]
-    covered = {column for row in knapsacks for column in row.terms}
-    if 2 * len(covered) > count and len(rows) <= 3 * len(knapsacks) <= 2 * count:
-        return "good"
-    if knapsacks or count <= _MOST_MIXED_COLUMNS or any(map(_is_wide, columns)):
-        return "fair"
-    return "none"
+        return "good" if huge or wide else "fair"
+    knapsacks = [row for row in rows if len(set(row.terms.values())) > 2 and _size(row) >= _LARGE]
+    equations = [row for row in knapsacks if is_narrow(*row[2:], _size(row) // _LARGE)]
+    aimless = 3 * len(costs) <= count or _is_in_span(costs, knapsacks, count)
+    tight = knapsacks if costs and aimless else equations  # as when a deviation is made least
+    covered = {column for row in tight for column in row.terms}
+    if 2 * len(covered) > count and len(rows) <= 3 * len(tight) <= 2 * count:
+        boxed = aimless and _windows.is_boxlike(whole.problem)
+        return "good" if count <= _MOST_COLUMNS or boxed else "none"
+    return (
+        "fair" if count <= (_MOST_COLUMNS if equations or wide else _MOST_PLAIN_COLUMNS) else "none"
+    )
 
 
-def _is_wide(column: Column) -> bool:
-    return column.lower is None or column.upper is None or column.upper - column.lower >= _WIDE
+def _size(row: Row) -> int:
+    return max(abs(int(weight)) for weight in row.terms.values())
 
 
-def _is_knapsack(row: Row) -> bool:
-    """Tell whether a row is an equation, or nearly, in many and large coefficients."""
-    sizes = sorted({abs(int(weight)) for weight in row.terms.values()})
-    if len(sizes) < 3 or sizes[-1] < _LARGE or row.lower is None or row.upper is None:
+def _is_in_span(costs: Terms, rows: list[Row], count: int) -> bool:
+    """Tell whether the costs are a combination of a few rows."""
+    if len(rows) > _FEW_COLUMNS:
         return False
-    return _LARGE * (row.upper - row.lower) <= sizes[-1]
+    forms = costs, *(row.terms for row in rows)
+    first, *rest = ([int(form.get(at, 0)) for at in range(count)] for form in forms)
+    return not any(solve_equations(first, rest, [0] * len(rest), Budget()).rows[0])
 
 
 def solve(problem: Problem, budget: Budget) -> Outcome:
@@ -63,7 +72,7 @@ def solve(problem: Problem, budget: Budget) -> Outcome:
     A LimitError holds the Outcome so far.
     """
     whole = in_whole_numbers(problem)
-    search = _natural.minimise if whole else _layers.minimise
+    search = _minimise_whole if whole else _layers.minimise
     if whole is None:
         costs = negated(problem.costs) if problem.maximize else problem.costs
         least = replace(problem, costs=costs, constant=0, maximize=False)
@@ -77,6 +86,13 @@ def solve(problem: Problem, budget: Budget) -> Outcome:
     if known.values is None:
         return Outcome("infeasible")
     return _restated(replace(known, status="optimal", bound=known.objective), whole, problem)
+
+
+def _minimise_whole(problem: Problem, known: Outcome, budget: Budget) -> None:
+    if _windows.is_boxlike(problem):
+        with suppress(OverflowError):
+            return _windows.minimise(problem, known, budget)
+    return _natural.minimise(problem, known, budget)
 
 
 def _restated(known: Outcome, whole: Whole, problem: Problem) -> Outcome:
@@ -94,4 +110,8 @@ def solutions(problem: Problem, budget: Budget) -> Iterator[list[Number]]:
     """Yield every solution of a problem in integers whose region is bounded, whatever it costs."""
     whole = in_whole_numbers(replace(problem, costs={}))
     assert whole
+    if _windows.is_boxlike(whole.problem):
+        with suppress(OverflowError):
+            box = box_of(whole.problem, budget)
+            return BoxSearch(box, budget).solutions() if box else iter(())
     return _layers.every_point(whole.problem, budget)

@@ -31,10 +31,12 @@ def minimise(problem: Problem, known: Outcome, budget: Budget) -> None:
         return row + [sign * (each == index) for each in slacks]
 
     def record(solution: Solution) -> None:
-        known.values = bases[:]
+        values = bases[:]
         for (column, sign), value in zip(parts, solution.x, strict=False):
-            known.values[column] += sign * value
-        known.objective = dot(problem.costs, known.values)
+            values[column] += sign * value
+        cost = dot(problem.costs, values)
+        if known.objective is None or cost < known.objective:
+            known.values, known.objective = values, cost
 
     matrix = [in_parts(terms, at, sign) for at, (terms, _, sign) in enumerate(equations)]
     targets = [int(side - dot(terms, bases)) for terms, side, _ in equations]

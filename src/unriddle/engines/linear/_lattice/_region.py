@@ -1,28 +1,32 @@
 """Explore a region: the points of a lattice that have no negative entry.
 
-Entry 0 of a point is its room, which is to be made greatest. A region must be bounded.
+Entry 0 of a point is its objective, which is to be made greatest. A region must be bounded.
 `_region_kernel` is the compiled twin of `plain_shape` and `plain_branch`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from unriddle._base.limits import Budget
 from unriddle._native import kernels
 from unriddle.engines.linear._lattice._points import Lattice, Vector
 from unriddle.engines.linear._lattice._simplex import Tableau
 
+if TYPE_CHECKING:
+    from unriddle.engines.linear._lattice import _region_kernel
+else:
+    _region_kernel = kernels.load("unriddle.engines.linear._lattice._region_kernel")
+
 FINENESS = 8  # corners are measured in eighths
 
-_KERNEL = kernels.load("unriddle.engines.linear._lattice._region_kernel")
 _KERNEL_SPEEDUP = 10  # in nodes, against a fit that is partly Python
 _CELL_BYTES = 48
 _MOST_DENSE_CELLS = 50_000  # past this the plain tableau, which skips zeros, may be the faster
 
 
 class Found(NamedTuple):
-    coordinates: Vector | None  # of the roomiest point seen
+    coordinates: Vector | None  # of the best point seen
     complete: bool  # whether that settles the region
 
 
@@ -54,16 +58,16 @@ def shape(lattice: Lattice, budget: Budget) -> Shape | None:
     try:
         with _compiled(lattice, budget) as region:
             measured = region.shape(FINENESS)
-            return measured and Shape(*measured)
+            return Shape(*measured) if measured else None
     except OverflowError:
         return plain_shape(lattice, budget)
 
 
 def branch(lattice: Lattice, enough: int, patience: int, budget: Budget) -> Found:
-    """Seek the roomiest point by branch and bound, fixing the last coordinate first.
+    """Seek the best point by branch and bound, fixing the last coordinate first.
 
-    Stops at a point with `enough` room, or gives up after `patience` times the work of measuring
-    the region and fitting a basis, roughly.
+    Stops at a point whose objective is `enough`, or gives up after `patience` times the work of
+    measuring the region and fitting a basis, roughly.
     """
     entries, count = len(lattice.origin), len(lattice.basis)
     budget.hold(_CELL_BYTES * entries * count**2 // 2, "the search's tableaux")
@@ -75,11 +79,11 @@ def branch(lattice: Lattice, enough: int, patience: int, budget: Budget) -> Foun
 
 
 @contextmanager
-def _compiled(lattice: Lattice, budget: Budget) -> Iterator[Any]:
+def _compiled(lattice: Lattice, budget: Budget) -> Iterator["_region_kernel.Region"]:
     """Give the region to the kernel, and count its work. OverflowError means that it declines."""
-    if _KERNEL is None:
+    if not _region_kernel:
         raise OverflowError
-    region = _KERNEL.Region(*lattice, budget.check)
+    region = _region_kernel.Region(lattice.origin, lattice.basis, budget.check)
     try:
         yield region
     finally:
@@ -107,7 +111,7 @@ def plain_shape(lattice: Lattice, budget: Budget) -> Shape | None:
 
 
 def plain_branch(lattice: Lattice, enough: int, nodes: int, budget: Budget) -> Found:
-    root = roomiest(lattice, budget)
+    root = relaxed(lattice, budget)
     best, least = None, 0
     path = [0] * len(lattice.basis)
     stack = [layers(root, lambda: least)] if root else []
@@ -126,8 +130,8 @@ def plain_branch(lattice: Lattice, enough: int, nodes: int, budget: Budget) -> F
     return Found(best, complete=True)
 
 
-def roomiest(lattice: Lattice, budget: Budget) -> Tableau | None:
-    """Return the tableau of the roomiest real point. Its signed rows are room and coordinates."""
+def relaxed(lattice: Lattice, budget: Budget) -> Tableau | None:
+    """Return the tableau of the real optimum. The objective and coordinates are signed rows."""
     tableau = _feasible(lattice, budget)
     if tableau:
         tableau.maximise()
@@ -135,9 +139,9 @@ def roomiest(lattice: Lattice, budget: Budget) -> Tableau | None:
 
 
 def layers(tableau: Tableau, least: Callable[[], int]) -> Iterator[tuple[int, Tableau]]:
-    """Yield each value of the last coordinate that leaves `least()` room, with its tableau.
+    """Yield each value of the last coordinate whose layer can reach `least()`, with its tableau.
 
-    They go outwards from the real optimum. Room is concave, so one failure ends a direction.
+    They go outwards from the real optimum. By concavity, one failure ends a direction.
     """
     index = tableau.signed - 1
     value, scale = tableau.rows[index][0], tableau.scales[index]

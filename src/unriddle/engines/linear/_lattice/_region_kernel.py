@@ -4,6 +4,10 @@ A pivot computes (a * p + f * b) / d, where the division is exact. So it is a mu
 inverse of d modulo 2^128, and the 256-bit products are never formed. That is right if the result
 fits, which each pivot proves first from the lengths of its numbers. If it cannot, the kernel
 declines by raising OverflowError. The tableau is that of `_simplex`, with one scale for all rows.
+
+    relax  -> restore (dual simplex), maximise (primal simplex) -> pivot
+    shape  -> make_feasible, then maximise for each entry
+    branch -> make_feasible, then descend -> enter_layer -> restore
 """
 
 from typing import Any
@@ -113,7 +117,7 @@ class Region:
     nodes: i64
     pivots = cython.declare(i64, visibility="readonly")
 
-    def __cinit__(self, origin: list[int], basis: list[list[int]], check: Any) -> None:
+    def __init__(self, origin: list[int], basis: list[list[int]], check: Any) -> None:
         self.entries, self.count, self.check = len(origin), len(basis), check
         self.tables = cast(Table, malloc((self.count + 1) * sizeof(Tableau)))
         self.sums = cast(Cells, malloc((self.entries + self.count) * sizeof(i128)))
@@ -142,7 +146,7 @@ class Region:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def allocate(self) -> i32:
-        """Make room for the tableau of the next depth."""
+        """Allocate the tableau of the next depth."""
         table = self.tables + self.made
         table.height, table.width = self.entries + 1, self.count + 1 - max(self.made - 1, 0)
         table.stride = table.width
@@ -333,7 +337,7 @@ class Region:
         return greatest, [self.sums[entry] for entry in range(self.entries)]
 
     def branch(self, enough: i128, nodes: i64) -> tuple[list[int] | None, bool]:
-        """Return the roomiest point's coordinates or None, and whether that is final."""
+        """Return the best point's coordinates or None, and whether that is final."""
         self.enough, self.nodes = enough, nodes
         with cython.nogil:
             if self.make_feasible():
@@ -374,7 +378,7 @@ class Region:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def enter_layer(self, table: Table, direction: i32) -> i32:
-        """Fix the last coordinate in the next depth's tableau. False if that leaves no room."""
+        """Fix the last coordinate in the next depth's tableau. False if it falls below `least`."""
         index: i32 = table.unsigned_from - 1
         decline_unless(
             bit_length(magnitude(table.value)) + bit_length(table.determinant) <= SAFE_BITS

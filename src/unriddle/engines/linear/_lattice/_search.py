@@ -148,8 +148,8 @@ class _Search:
     def _affordable(self, limit: int) -> list[int]:
         """Return the columns that can leave zero within the cost limit, cheapest first."""
         prices = self._tableau.rows[0]
-        room = prices[0] + limit * self._tableau.scales[0]
-        columns = (column for column in range(1, len(prices)) if room + prices[column] >= 0)
+        slack = prices[0] + limit * self._tableau.scales[0]
+        columns = (column for column in range(1, len(prices)) if slack + prices[column] >= 0)
         return sorted(columns, key=prices.__getitem__, reverse=True)
 
     def _settle(self, limit: int) -> None:
@@ -180,7 +180,7 @@ class _Search:
         whole = integer_points(self._tableau, columns)
         if whole is None:
             return True
-        whole.origin[0] += limit  # from minus the cost to the room under the limit
+        whole.origin[0] += limit  # from minus the cost to the slack under the limit
         if columns and self._tableau.determinant > _LONG_DETERMINANT:
             whole = shortened(whole, self._budget)
         stack: list[Iterator[Lattice]] = [iter([whole])]
@@ -229,6 +229,6 @@ def _attempt(
 
 
 def _layers(lattice: Lattice, budget: Budget) -> Iterator[Lattice]:
-    if tableau := _region.roomiest(lattice, budget):
+    if tableau := _region.relaxed(lattice, budget):
         for value, _ in _region.layers(tableau, lambda: 0):
             yield lattice.layer(value)

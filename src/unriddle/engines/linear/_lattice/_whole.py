@@ -12,6 +12,7 @@ from math import ceil, floor, gcd, lcm
 from typing import NamedTuple
 
 from unriddle.engines.linear._problem import Column, Number, Problem, Row, Terms, simplest
+from unriddle.engines.linear._proof import negated
 
 
 class Whole(NamedTuple):
@@ -32,6 +33,10 @@ def primitive(terms: Terms) -> tuple[Terms, Number]:
     return form, simplest(Fraction(common, scale))
 
 
+def is_narrow(lower: Number | None, upper: Number | None, width: int) -> bool:
+    return lower is not None and upper is not None and upper - lower <= width
+
+
 def in_whole_numbers(problem: Problem) -> Whole | None:
     """Return the problem restated, or None if its continuous columns are too entangled."""
     units = _units(problem)
@@ -42,7 +47,7 @@ def in_whole_numbers(problem: Problem) -> Whole | None:
         return primitive({column: weight * units[column] for column, weight in terms.items()})
 
     columns = [
-        Column(name, *_rounded(lower, upper, unit), integer=True)
+        Column(name, *_rounded(lower, upper, unit), True)
         for (name, lower, upper, _), unit in zip(problem.columns, units, strict=True)
     ]
     rows = []
@@ -51,14 +56,35 @@ def in_whole_numbers(problem: Problem) -> Whole | None:
         rows.append(Row(name, form, *_rounded(lower, upper, unit)))
     sign = -1 if problem.maximize else 1
     costs, unit = counted({column: sign * cost for column, cost in problem.costs.items()})
-    return Whole(Problem(columns, rows, costs), units, sign * unit)
+    return Whole(merged(Problem(columns, rows, costs)), units, sign * unit)
 
 
-def _rounded(lower: Number | None, upper: Number | None, unit: Number) -> list[int | None]:
-    return [
+def merged(problem: Problem) -> Problem:
+    """Return the problem with one row for each form, and none for a single column's."""
+    rows: dict[frozenset[tuple[int, Number]], Row] = {}
+    units = [Row(each.name, {at: 1}, *each[1:3]) for at, each in enumerate(problem.columns)]
+    for name, terms, lower, upper in (*units, *problem.rows):
+        row = Row(name, terms, lower, upper)
+        if terms and terms[min(terms)] < 0:
+            row = Row(name, negated(terms), upper and -upper, lower and -lower)
+        key = frozenset(row.terms.items())
+        both = row, rows.get(key, row)
+        rows[key] = both[1]._replace(
+            lower=max((each.lower for each in both if each.lower is not None), default=None),
+            upper=min((each.upper for each in both if each.upper is not None), default=None),
+        )
+    distinct = list(rows.values())
+    columns = [Column(name, low, high, True) for name, _, low, high in distinct[: len(units)]]
+    return Problem(columns, distinct[len(units) :], problem.costs)
+
+
+def _rounded(
+    lower: Number | None, upper: Number | None, unit: Number
+) -> tuple[int | None, int | None]:
+    return (
         None if lower is None else ceil(Fraction(lower, unit)),
         None if upper is None else floor(Fraction(upper, unit)),
-    ]
+    )
 
 
 def _units(problem: Problem) -> list[Number] | None:
