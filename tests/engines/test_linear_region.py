@@ -101,7 +101,7 @@ def test_a_child_that_dies_is_a_limit_with_its_cause(monkeypatch, program, cause
     monkeypatch.setattr(_reduction, "_REDUCE_APART", program)
     with pytest.raises(LimitError, match=f"reduces a lattice failed: .*{cause}") as stop:
         minimize([1, 1, 1], [[6, 10, 15]], [101])
-    assert stop.value.partial.bound == 7
+    assert 7 <= stop.value.partial.bound <= 8  # the relaxation, and the optimum
 
 
 def test_a_long_reduction_stops_at_the_time_limit():
