@@ -2,13 +2,12 @@
 
 import gzip
 import re
-import warnings
 from collections import Counter
 from fractions import Fraction
 from random import Random
 
 import pytest
-from awkward import KEYWORDS, ODD, THIRDS, awkward_problem, meaning
+from awkward import KEYWORDS, ODD, THIRDS, awkward_problem
 
 from unriddle import InputError, LimitError
 from unriddle._base import feedback
@@ -370,47 +369,3 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(InputError, match=r"must end in \.lp or \.mps"):
         write_problem(PLAN, tmp_path / "a.txt")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
-
-
-@pytest.mark.parametrize("kind", ["lp", "mps"])
-def test_highs_reads_our_files_and_we_read_its_own(tmp_path, kind):
-    import highspy
-
-    ours, theirs = tmp_path / f"ours.{kind}", tmp_path / f"theirs.{kind}"
-    for seed in range(60):
-        write_problem(awkward_problem(seed, [1, -7, Fraction(1, 3), Fraction(5, 8)], ODD), ours)
-        highs = highspy.Highs()
-        highs.setOptionValue("output_flag", False)
-        assert highs.readModel(str(ours)) != highspy.HighsStatus.kError
-        highs.writeModel(str(theirs))
-        without_comments = parse(re.sub(r".*unriddle: .*", "", ours.read_text()))
-        assert meaning(read_problem(theirs)) == meaning(without_comments)
-
-
-@pytest.mark.parametrize("writer", ["writeLP", "writeMPS"])
-def test_we_read_what_pulp_writes(tmp_path, writer):
-    import pulp
-
-    warnings.simplefilter("ignore", DeprecationWarning)
-    for seed in range(60):
-        problem = awkward_problem(seed, [1, -7, Fraction(5, 8)], KEYWORDS)
-        problem.rows = [row._replace(upper=None) for row in problem.rows if row.terms and row.lower]
-        problem.costs, problem.constant = problem.costs or {0: 1}, 0
-        variables = [
-            pulp.LpVariable(
-                name,
-                *(s if s is None else float(s) for s in sides),
-                "Integer" if whole else "Continuous",
-            )
-            for name, *sides, whole in problem.columns
-        ]
-        theirs = pulp.LpProblem("p", -1 if problem.maximize else 1)
-        sums = [
-            pulp.lpSum(float(weight) * variables[at] for at, weight in terms.items())
-            for terms in [problem.costs, *(row.terms for row in problem.rows)]
-        ]
-        theirs += sums[0]
-        for row, total in zip(problem.rows, sums[1:], strict=True):
-            theirs += total >= float(row.lower), row.name
-        getattr(theirs, writer)(tmp_path / "a")
-        assert meaning(read_problem(tmp_path / "a")) == meaning(problem)

@@ -14,8 +14,8 @@ Side = Number | float  # a float is an infinity
 _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*+)\.?(\d*+)(?:[eEdD]([-+]?\d++))?", re.ASCII)
 _RATIO = re.compile(r"([-+]?\d++)/(0*+[1-9]\d*+)", re.ASCII)
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.I)
-# How solvers spell "no bound": 1e30, 1e100, and the greatest double to six digits or more.
-_STAND_IN = re.compile(r"[-+]?(1(\.0*)?e\+?0*(30|100)|1\.79769\d*e\+?308)", re.I)
+# How solvers spell "no bound": 1e30, 1e100, Pyomo's 10E20, and the greatest double.
+_STAND_IN = re.compile(r"[-+]?(1(\.0*)?e\+?0*(30|100)|(?-i:10E20)|1\.79769\d*e\+?308)", re.I)
 _REMEMBERED = 2**16  # numbers; a model repeats few of them many times
 _BYTES_PER_TERM, _BYTES_PER_NAME = 110, 330
 
