@@ -32,3 +32,14 @@ def test_claw_machines(capsys):
 def test_making_change(capsys):
     _, lines = run_example("making_change", capsys)
     assert lines == ["{10: 3}", "{25: 1, 1: 5}", "None", f"{{20: {10**18 // 20 - 3}, 9: 7}}"]
+
+
+def test_sudoku(capsys):
+    names, (*lines, count) = run_example("sudoku", capsys)
+    grid = [line.split() for line in lines]
+    thirds = [range(start, start + 3) for start in (0, 3, 6)]
+    boxes = [[grid[r][c] for r in rows for c in columns] for rows in thirds for columns in thirds]
+    assert all(sorted(nine) == [*"123456789"] for nine in [*grid, *zip(*grid, strict=True), *boxes])
+    cells = zip("".join(names["PUZZLE"].split()), " ".join(lines).split(), strict=True)
+    assert all(clue in (".", digit) for clue, digit in cells)
+    assert count == "Solutions: 1"

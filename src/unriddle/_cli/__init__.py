@@ -23,12 +23,15 @@ _COMMANDS = {
     "generate": "make a new input, of any size",
     "check": "find the bug in your own program",
     "judge": "judge a marbles output, which has many right forms",
+    "optimize": "solve your own linear or integer program, from an LP or MPS file",
+    "verify": "check a certificate that proves such a program's answer",
     "census": "sort many octopus grids by the cycle that they fall into",
 }
 _HELP = """\
 usage: unriddle COMMAND [arguments]
 
-Solve these puzzles exactly: {puzzles}.
+Solve linear and integer programs exactly, and these puzzles:
+{puzzles}.
 
 commands:
 {commands}
@@ -40,6 +43,7 @@ options:
 examples:
   unriddle solve input.txt
   unriddle solve memory 0,3,6 --part 1
+  unriddle optimize plan.lp
 
 exit status: 0 answered, 1 a fault was found, 2 bad input or usage, 3 stopped by a limit"""
 

@@ -1,22 +1,35 @@
-"""Exact linear algebra and integer programming, on integers of any size.
+"""Exact linear algebra, and linear and integer programming, on numbers of any size.
 
 >>> minimize([1, 1, 1], [[1, 3, 4]], [6])  # the fewest coins of 1, 3 and 4 that make 6
 Solution(x=(0, 2, 0), cost=2)
 """
 
+from typing import TYPE_CHECKING
+
+from unriddle._base.imports import lazy_exports
 from unriddle.engines.linear._echelon import Echelon, rref
 from unriddle.engines.linear._gf2 import least_weight
 from unriddle.engines.linear._lattice._program import Relaxation, minimize, relax
 from unriddle.engines.linear._results import Infeasible, Partial, Solution, Unbounded
 
+if TYPE_CHECKING:
+    from unriddle.engines.linear._model import Model
+    from unriddle.engines.linear._pulp import PulpSolver
+    from unriddle.engines.linear._scipy import milp
+else:
+    __getattr__ = lazy_exports(__name__, Model="_model", PulpSolver="_pulp", milp="_scipy")
+
 __all__ = [
     "Echelon",
     "Infeasible",
+    "Model",
     "Partial",
+    "PulpSolver",
     "Relaxation",
     "Solution",
     "Unbounded",
     "least_weight",
+    "milp",
     "minimize",
     "relax",
     "rref",

@@ -1,8 +1,11 @@
 """How a minimisation can end."""
 
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-Kind = Literal["rational", "integer", "non-negative"]
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+Kind = Literal["rational", "integer", "non-negative", "model"]
 
 _REASONS = {
     "rational": "no rational solution: the equations contradict each other",
@@ -30,11 +33,15 @@ class Infeasible(Exception):
 
     `kind` is the first sort of solution that the equations lack: "rational", "integer", or
     "non-negative", which stands for all bounds and inequalities. `str(error)` is the reason.
+
+    From a `Model`, `kind` is "model", and `conflict` names rows that cannot all hold.
     """
 
-    def __init__(self, kind: Kind, reason: str | None = None) -> None:
+    def __init__(
+        self, kind: Kind, reason: str | None = None, conflict: list[str] | None = None
+    ) -> None:
         super().__init__(kind, reason)
-        self.kind = kind
+        self.kind, self.conflict = kind, conflict
         self.reason = reason or _REASONS[kind]
 
     def __str__(self) -> str:
@@ -42,4 +49,10 @@ class Infeasible(Exception):
 
 
 class Unbounded(Exception):
-    """There are solutions, but none is least: their cost falls without end."""
+    """There are solutions, but none is least: their cost falls without end.
+
+    From a `Model`, `point` is a solution, and adding `direction` to it improves it again and again.
+    """
+
+    point: "dict[str, int | Fraction] | None" = None
+    direction: "dict[str, int | Fraction] | None" = None
