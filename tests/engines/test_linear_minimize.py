@@ -17,7 +17,7 @@ from unriddle.engines.linear import (
     relax,
     rref,
 )
-from unriddle.engines.linear._lattice import _reduction, _search
+from unriddle.engines.linear._lattice import _handover, _program, _reduction, _search
 
 
 def dot(row, x):
@@ -81,6 +81,26 @@ def test_bounded_programs_match_brute_force(size):
         assert least_cost(costs, bounds=box, **program) == expected
 
 
+@pytest.fixture(params=["own search", "general optimiser"])
+def either_search(request, monkeypatch):
+    if request.param == "general optimiser":
+        monkeypatch.setattr(_handover, "_CELL_UPDATES", -1)
+        monkeypatch.setattr(_program, "_FEW_EQUATIONS", -1)
+
+
+def test_a_sudoku_is_handed_over():
+    clues = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
+    cells, groups = list(product(range(9), repeat=3)), {}
+    for at, (row, column, digit) in enumerate(cells):
+        places = (row, column), (row, digit), (column, digit), (row // 3, column // 3, digit)
+        for group in enumerate(places):
+            groups.setdefault(group, [0] * len(cells))[at] = 1
+    bounds = [(int(clues[9 * row + column] == str(digit + 1)), 1) for row, column, digit in cells]
+    program = {"rows": list(groups.values()), "targets": [1] * len(groups), "bounds": bounds}
+    assert least_cost([1] * len(cells), **program) == 81
+
+
+@pytest.mark.usefixtures("either_search")
 def test_open_programs_agree_with_a_box_inside_them():
     rng, seen = random.Random(1), set()
     for _ in range(400):
@@ -207,12 +227,14 @@ def test_knapsacks_match_a_table():
         ([[3, 5]], [7], "non-negative"),
     ],
 )
+@pytest.mark.usefixtures("either_search")
 def test_no_solution_says_which_kind(rows, targets, kind):
     with pytest.raises(Infeasible, match=f"no {kind} solution") as caught:
         minimize([1, 1], rows, targets)
     assert pickle.loads(pickle.dumps(caught.value)).kind == kind
 
 
+@pytest.mark.usefixtures("either_search")
 def test_a_falling_ray_needs_an_integer_point_to_be_unbounded():
     with pytest.raises(Unbounded):
         minimize([-1, 0], [[2, -2]], [4])
@@ -256,6 +278,7 @@ def test_bad_arguments_are_named(arguments, says):
         minimize(**{"costs": [1]} | arguments)
 
 
+@pytest.mark.usefixtures("either_search")
 def test_the_relaxation_is_the_best_vertex():
     rng = random.Random(4)
     for _ in range(150):
@@ -282,6 +305,7 @@ def test_the_relaxation_survives_beales_cycling_example():
     assert relax([-75, 15000, -2, 600], at_most=limits) == ((Fraction(1, 25), 0, 1, 0), -5)
 
 
+@pytest.mark.usefixtures("either_search")
 def test_an_unbounded_relaxation():
     with pytest.raises(Unbounded):
         relax([1], bounds=[(None, 3)])

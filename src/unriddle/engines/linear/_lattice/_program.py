@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import isinf
+from math import ceil, isinf
 from operator import mul
 from typing import NamedTuple, TypeVar
 
@@ -10,13 +10,18 @@ from unriddle._base.errors import InputError, LimitError
 from unriddle._base.limits import Budget
 from unriddle._base.options import open_ended_budget
 from unriddle.engines.linear._checking import equations, integer, integers, require_length
-from unriddle.engines.linear._lattice._points import solve_equations
+from unriddle.engines.linear._lattice._handover import HeadStart, Overdue, decided
+from unriddle.engines.linear._lattice._points import no_solution, solve_equations
 from unriddle.engines.linear._lattice._search import least_natural
+from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row, Terms
 from unriddle.engines.linear._results import Infeasible, Partial, Solution, Unbounded
 
 Bounds = Iterable[tuple[int | None, int | None]]
 Inequalities = Iterable[tuple[Iterable[int], int]]
 _Number = TypeVar("_Number", int, Fraction)
+
+_FEW_EQUATIONS = 60
+_NO_FRACTIONS = "no non-negative solution: each rational solution has a negative value"
 
 
 class Relaxation(NamedTuple):
@@ -55,15 +60,37 @@ def minimize(
     budget = open_ended_budget(time_limit, memory_limit)
     try:
         program = _Program(costs, rows, targets, bounds, at_most, at_least, budget)
-        return program.solution(least_natural(*program.standard_form, budget))
+    except LimitError as error:
+        error.partial = Partial(None, None)
+        raise
+    try:
+        first = budget if program.is_few_equations else program.head_start()
+        return program.solution(least_natural(*program.standard_form, first))
     except Infeasible as error:
         raise program.reworded(error) from None
+    except Overdue as overdue:
+        known = program.partial(overdue.partial)
     except LimitError as error:
-        best, bound = error.partial or (None, None)
-        error.partial = Partial(
-            best and program.solution(best), None if bound is None else bound + program.fixed_cost
-        )
+        error.partial = program.partial(error.partial)
         raise
+    try:
+        outcome = program.optimum(integer=True)
+    except LimitError as error:
+        error.partial = _merged(known, error.partial or Outcome())
+        raise
+    return _solution(outcome)
+
+
+def _solution(outcome: Outcome) -> Solution:
+    return Solution(tuple(map(int, outcome.values or ())), int(outcome.objective or 0))
+
+
+def _merged(known: Partial, outcome: Outcome) -> Partial:
+    """Return the better solution and the higher bound."""
+    solutions = [known.best, None if outcome.objective is None else _solution(outcome)]
+    best = min(filter(None, solutions), key=lambda each: each.cost, default=None)
+    bounds = [ceil(each) for each in (known.bound, outcome.bound) if each is not None]
+    return Partial(best, max(bounds, default=None))
 
 
 def relax(
@@ -87,16 +114,23 @@ def relax(
     """
     budget = open_ended_budget(time_limit, memory_limit)
     program = _Program(costs, rows, targets, bounds, at_most, at_least, budget)
-    tableau = solve_equations(*program.standard_form, budget)
+    try:
+        values = _vertex(program)
+    except Overdue:
+        values = program.optimum(integer=False).values or []
+    x = tuple(map(Fraction, values))
+    return Relaxation(x, Fraction(sum(map(mul, program.costs, x))))
+
+
+def _vertex(program: "_Program") -> list[Number]:
+    tableau = solve_equations(*program.standard_form, program.head_start())
     if not tableau.restore():
-        reason = "no non-negative solution: each rational solution has a negative value"
-        raise program.reworded(Infeasible("non-negative", reason))
+        raise program.reworded(Infeasible("non-negative", _NO_FRACTIONS))
     if not tableau.maximise():
         raise Unbounded("the cost has no lower bound")
     scale = tableau.determinant
     values = tableau.values(len(program.standard_form[0]), scale)
-    x = tuple(map(Fraction, program.variables([Fraction(value, scale) for value in values])))
-    return Relaxation(x, Fraction(sum(map(mul, program.costs, x))))
+    return program.variables([Fraction(value, scale) for value in values])
 
 
 class _Program:
@@ -119,7 +153,9 @@ class _Program:
         self._parts: list[tuple[int, int]] = []  # a variable, and the sign of this part of it
         limits = _inequalities(at_most, "at_most", 1, count)
         limits += _inequalities(at_least, "at_least", -1, count)
-        for variable, (low, high) in enumerate(_bounds(bounds, count)):
+        self._budget, self._equations, self._inequalities = budget, (matrix, wanted), limits[:]
+        self._bounds = _bounds(bounds, count)
+        for variable, (low, high) in enumerate(self._bounds):
             self._bases.append(high or 0 if low is None else low)
             if low is not None or high is None:
                 self._parts.append((variable, 1))
@@ -129,6 +165,8 @@ class _Program:
                 budget.hold(8 * count * len(limits), "the bounds")
                 limits.append(([0] * variable + [1] + [0] * (count - 1 - variable), high))
         self._constrained = bool(limits) or bounds is not None
+        # On these the lattice search has the edge, however long it takes.
+        self.is_few_equations = not limits and len(matrix) <= _FEW_EQUATIONS
         self.fixed_cost: int = sum(map(mul, self.costs, self._bases))
 
         def in_parts(row: list[int]) -> list[int]:
@@ -153,10 +191,39 @@ class _Program:
     def solution(self, standard: Solution) -> Solution:
         return Solution(tuple(self.variables(standard.x)), standard.cost + self.fixed_cost)
 
+    def partial(self, standard: Partial | None) -> Partial:
+        best, bound = standard or (None, None)
+        return Partial(
+            best and self.solution(best), None if bound is None else bound + self.fixed_cost
+        )
+
+    def head_start(self) -> Budget:
+        costs, rows, _ = self.standard_form
+        return HeadStart(self._budget, len(costs) * len(rows))
+
+    def optimum(self, *, integer: bool) -> Outcome:
+        """Return the general optimiser's optimum, or raise as `minimize` or `relax` would."""
+        matrix, wanted = self._equations
+        columns = [Column(f"x{at}", *ends, integer) for at, ends in enumerate(self._bounds)]
+        rows = [Row("", _terms(row), side, side) for row, side in zip(matrix, wanted, strict=True)]
+        rows += [Row("", _terms(row), None, most) for row, most in self._inequalities]
+        outcome = decided(Problem(columns, rows, _terms(self.costs)), self._budget)
+        if outcome.status == "unbounded":
+            raise Unbounded("the cost has no lower bound")
+        if outcome.status == "infeasible":
+            tableau = solve_equations([0] * len(columns), matrix, wanted, self._budget)
+            error = no_solution(tableau) if integer else Infeasible("non-negative", _NO_FRACTIONS)
+            raise self.reworded(error)
+        return outcome
+
     def reworded(self, error: Infeasible) -> Infeasible:
         if error.kind == "non-negative" and self._constrained:
             return Infeasible(error.kind, "no solution keeps within the bounds and inequalities")
         return error
+
+
+def _terms(row: list[int]) -> Terms:
+    return {at: weight for at, weight in enumerate(row) if weight}
 
 
 def _bounds(bounds: Bounds | None, count: int) -> list[tuple[int | None, int | None]]:
