@@ -11,9 +11,19 @@ from unriddle.engines.linear._echelon import eliminate
 from unriddle.engines.linear._gf2 import Span, bits, lightest, parities
 from unriddle.engines.linear._lattice._points import no_solution, solve_equations
 from unriddle.engines.linear._lattice._search import least_natural
+from unriddle.engines.linear._lattice._tracing import Trace
 from unriddle.engines.linear._results import Infeasible
 
-__all__ = ["Span", "bits", "eliminate", "least_natural", "lightest", "parities", "why_infeasible"]
+__all__ = [
+    "Span",
+    "Trace",
+    "bits",
+    "eliminate",
+    "least_natural",
+    "lightest",
+    "parities",
+    "why_infeasible",
+]
 
 
 def why_infeasible(rows: list[list[int]], targets: Sequence[int], budget: Budget) -> Infeasible:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import product
-from math import ceil, floor, gcd, lcm
+from math import ceil, floor, gcd, lcm, prod
 
 from unriddle._base.errors import LimitError, MissingExtraError, printable
 from unriddle._base.limits import Budget
@@ -13,6 +13,7 @@ from unriddle._show.pages import Page, counted, listed, number
 from unriddle.engines.linear import Infeasible
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer
+from unriddle.puzzles.factory._explain_methods import WALKS
 from unriddle.puzzles.factory._methods import METHODS, fewest_presses
 from unriddle.puzzles.factory._parse import Machine, format_button, format_machine, parse
 from unriddle.puzzles.factory._working import (
@@ -20,21 +21,29 @@ from unriddle.puzzles.factory._working import (
     Formula,
     asked_for,
     best_example,
+    names,
+    press_count,
 )
 
 _TERMS = 6  # free variables that are written out
 _ROUNDED = 3  # free variables whose every rounding is tried
 _VALUES = 60  # buttons whose presses are listed
+_QUICK_STATES = 10**6
 _ADDENDS = 13  # as many as a real machine has buttons
 
 
 def explain(page: Page, request: Request[FactoryAnswer]) -> Machine:
-    machine, answer = _choose(page, request)
+    # A method with a walk of its own runs on this machine alone, since it may be very slow.
+    method = request.options.pop("method") if request.options.get("method") in WALKS else None
+    machine, answer = _choose(page, request, method)
     page.title(f"Factory, line {machine.line}")
     page.display(printable(format_machine(machine).strip(), 400))
     algebra = Algebra(machine, request.search_budget())
     _matrix(page, algebra)
     _lights(page, algebra, answer)
+    if method:
+        _walk(page, request, method, algebra, answer)
+        return machine
     try:
         _eliminate(page, algebra, answer)
     except LimitError as error:  # the solver may have an answer all the same
@@ -64,7 +73,7 @@ def _trial(machine: Machine, method: str, budget: Budget) -> tuple[str, str]:
     budget = budget.open_ended()
     try:
         outcome = fewest_presses(machine, method, budget)
-        result = _press_count(sum(outcome.presses)) + ("" if outcome.proved else ", unproved")
+        result = press_count(sum(outcome.presses)) + ("" if outcome.proved else ", unproved")
     except Infeasible:
         result = "no solution"
     except LimitError as error:
@@ -74,7 +83,35 @@ def _trial(machine: Machine, method: str, budget: Budget) -> tuple[str, str]:
     return result, f"{METHODS[method].unit}: {budget.work:,}"
 
 
-def _choose(page: Page, request: Request[FactoryAnswer]) -> tuple[Machine, MachineAnswer]:
+def _walk(
+    page: Page,
+    request: Request[FactoryAnswer],
+    method: str,
+    algebra: Algebra,
+    answer: MachineAnswer,
+) -> None:
+    try:
+        presses = WALKS[method](page, algebra.machine, request.search_budget())
+    except LimitError as error:
+        request.stop = request.stop or error
+        page.say(f"The method {method} {error}.")
+        if answer.status["part2"] == "solved":
+            page.say(
+                f"The default method proves that part 2 takes {press_count(answer.part2 or 0)}."
+            )
+        return
+    if presses is None:
+        page.heading("Part 2 has no solution")
+        known = answer.status["part2"] == "impossible"
+        page.say(f"There is {answer.reason['part2']}." if known else "No way is left to try.")
+    else:
+        _presses(page, algebra, presses)
+        page.say(f"Part 2 takes {press_count(sum(presses))}, and no fewer will do.")
+
+
+def _choose(
+    page: Page, request: Request[FactoryAnswer], method: str | None
+) -> tuple[Machine, MachineAnswer]:
     machines = parse(request.text)
     if request.item:
         return asked_for(request, machines)
@@ -83,7 +120,16 @@ def _choose(page: Page, request: Request[FactoryAnswer]) -> tuple[Machine, Machi
         page.title(f"Factory: {counted(len(machines), 'machine')}")
         page.display(str(totals))
         page.say("Each part is a sum over the machines. One follows; --item LINE picks another.")
+    if method == "dp":
+        return min(zip(machines, totals.machines, strict=False), key=_table_size)
     return best_example(request, machines, totals.machines)
+
+
+def _table_size(pair: tuple[Machine, MachineAnswer]) -> tuple[bool, int]:
+    """Rank machines by the most states that they can have, but favour one with a real choice."""
+    machine, _ = pair
+    states = prod(target + 1 for target in machine.targets)
+    return not (len(machine.buttons) > len(machine.targets) and 1 < states < _QUICK_STATES), states
 
 
 def _matrix(page: Page, algebra: Algebra) -> None:
@@ -98,7 +144,7 @@ def _matrix(page: Page, algebra: Algebra) -> None:
         (at, *(entry or "." for entry in row), f"= {number(target)}")
         for at, (row, target) in enumerate(zip(algebra.rows, machine.targets, strict=True))
     ]
-    page.table(("counter", *_names(range(len(machine.buttons))), "target"), _padded(rows))
+    page.table(("counter", *names(range(len(machine.buttons))), "target"), _padded(rows))
 
 
 def _lights(page: Page, algebra: Algebra, answer: MachineAnswer) -> None:
@@ -121,7 +167,7 @@ def _lights(page: Page, algebra: Algebra, answer: MachineAnswer) -> None:
         page.say("Every light is to be off, as it is at the start, so part 1 takes 0 presses.")
         return
     best = "shortest way" if answer.status["part1"] == "solved" else "shortest way found"
-    page.say(f"{rule} The {best} takes {_press_count(len(pressed))}:")
+    page.say(f"{rule} The {best} takes {press_count(len(pressed))}:")
     rows: list[Sequence[object]] = [
         (
             f"x{button} {printable(format_button(machine.buttons[button]), 30)}",
@@ -160,7 +206,7 @@ def _echelon(page: Page, algebra: Algebra) -> None:
         for pivot, row in zip(echelon.pivots, echelon.matrix, strict=False)
     ]
     marks = ["free" if button in algebra.free else "pivot" for button in buttons]
-    page.table((*_names(buttons), ""), [*_padded(rows), (*marks, "")])
+    page.table((*names(buttons), ""), [*_padded(rows), (*marks, "")])
     if spare := len(echelon.matrix) - len(rows):
         page.say(f"{counted(spare, 'equation')} became 0 = 0, and so added nothing to the rest.")
     if algebra.contradictory and len(rows) > 1:
@@ -174,7 +220,7 @@ def _formulas(page: Page, algebra: Algebra) -> None:
     page.heading("Each pivot in terms of the free variables")
     page.say(
         "Move each row's free variables to its right-hand side. Then a choice of "
-        f"{listed(_names(algebra.free))} fixes every other x, and so the total of all the x."
+        f"{listed(names(algebra.free))} fixes every other x, and so the total of all the x."
     )
     named = [(f"x{pivot}", formula) for pivot, formula in algebra.formulas.items()]
     rows = [
@@ -245,7 +291,7 @@ def _rounding(
         cells = (number(value, 12) for value in values)
         rows.append((source, *cells, number(algebra.total.at(values), 12), next(faults, "yes")))
     page.say(rule)
-    head = ("", *_names(algebra.free), "total", "a solution?")
+    head = ("", *names(algebra.free), "total", "a solution?")
     page.table(head, rows, left="<" + " " * (len(head) - 2) + "<")
 
 
@@ -270,17 +316,17 @@ def _conclusion(algebra: Algebra | None, answer: MachineAnswer) -> str:
     elif algebra and algebra.relaxation and total == ceil(algebra.relaxation.cost):
         why = "That meets the relaxation's bound, so no fewer will do."
     elif answer.status["part2"] != "solved":
-        return f"{_press_count(total)} will do, but this is unproved: {answer.reason['part2']}."
-    return f"Part 2 takes {_press_count(total)}. {why}"
+        return f"{press_count(total)} will do, but this is unproved: {answer.reason['part2']}."
+    return f"Part 2 takes {press_count(total)}. {why}"
 
 
 def _values(page: Page, values: Sequence[int | Fraction]) -> None:
     """Show every button's presses: in a table if that fits, or else as a list."""
-    names, cells = [*_names(range(len(values))), "total"], [*map(number, (*values, sum(values)))]
-    if sum(max(len(name), len(cell)) + 2 for name, cell in zip(names, cells, strict=True)) < 90:
-        page.table(names, [cells])
+    heads, cells = [*names(range(len(values))), "total"], [*map(number, (*values, sum(values)))]
+    if sum(max(len(name), len(cell)) + 2 for name, cell in zip(heads, cells, strict=True)) < 90:
+        page.table(heads, [cells])
     else:
-        *pairs, total = map("{}={}".format, names, cells)
+        *pairs, total = map("{}={}".format, heads, cells)
         page.display(f"{listed(pairs, _VALUES)}; {total}")
 
 
@@ -316,11 +362,3 @@ def _padded(rows: Sequence[tuple[object, ...]]) -> list[tuple[object, ...]]:
     """Return equations with their right-hand sides padded, so that the equals signs line up."""
     width = max((len(str(row[-1])) for row in rows), default=0)
     return [(*row[:-1], "=" + str(row[-1])[1:].rjust(width - 1)) for row in rows]
-
-
-def _names(buttons: Sequence[int]) -> list[str]:
-    return [f"x{button}" for button in buttons]
-
-
-def _press_count(count: int) -> str:
-    return counted(count, "press", "presses")

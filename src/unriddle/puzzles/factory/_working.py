@@ -1,12 +1,13 @@
 """One machine's algebra, for `explain`, `draw` and `explore`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
 from typing import NamedTuple
 
 from unriddle._base.limits import Budget
+from unriddle._show.pages import counted
 from unriddle.engines.linear import Echelon, Infeasible, Relaxation, relax, rref
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer
@@ -86,6 +87,14 @@ class Algebra:
 
     def _least(self, costs: Sequence[int]) -> Relaxation:
         return relax(costs, self.rows, self.machine.targets, time_limit=self._seconds)
+
+
+def names(buttons: Iterable[int]) -> list[str]:
+    return [f"x{button}" for button in buttons]
+
+
+def press_count(count: int) -> str:
+    return counted(count, "press", "presses")
 
 
 def asked_for(
