@@ -29,7 +29,8 @@ def test_a_real_sized_figure_is_labelled_and_shows_in_a_notebook(puzzle):
     assert figure.get_suptitle().startswith(puzzle.title())
     assert any(axes.get_xlabel() for axes in figure.axes)
     assert figure.legends
-    assert Image.open(BytesIO(figure._repr_png_())).width == 1100
+    width = 1375 if puzzle == "bricks" else 1100
+    assert Image.open(BytesIO(figure._repr_png_())).width == width
 
 
 def test_a_machine_s_points_are_its_solutions():
@@ -126,6 +127,14 @@ def test_huge_totals_are_coloured_from_the_least():
     figure = unriddle.draw("factory", f"(0) (1) (0,1) (0) {{{10**12},{10**12 + 5}}}")
     assert figure.axes[0].collections[0].get_array().min() == 0
     assert figure.axes[-1].get_ylabel() == f"total presses, less {10**12 + 5}"
+
+
+def test_the_tree_joins_each_brick_to_its_immediate_dominator():
+    tree = unriddle.draw("bricks", PUBLISHED["bricks"]).axes[1]
+    names = {text.get_position(): text.get_text() for text in tree.texts}
+    ends = (map(tuple, path[[-1, 0]]) for path in tree.collections[0].get_segments())
+    parents = {names[child]: names.get(parent) for child, parent in ends}
+    assert parents == {"1": None, **dict.fromkeys("23456", "1"), "7": "6"}
 
 
 @pytest.mark.parametrize(("item", "falls"), [(1, True), (2, False)])

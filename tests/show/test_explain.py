@@ -12,6 +12,7 @@ from support import PUBLISHED, unriddle_command
 
 import unriddle
 from unriddle._show.pages import Page
+from unriddle.puzzles import bricks, factory
 
 
 def explain(puzzle, text, **options):
@@ -93,6 +94,103 @@ def test_presses_that_differ_from_a_whole_relaxation_are_called_a_tie():
         page = explain("factory", PUBLISHED["factory"], item=item)
         differ = table_after(page, "The relaxation") != table_after(page, "The presses, and")
         assert ("Other presses tie" in prose(page)) == differ
+
+
+def wired_machines(count):
+    """Yield small solvable machines, as their text, buttons and targets."""
+    dice = random.Random(5)
+    for _ in range(count):
+        buttons = [dice.sample(range(4), dice.choice([1, 2, 2, 3, 3])) for _ in range(6)]
+        targets = raised(buttons, [dice.randrange(5) for _ in buttons])
+        yield spelled(buttons, targets), buttons, targets
+
+
+def raised(buttons, presses):
+    pairs = list(zip(buttons, presses, strict=True))
+    return [sum(count for button, count in pairs if at in button) for at in range(4)]
+
+
+def counters(word):
+    return [int(each) for each in word.strip("{}").split(",")]
+
+
+def test_dp_s_path_leads_from_the_targets_to_zero():
+    for text, buttons, left in wired_machines(15):
+        *runs, last = table_after(explain("factory", text, method="dp"), "Reading the presses")[1:]
+        needs = unriddle.solve("factory", text).part2
+        for state, fewest, button, times, _ in runs:
+            assert (counters(state), int(fewest)) == (left, needs)
+            wired = buttons[int(button.strip("x,"))]
+            left = [each - int(times) * (at in wired) for at, each in enumerate(left)]
+            needs -= int(times)
+        assert (left, needs) == (counters(last[0]), 0) == ([0] * 4, 0)
+
+
+def test_each_halving_is_exact_and_they_add_up_to_the_answer():
+    for text, buttons, left in wired_machines(15):
+        page, total = explain("factory", text, method="halving"), 0
+        choices = product((0, 1), repeat=6)
+        even = sum([n % 2 for n in raised(buttons, c)] == [n % 2 for n in left] for c in choices)
+        assert f" {even} sets of buttons leave" in prose(page)
+        for bit, state, *words in table_after(page, "The cheapest way to zero")[1:]:
+            assert counters(state) == left
+            chosen = [f"x{at}" in words for at in range(6)]
+            left = [(a - b) / 2 for a, b in zip(left, raised(buttons, chosen), strict=True)]
+            total += sum(chosen) << int(bit)
+        assert (left, total) == ([0] * 4, unriddle.solve("factory", text).part2)
+
+
+def test_the_lattice_s_steps_change_no_counter_and_lead_to_the_presses():
+    text, searched = unriddle.generate("factory", size=60, seed=1), 0
+    for machine in factory.parse(text):
+        page = explain("factory", text, item=machine.line, method="lattice")
+        if "whole already" in prose(page):
+            continue
+        searched, count = searched + 1, len(machine.buttons)
+        for words in ("The lattice for a limit", "Other steps span"):
+            point, *steps = (
+                list(map(int, row[-count - 1 : -1])) for row in table_after(page, words)[1:]
+            )
+            for at, target in enumerate(machine.targets):
+                wired = [x for x, button in enumerate(machine.buttons) if at in button]
+                sums = [sum(each[x] for x in wired) for each in (point, *steps)]
+                assert sums == [target] + [0] * len(steps)
+        for sign, times, step in re.findall(r"([+-]) (\d+) \* step (\d+)", prose(page)):
+            point = [
+                a + int(sign + times) * b for a, b in zip(point, steps[int(step) - 1], strict=True)
+            ]
+        assert list(map(int, table_after(page, "and their check")[1][:-1])) == point
+    assert searched > 3
+
+
+@pytest.mark.parametrize("method", ["dp", "halving", "lattice"])
+@pytest.mark.parametrize(
+    ("machine", "words"),
+    [
+        ("(0,1) {1,2}", "There is no rational solution"),
+        ("(0,1) (0,2) (1,2) (0,1) {1,1,1}", "There is no integer solution"),
+        ("(0,1) (1) {2,1}", "There is no non-negative solution"),
+        ("[..] {0,0}", "takes 0 presses"),
+        ("() (0) (0) {1}", "takes 1 press,"),
+        (spelled([[at] for at in range(40)], [1] * 40), "takes 40 presses"),
+    ],
+    ids=range(6),
+)
+def test_each_method_explains_the_edges(method, machine, words):
+    assert words in prose(explain("factory", machine, method=method))
+
+
+@pytest.mark.parametrize("method", ["halving", "lattice"])
+def test_a_method_explains_huge_targets(method):
+    machine = spelled([[0, 1], [1, 2], [0, 2], [0], [1]], [10**60 + 1, 10**60, 10**60])
+    assert "and no fewer will do" in prose(explain("factory", machine, method=method))
+
+
+def test_a_stopped_method_shows_how_far_it_came():
+    with pytest.raises(unriddle.LimitError) as stop:
+        explain("factory", f"(0) (1) (0,1) {{{10**9},{10**9}}}", method="dp", memory_limit="2MB")
+    assert "and was not finished" in prose(stop.value.partial)
+    assert "takes 1,000,000,000 presses" in prose(stop.value.partial)
 
 
 def test_the_relaxation_proves_what_a_method_leaves_unproved():
@@ -270,6 +368,26 @@ def test_the_states_searched_are_the_solver_s():
 )
 def test_the_chain_reactions_of_the_published_pile(item, words):
     assert words in prose(explain("bricks", PUBLISHED["bricks"], item=item))
+
+
+def test_the_dominator_tree_of_the_published_bricks():
+    rows = table_after(explain("bricks", PUBLISHED["bricks"]), "The dominator tree")[2:]
+    assert [row[0] for row in rows] == ["`-1", "+-2", "+-3", "+-4", "+-5", "`-6", "`-7"]
+
+
+@pytest.mark.parametrize("size", [16, 300])
+def test_each_brick_of_the_tree_topples_those_that_hang_from_it(size):
+    text = unriddle.generate("bricks", size=size, seed=2, tricky=True)
+    page, pile, answer = explain("bricks", text), bricks.settle(text), unriddle.solve(None, text)
+    forks = re.findall(r"(?m)^    ([ |]*)[+`]-(\d+)", page)
+    assert len(forks) > 5
+    trunk = []
+    for indent, line in forks:
+        trunk[len(indent) // 2 :] = [int(line)]
+        assert all(int(line) in pile.falling(under) for under in trunk[:-1])
+    assert f"{answer.part1} leaves, and part 2 is the sum of 'topples', {answer.part2:,}" in prose(
+        page
+    )
 
 
 def test_a_long_chain_of_huge_bricks_is_cut():

@@ -1,4 +1,4 @@
-"""The settled tower with one brick's chain reaction marked. As a GIF, the reaction spreads."""
+"""The settled tower and its dominator tree, with one chain reaction marked. In a GIF it spreads."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -19,6 +19,7 @@ from unriddle.puzzles._request import Request
 from unriddle.puzzles.bricks._parse import Brick
 from unriddle.puzzles.bricks._scene import Box, Camera, Scene
 from unriddle.puzzles.bricks._solve import BricksAnswer
+from unriddle.puzzles.bricks._tree_view import TreeView
 from unriddle.puzzles.bricks._working import Tower
 
 _BRICKS = 2_500  # the most that are drawn
@@ -47,13 +48,15 @@ def draw(request: Request[BricksAnswer]) -> Figure:
     outcome = f"topples {counted(len(falling), 'other')}" if falling else "topples nothing"
     title = f"Bricks: removing brick {removed.line} of {len(tower.pile):,} {outcome}"
     close_up = len(bricks) > _NAMED and 2 * len(near) < len(bricks)
-    figure = figures.new_figure(title, 10, 6.6)
-    *panels, chart = figure.subplots(1, 2 + close_up, width_ratios=[3, 4, 3][not close_up :])
+    figure = figures.new_figure(title, 12.5 if close_up else 11, 6.6)
+    widths = [3, 4, 3.4, 2][not close_up :]
+    *panels, tree_panel, chart = figure.subplots(1, len(widths), width_ratios=widths)
     whole = "The settled tower" if len(bricks) == len(tower.pile) else f"Cut to {_BRICKS:,} bricks"
     views = [_View(panels[0], bricks, removed.line, whole, 360 if close_up else 800)]
     if close_up:
         opened, reaction = f"Cut open near brick {removed.line}", {removed.line, *falling}
         views.append(_View(panels[1], near, removed.line, opened, 620, bared=reaction))
+    tree = TreeView(tree_panel, tower, [brick.line for brick in bricks], removed.line, _COLOURS)
     _chart(chart, tower, removed.line, lowest_first)
 
     frames = min(_FRAMES, len(falling)) + 1
@@ -61,11 +64,13 @@ def draw(request: Request[BricksAnswer]) -> Figure:
     def show(frame: int) -> None:
         # Slow at first, so that the close-up has its share of the frames.
         count = max(frame, len(falling) * frame**3 // max(1, frames - 1) ** 3)
+        fallen = set(falling[:count])
         for view in views:
-            view.paint(set(falling[:count]))
+            view.paint(fallen)
+        tree.paint(fallen)
 
     show(frames - 1)
-    moving = [artist for view in views for artist in view.artists]
+    moving = [artist for view in views for artist in view.artists] + tree.artists
     figure.motion = Motion(moving, show, frames, frame_ms=300)
     names = ("stays", "falls", "removed")
     key = [Patch(fc=c, ec=figures.INK, label=name) for c, name in zip(_COLOURS, names, strict=True)]
@@ -212,10 +217,10 @@ def _chart(axes: Axes, tower: Tower, removed: int, lowest_first: list[int]) -> N
         axes.margins(0.1)
     axes.set(
         title="Every brick" if stride == 1 else f"One brick in {stride:,}",
-        xlabel="others that fall if it is removed",
+        xlabel="others that it topples",
         ylabel="height z" if shift == 1 else f"height z / 10^{len(str(shift)) - 1}",
     )
-    for axis, ticks in ((axes.xaxis, 4), (axes.yaxis, 8)):
+    for axis, ticks in ((axes.xaxis, 3), (axes.yaxis, 8)):
         axis.set_major_locator(MaxNLocator(ticks, integer=True, min_n_ticks=1))
         axis.set_major_formatter("{x:,.0f}")
     axes.spines[["top", "right"]].set_visible(False)

@@ -1,7 +1,7 @@
 """What rests on what, and the chain reaction of one brick."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from unriddle._show.pages import Page, counted, listed, number
@@ -10,11 +10,13 @@ from unriddle.puzzles._request import Request
 from unriddle.puzzles.bricks._parse import Brick
 from unriddle.puzzles.bricks._pile import SettledBrick
 from unriddle.puzzles.bricks._solve import BricksAnswer
-from unriddle.puzzles.bricks._working import Tower
+from unriddle.puzzles.bricks._working import GROUND, Tower
 
 _GOOD_FALLS = 8
 _TRIED_BRICKS = 100_000  # in all the chain reactions that are tried for an example
 _LISTED = 12  # bricks in a table
+_BRANCH = 16  # bricks in a drawing of the tree
+_TRUNK = 3  # of those, under the chosen one
 _NAMED = 3  # bricks in a cell of one
 
 
@@ -52,6 +54,7 @@ def explain(page: Page, request: Request[BricksAnswer]) -> None:
     if not request.item and len(tower.pile) > 1:
         page.say("One brick's chain reaction follows; --item LINE picks another.")
     _chain(page, tower, line, above)
+    _tree(page, tower, line)
 
 
 def _best_example(tower: Tower, above: dict[int, list[int]]) -> int:
@@ -104,13 +107,62 @@ def _chain(page: Page, tower: Tower, line: int, above: dict[int, list[int]]) -> 
             f"So removing brick {line} topples {counted(len(falling), 'other')}. It is not safe, "
             f"and adds {len(falling):,} to part 2."
         )
-        page.say(
-            "The solver does not replay this for each brick. One brick topples another exactly "
-            "when every chain of supports from the ground to the other passes through it: it "
-            "dominates the other. One pass builds the tree of dominators, which has every count."
-        )
     else:
         page.say(f"So nothing falls. Brick {line} is safe to remove, and adds 1 to part 1.")
+
+
+def _tree(page: Page, tower: Tower, line: int) -> None:
+    page.heading("The dominator tree")
+    page.say(
+        "The solver does not replay that for each brick. One brick topples another exactly when "
+        "every chain of supports from the ground to the other passes through it: it dominates the "
+        "other. So hang each brick from the nearest one that dominates it. With one support, that "
+        "is the support. With several, it is where their ways back to the ground first meet, so "
+        "one pass from the lowest brick up builds the whole tree."
+    )
+    shown, root = _part_of_tree(tower, line)
+    rows: list[Sequence[object]] = []
+    for each, prefix in _outline(tower, shown, root):
+        if each == GROUND:
+            rows.append(("the ground", "", "", ""))
+            continue
+        brick, hidden = tower.settled[each], sum(at not in shown for at in tower.dominated[each])
+        notes = ["<-"] * (each == line) + [f"({counted(hidden, 'branch', 'branches')} cut)"] * bool(
+            hidden
+        )
+        supports = listed(brick.supported_by, 2) or "the ground"
+        rows.append((f"{prefix}{each}", supports, brick.falls, " ".join(notes)))
+    page.table(("brick", "rests on", "topples", ""), rows, left="<< <")
+    leaves = sum(not tower.dominated[each] for each in tower.settled)
+    hanging = sum(brick.falls for brick in tower.settled.values())
+    cut = f"This is the part near brick {line}. " * (len(shown) <= len(tower.pile))
+    page.say(
+        f"{cut}A brick topples all that hang from it, however far down. So part 1 is the whole "
+        f"tree's {counted(leaves, 'leaf', 'leaves')}, and part 2 is the sum of 'topples', "
+        f"{hanging:,}."
+    )
+
+
+def _part_of_tree(tower: Tower, line: int) -> tuple[set[int], int]:
+    """Return the nodes to draw and their root: all, or a brick's branch and a little trunk."""
+    if len(tower.pile) <= _BRANCH:
+        return set(tower.dominated), GROUND
+    trunk = [line]
+    while trunk[-1] != GROUND and len(trunk) <= _TRUNK:
+        trunk.append(tower.dominator_of[trunk[-1]])
+    branch = islice(bfs_reach(line, lambda each: reversed(tower.dominated[each])), _BRANCH - _TRUNK)
+    return {*trunk, *(each for each, _ in branch)}, trunk[-1]
+
+
+def _outline(
+    tower: Tower, shown: set[int], node: int, prefix: str = "", indent: str = ""
+) -> Iterator[tuple[int, str]]:
+    """Yield a branch's nodes, each with the lines that lead to it."""
+    yield node, prefix
+    children = [child for child in tower.dominated[node] if child in shown]
+    for child in children:
+        fork, under = ("`-", "  ") if child == children[-1] else ("+-", "| ")
+        yield from _outline(tower, shown, child, indent + fork, indent + under)
 
 
 def _ends(brick: Brick) -> str:

@@ -44,6 +44,14 @@ class Tower:
             parents[brick.line] = next(tree.dominators(brick.line))
         return parents
 
+    @cached_property
+    def dominated(self) -> dict[int, list[int]]:
+        """The dominator tree: the children of GROUND and of each brick, smallest branch first."""
+        children: dict[int, list[int]] = {line: [] for line in (GROUND, *self.settled)}
+        for line in sorted(self.dominator_of, key=lambda each: (self.settled[each].falls, each)):
+            children[self.dominator_of[line]].append(line)
+        return children
+
     def at_rest(self, line: int) -> Brick:
         brick, bottom = self.given[line], self.settled[line].z
         return brick._replace(z1=bottom, z2=bottom + brick.z2 - brick.z1)
