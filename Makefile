@@ -9,6 +9,7 @@ INSTALL := UNRIDDLE_BUILD=skip $(BIN)/python -m pip install --quiet
 demo: .venv/with-base
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	@$(BIN)/unriddle --version
+	@command="unriddle optimize examples/models/plant.lp"; echo "$$ $$command"; $(BIN)/$$command
 	@for puzzle in bricks factory memory octopus; do \
 		command="unriddle solve $$puzzle examples/inputs/$$puzzle.txt"; \
 		echo "$$ $$command"; $(BIN)/$$command || exit; \
