@@ -21,13 +21,13 @@ from typing import TYPE_CHECKING
 
 from unriddle._base.limits import Budget
 from unriddle._native import kernels
+from unriddle.engines.linear._lattice._blocks import block_change
 from unriddle.engines.linear._lattice._frame import Frame, frame_of
 from unriddle.engines.linear._lattice._points import Lattice, Vector
 
 if TYPE_CHECKING:
-    from unriddle.engines.linear._lattice import _blocks_kernel, _walk_kernel
+    from unriddle.engines.linear._lattice import _walk_kernel
 else:
-    _blocks_kernel = kernels.load("unriddle.engines.linear._lattice._blocks_kernel")
     _walk_kernel = kernels.load("unriddle.engines.linear._lattice._walk_kernel")
 
 _Steps = Iterator[tuple[int, Vector | None]]  # nodes tried, and the coordinates of any leaf
@@ -36,7 +36,6 @@ _BRIEF = 200_000  # nodes that cost less than a better basis would
 _TRIAL = 4_000_000  # nodes that are worth a basis of their own
 _MOST_REMEMBERED = 1_000  # points from short walks, which the full one must not repeat
 _BETWEEN_CHECKS = 1_000_000
-_TOURS = 4
 
 
 class Cube:
@@ -108,25 +107,18 @@ class Cube:
         """Return a frame on a block-reduced basis, or the same one if that fails."""
         from flint import fmpz_mat
 
-        if not _blocks_kernel:
-            return frame
         origin, basis = frame.lattice
         if shuffle:
             basis = self._dice.sample(basis, len(basis))
+        largest = min(36, max(20, 3 * int(log10(_nodes(frame) + 1))))
+        sizes = (10, 20) if shuffle else sorted({10, 20, min(28, largest), largest})
+        change = block_change(basis, self._side, sizes, self._budget)
+        if change is None:
+            return frame
+        basis = [list(map(int, row)) for row in (change * fmpz_mat(basis)).tolist()]
         try:
-            blocks = _blocks_kernel.Basis([[each / self._side for each in row] for row in basis])
-            largest = min(36, max(20, 3 * int(log10(_nodes(frame)))))
-            for size in (10, 20) if shuffle else sorted({10, 20, min(28, largest), largest}):
-                for _ in range(_TOURS):
-                    for start in range(len(basis) - 1):
-                        self._budget.check()
-                        blocks.improve(start, size)
-            change = fmpz_mat([list(map(int, row)) for row in blocks.change()])
-            if abs(change.det()) != 1:
-                return frame
-            basis = [list(map(int, row)) for row in (change * fmpz_mat(basis)).tolist()]
             return frame_of(Lattice(origin, basis), self._side, self._budget) or frame
-        except (OverflowError, ValueError):  # a number past doubles, or none at all
+        except OverflowError:
             return frame
 
 

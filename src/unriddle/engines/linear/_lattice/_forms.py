@@ -13,6 +13,7 @@ from math import ceil, floor
 from typing import Any, NamedTuple
 
 from unriddle._base.limits import Budget
+from unriddle.engines.linear._lattice._blocks import block_change
 from unriddle.engines.linear._lattice._polyhedron import Bound, Polyhedron
 from unriddle.engines.linear._lattice._reduction import reduced
 from unriddle.engines.linear._lattice._simplex import Tableau
@@ -20,6 +21,8 @@ from unriddle.engines.linear._problem import Problem, Terms
 from unriddle.engines.linear._proof import negated
 
 _FEW_LAYERS = 6  # cheaper to search than to fit a new basis
+_MANY_FORMS = 20  # from here, block reduction saves more layers than it costs
+_BLOCK_SIZES = 10, 20, 30
 _PRECISION = 64  # the weight of the widest slack
 _STEP = 2**48  # one reduction sees widths down to the inverse of this
 
@@ -79,12 +82,29 @@ def _fitted(region: Polyhedron, forms: list[Terms]) -> list[Terms]:
     change = _reduction(
         slopes * rays, widths * unit.numerator, scale * unit.denominator, tableau.budget
     )
+    if len(forms) >= _MANY_FORMS and not (slopes * rays).rank():
+        change = _by_blocks(change, widths, tableau.budget)
     columns = sorted({column for form in forms for column in form})
     basis = change * fmpz_mat([[int(form.get(at, 0)) for at in columns] for form in forms])
     return [
         {column: int(weight) for column, weight in zip(columns, row, strict=True) if weight}
         for row in basis.tolist()
     ]
+
+
+def _by_blocks(change: Any, widths: Any, budget: Budget) -> Any:
+    """Make the forms thinner than LLL can, but for the first ones, which have no width."""
+    from flint import fmpz_mat
+
+    rows = [list(map(int, row)) for row in (change * widths).tolist()]
+    flat = next((at for at, row in enumerate(rows) if any(row)), len(rows))
+    if len(rows) - flat < _MANY_FORMS:
+        return change
+    better = block_change(rows[flat:], max(map(abs, rows[flat])), _BLOCK_SIZES, budget)
+    if better is None:
+        return change
+    forms = change.tolist()
+    return fmpz_mat(forms[:flat] + (better * fmpz_mat(forms[flat:])).tolist())
 
 
 def _weighted_slacks(tableau: Tableau) -> list[tuple[Fraction, list[int]]]:

@@ -23,6 +23,7 @@ _MOST_COLUMNS = 160
 _MOST_CROWDED_COLUMNS = 2_000  # in a few knapsacks, where most can be fixed at will
 _MOST_ROWS = 400
 _LARGE = 10  # a coefficient from which a row is a knapsack, rather than a choice
+_SPARSEST = 4  # columns for each one that a knapsack uses
 _WIDE = 1_000  # a range or coefficient that a tree may cross one step at a time
 
 
@@ -45,7 +46,8 @@ def prospects(problem: Problem) -> Literal["good", "fair", "none"]:
     aimless = 3 * len(costs) <= count or _is_in_span(costs, knapsacks, count)
     tight = knapsacks if costs and aimless else equations  # as when a deviation is made least
     covered = {column for row in tight for column in row.terms}
-    if 2 * len(covered) > count and len(rows) <= 3 * len(tight) <= 2 * count:
+    dense = _SPARSEST * sum(len(row.terms) for row in tight) >= count * len(tight)
+    if dense and 2 * len(covered) > count and len(rows) <= 3 * len(tight) <= 2 * count:
         boxed = aimless and _windows.is_boxlike(whole.problem)
         return "good" if count <= _MOST_COLUMNS or boxed else "none"
     return (

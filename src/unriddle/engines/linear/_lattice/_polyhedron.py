@@ -34,9 +34,11 @@ class Polyhedron:
     def __init__(self, problem: Problem, budget: Budget, proof: Proof | None = None) -> None:
         """Given a proof, the premises of each bound are that proof's facts."""
         self._slacks: list[tuple[int, Fact | None]] = []  # by variable: a multiple of whose slack
-        self._equations: list[tuple[Fact, Fact]] = []  # independent ones, as lower and upper
+        self.equations: list[tuple[Fact, Fact]] = []  # independent ones, as lower and upper
         self._bases: list[Number] = []
         self._parts: list[list[tuple[int, int]]] = []  # by column: variables, and their signs
+        self.width = len(problem.columns)
+        self.continuous = [at for at, each in enumerate(problem.columns) if not each.integer]
         ranges = []
         for at, (_, low, high, _) in enumerate(problem.columns):
             facts = (proof.lower.get(at), proof.upper.get(at)) if proof else None
@@ -65,8 +67,11 @@ class Polyhedron:
     def copy(self) -> "Polyhedron":
         twin = copy(self)
         twin.tableau = self.tableau.copy()
-        twin._slacks, twin._equations = self._slacks[:], self._equations[:]
+        twin._slacks, twin.equations = self._slacks[:], self.equations[:]
         return twin
+
+    def inequalities(self) -> list[Fact]:
+        return [fact for _, fact in self._slacks if fact]
 
     def row(self, terms: Terms, least: Number = 0) -> tuple[int, list[int]]:
         """Return a scale, and the row of that times (terms . x - least), over the determinant."""
@@ -97,7 +102,7 @@ class Polyhedron:
         """Add the two sides of an equation."""
         self.add(lower)
         if self.tableau.hold_at_zero(self.tableau.basic[-1]):
-            self._equations.append((lower, upper))
+            self.equations.append((lower, upper))
         else:
             self.add(upper)
 
@@ -149,7 +154,7 @@ class Polyhedron:
 
     def reasons(self, bound: Bound) -> Premises:
         """Return all the premises of a bound, with the equations that the tableau forgets."""
-        if not self._equations:
+        if not self.equations:
             return bound.premises
         from flint import fmpq, fmpq_mat
 
@@ -157,14 +162,14 @@ class Polyhedron:
         for weight, fact in bound.premises:
             for column, coefficient in fact.terms.items():
                 rest[column] = rest.get(column, 0) - weight * coefficient
-        forms = [*(lower.terms for lower, _ in self._equations), rest]
+        forms = [*(lower.terms for lower, _ in self.equations), rest]
         system = fmpq_mat(len(self._bases), len(forms))
         for at, form in enumerate(forms):
             for column, weight in form.items():
                 system[column, at] = fmpq(weight.numerator, weight.denominator)
         solved, _ = system.rref()
         premises = bound.premises[:]
-        for at, sides in enumerate(self._equations):
+        for at, sides in enumerate(self.equations):
             if share := solved[at, len(forms) - 1]:
                 premises.append((Fraction(abs(int(share.p)), int(share.q)), sides[share < 0]))
         return premises
