@@ -17,9 +17,9 @@ from unriddle.engines.linear._mip._search import Search
 from unriddle.engines.linear._problem import Number, Outcome, Problem, simplest
 
 _HEAD_START_SECONDS = 0.3  # of the search that is likelier to win
-_TREE_SHARES = {"good": 0.2, "fair": 3.0}  # of the lattice search's time, by its prospects
+_TREE_SHARES = {"good": 0.4, "fair": 3.0}  # of the lattice search's time, by its prospects
 _REPORT_SECONDS = 0.2
-_FIRST_CONSULTATION_SECONDS = 1.5
+_FIRST_CONSULTATION_SECONDS = 1.0
 
 
 def decide(problem: Problem, outcome: Outcome, budget: Budget) -> str:

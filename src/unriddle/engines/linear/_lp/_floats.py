@@ -25,8 +25,8 @@ class Floats:
         self.costs = zeros(self.width)
         for column, cost in program.costs.items():
             self.costs[column] = cost / (1 << self.cost_shift)
-        self.lower = array("d", [rough(side, missing=-inf) for side in program.lower])
-        self.upper = array("d", [rough(side, missing=inf) for side in program.upper])
+        self.lower = rough_sides(program.lower, -inf)
+        self.upper = rough_sides(program.upper, inf)
         self.integer = array("i", program.integer)
         self.starts, self.columns, self.entries = array("i", [0]), array("i"), array("d")
         self.row_lower, self.row_upper = array("d"), array("d")
@@ -60,6 +60,10 @@ def rough(value: Side, shift: int = 0, missing: float = 0.0) -> float:
         return value.numerator / (value.denominator << shift)
     except OverflowError:
         return _HUGE if value > 0 else -_HUGE
+
+
+def rough_sides(sides: list[Side], missing: float) -> Doubles:
+    return array("d", [rough(side, 0, missing) for side in sides])
 
 
 def _shift(terms: Form) -> int:

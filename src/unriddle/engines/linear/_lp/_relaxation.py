@@ -1,5 +1,6 @@
 """The floating-point LP that steers a tree: our dense tableau if it is small, and else HiGHS."""
 
+from math import inf
 from typing import TYPE_CHECKING
 
 from unriddle._base.limits import Budget
@@ -14,6 +15,7 @@ else:
     _tableau_kernel = kernels.load("unriddle.engines.linear._lp._tableau_kernel")
 
 _MOST_DENSE_CELLS = 600_000
+SMALL = 4_000  # rows times columns, up to which HiGHS takes longer to import than we to solve
 
 
 class Relaxation:
@@ -38,10 +40,6 @@ class Relaxation:
             self.last = self._dense
             if (status := self._dense.solve(lower, upper, cutoff)) != FAILED:
                 return status
-        return self.solve_carefully(lower, upper, cutoff)
-
-    def solve_carefully(self, lower: Doubles, upper: Doubles, cutoff: float) -> int:
-        """Solve by HiGHS, and let the dense tableau go on from there."""
         self.last = self._highs = self._highs or Highs(self._floats, self._budget)
         status = self._highs.solve(lower, upper, cutoff)
         if self._dense and (places := self.start().places):
@@ -53,3 +51,21 @@ class Relaxation:
 
     def start(self) -> Start:
         return Start(*self.last.basis())
+
+    def polished_start(self, lower: Doubles, upper: Doubles) -> Start:
+        """Return a basis for these bounds and the true costs, which the tableau's are not."""
+        highs = self._polish(lower, upper)
+        return highs.basis() if highs else self.start()
+
+    def _polish(self, lower: Doubles, upper: Doubles) -> Highs | None:
+        if self._floats.width * self._floats.height <= SMALL:
+            return None
+        self._highs = self._highs or Highs(self._floats, self._budget)
+        if self.last is not self._highs:
+            self._highs.restart(self.start().places)
+        return None if self._highs.solve(lower, upper, inf) == FAILED else self._highs
+
+    def true_cost(self, lower: Doubles, upper: Doubles) -> float:
+        """Return the last cost without the tableau's perturbation, or infinity if it is unknown."""
+        highs = self._polish(lower, upper) if self.last is self._dense else None
+        return highs.cost if highs else inf

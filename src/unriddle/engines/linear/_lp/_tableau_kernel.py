@@ -43,6 +43,7 @@ NOISE = cython.declare(const_double, 1e-13)
 PIVOT_TOLERANCE = cython.declare(const_double, 1e-9)
 PRIMAL_TOLERANCE = cython.declare(const_double, 1e-8)
 DUAL_TOLERANCE = cython.declare(const_double, 1e-11)
+DRIFT = cython.declare(const_double, 1e-6)  # a gap so small is put down to rounding errors
 MAKESHIFT = cython.declare(const_double, 1e7)  # stands in for a bound that is needed and missing
 
 
@@ -87,6 +88,7 @@ class Tableau:
     candidates: Ints
     stale: i64  # pivots since the tableau was rebuilt
     suspect: i32
+    unclosed: double  # the gap that is left, when no column can enter
     floats: Any
     check: Any
     cost = cython.declare(double, visibility="readonly")
@@ -349,7 +351,7 @@ class Tableau:
                     left -= 1
                     self.candidates[at], self.candidates[left] = self.candidates[left], column
             if best < 0:
-                return -1
+                break
             if gap <= PRIMAL_TOLERANCE:
                 for at in range(group, count):
                     column = self.candidates[at]
@@ -358,6 +360,7 @@ class Tableau:
                         column, (self.upper if way * row[column] > 0 else self.lower)[variable]
                     )
                 return best
+        self.unclosed = gap
         return -1
 
     @cython.cfunc
@@ -414,7 +417,10 @@ class Tableau:
             rising: bint = self.shortfall(index) > 0
             column = self.entering_column(index, self.shortfall(index))
             if column < 0:
-                return INFEASIBLE
+                if self.unclosed > DRIFT:
+                    return INFEASIBLE
+                self.levels[index] += self.unclosed if rising else -self.unclosed
+                continue
             target = (self.lower if rising else self.upper)[self.variables[index]]
             rate, prices = self.row(index)[column], self.row(self.height)
             change = (target - self.levels[index]) / rate
@@ -429,13 +435,27 @@ class Tableau:
                 self.check()
         return FAILED
 
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def is_surely_short(self, index: i32) -> bint:
+        """Tell whether the gap that a row cannot close is far more than rounding errors make."""
+        row, level, size = self.row(index), 0.0, 1.0
+        for column in range(self.width):
+            term = row[column] * self.levels[self.height + 1 + column]
+            level, size = level + term, size + fabs(term)
+        return self.unclosed > 1e-5 * size + 100 * fabs(level - self.levels[index])
+
     def solve(self, lower: Doubles, upper: Doubles, cutoff: double) -> int:
         self.take_bounds(lower, upper, False)
         if self.stale > 300 + 4 * self.height:
             self.refresh()
-        makeshift = self.rest_at_bounds()
+        makeshift: bint = self.rest_at_bounds()
         cutoff = INFINITY if makeshift else (cutoff - self.fixed_cost) / self.cost_unit
         status = self.iterate(cutoff, 200 + 10 * self.height + self.width)
+        if status == INFEASIBLE and self.stale and not self.is_surely_short(self.suspect):
+            self.refresh()
+            makeshift |= self.rest_at_bounds()
+            status = self.iterate(cutoff, 200 + 10 * self.height + self.width)
         if makeshift:
             self.recompute_levels()
             status = FAILED if status == OPTIMAL and self.rest_at_bounds() else status

@@ -7,7 +7,6 @@ of a floating-point solver, rounded to whole numbers, prove a bound however wron
 `_box_kernel` is the compiled twin. This one has no limit on size, and can give its reasons.
 """
 
-from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -15,7 +14,7 @@ from math import floor, frexp, inf, isfinite, ldexp
 from typing import Any, Protocol
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._lp._floats import Doubles, Floats, rough
+from unriddle.engines.linear._lp._floats import Doubles, Floats, rough, rough_sides
 from unriddle.engines.linear._lp._program import Form, Program, Side, ratio, weighted_sum
 from unriddle.engines.linear._problem import Number, magnitude
 from unriddle.engines.linear._proof import Fact, Rule
@@ -71,8 +70,8 @@ class Box:
         program = self._program
         self.lower, self.upper = program.lower[:], program.upper[:]
         self.facts = None if program.facts is None else dict(program.facts)
-        self.lower_floats = array("d", [rough(side, missing=-inf) for side in self.lower])
-        self.upper_floats = array("d", [rough(side, missing=inf) for side in self.upper])
+        self.lower_floats = rough_sides(self.lower, -inf)
+        self.upper_floats = rough_sides(self.upper, inf)
 
     def span(self, column: int) -> tuple[Side, Side]:
         return self.lower[column], self.upper[column]
@@ -129,11 +128,11 @@ class Box:
             self._queued.remove(at := self._waiting.popleft())
             row = rows[at]
             for way, side, fact in (1, row.lower, row.lower_fact), (-1, row.upper, row.upper_fact):
-                if side is not None and not self._enforce(row.terms, way, way * side, fact):
+                if side is not None and not self.enforce(row.terms, way, way * side, fact):
                     return False
         return True
 
-    def _enforce(self, terms: Form, sign: int, least: Number, fact: Fact | None) -> bool:
+    def enforce(self, terms: Form, sign: int, least: Number, fact: Fact | None) -> bool:
         """Tighten bounds by sign * terms . x >= least."""
         slack, loose = -least, []
         for column, entry in terms.items():
@@ -267,7 +266,7 @@ class Box:
         if cutoff:
             premises = [self._program.rows[row].premise(dual) for row, dual in duals.items()]
             fact = Fact(dict(terms), least, "lin", [(scale, cutoff), *premises])
-        return self._enforce(terms, 1, least, fact)
+        return self.enforce(terms, 1, least, fact)
 
     def fractional(self, values: Doubles) -> list[int] | None:
         """Return the integer columns whose values are not whole, or None if one is outside."""

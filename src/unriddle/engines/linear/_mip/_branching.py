@@ -15,7 +15,7 @@ class Pseudocosts:
     """How much the cost has risen for each unit that a column was pushed: down, then up."""
 
     def __init__(self, width: int) -> None:
-        self._means = [[0.0] * width, [0.0] * width]
+        self._means = [[-1.0] * width, [-1.0] * width]  # negative until tried
         self._counts = [[0] * width, [0] * width]
         self._typical, self._trials = 1.0, 0
 
@@ -26,13 +26,6 @@ class Pseudocosts:
         self._trials += 1
         self._typical += (rise - self._typical) / self._trials
 
-    def rises(self, column: int, fraction: float) -> tuple[float, float]:
-        (down, up), (downs, ups) = self._means, self._counts
-        return (
-            fraction * (down[column] if downs[column] else self._typical),
-            (1 - fraction) * (up[column] if ups[column] else self._typical),
-        )
-
     def choose(
         self,
         columns: list[int],
@@ -42,10 +35,13 @@ class Pseudocosts:
         probes: bool,
     ) -> tuple[int, float, float]:
         """Return a column, and about how far the cost rises in each of its branches."""
-        values, small = relaxation.last.values, 1e-6 * self._typical + 1e-300
+        values, typical = relaxation.last.values, self._typical
+        (downs, ups), small = self._means, 1e-6 * typical + 1e-300
         ranked = []
         for column in columns:
-            down, up = self.rises(column, values[column] % 1)
+            fraction, down, up = values[column] % 1, downs[column], ups[column]
+            down = fraction * (typical if down < 0 else down)
+            up = (1 - fraction) * (typical if up < 0 else up)
             ranked.append(((down + small) * (up + small), column, down, up))
         if not probes or len(ranked) == 1:
             return max(ranked)[1:]

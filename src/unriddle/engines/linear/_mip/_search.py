@@ -12,6 +12,7 @@ from unriddle._native import kernels
 from unriddle.engines.linear._lp._floats import Doubles, Floats, rough
 from unriddle.engines.linear._lp._program import Program
 from unriddle.engines.linear._lp._solving import solve_linear
+from unriddle.engines.linear._mip._bounding import with_bounds
 from unriddle.engines.linear._mip._box import Box, NodeBounds
 from unriddle.engines.linear._mip._branching import Pseudocosts
 from unriddle.engines.linear._mip._goal import Improvement
@@ -27,6 +28,7 @@ else:
 
 _RESTART_SHARE = 0.25  # of the integer columns, if the root can fix them
 _KERNEL_REACH = 2**43
+_BOUNDING_COST = 5  # in exact LPs, besides one for each free column
 _FIRST_NODES = 60  # many models end within these, sooner than cuts could be found
 
 
@@ -40,6 +42,7 @@ class Search:
         self._pseudocosts = Pseudocosts(len(program.lower))
         self._tree: Tree | None = None
         self._bound: Fraction | None = None
+        self._boundings = 0
         self._compiled = bool(_box_kernel) and not proof
         self.result: Fact | None = None  # in a proof, what the whole search shows
 
@@ -50,7 +53,10 @@ class Search:
 
     def steps(self) -> Iterator[None]:
         try:
-            root: Root | None = self._presolved(self._program)
+            program = presolve(self._program, self._budget)
+            if self._goal.exhaustive:  # which cannot begin again
+                program = presolve(with_bounds(program, self._goal, self._budget), self._budget)
+            root: Root | None = relaxed(program, self._budget)
             if root and not (self._proof or self._goal.exhaustive):
                 root = yield from self._grow(root, _FIRST_NODES)
             while root:
@@ -71,7 +77,7 @@ class Search:
         duals = root.relaxation.last.duals[:] if root.solved and most_nodes == inf else None
         self._bound = self.bound()
         tree = self._tree = self._plant(root)
-        ceiling = goal.ceiling
+        ceiling, patience = goal.ceiling, self._patience(root.program)
         while tree.is_open:
             if self._budget.work - work >= most_nodes:
                 return relaxed(root.program, self._budget, start)
@@ -79,6 +85,9 @@ class Search:
                 ceiling = goal.ceiling
                 if narrower := self._fixing(root, duals):
                     return self._presolved(narrower)
+            if tree.exact_for_want_of_bounds > patience * (8 if goal.best is None else 1):
+                self._boundings += 1
+                return self._presolved(with_bounds(root.program, goal, self._budget))
             try:
                 tree.step()
             except OverflowError:  # the kernel declines
@@ -89,6 +98,13 @@ class Search:
             yield
         self.result = tree.result
         return None
+
+    def _patience(self, program: Program) -> float:
+        """Return after how many exact LPs it pays to find the missing bounds, and begin again."""
+        spans = list(zip(program.lower, program.upper, strict=True))
+        if self._goal.exhaustive or not any(None in span for span in spans):
+            return inf
+        return float((_BOUNDING_COST + spans.count((None, None))) * 8**self._boundings)
 
     def _plant(self, root: Root) -> Tree:
         program, floats, relaxation, _ = root

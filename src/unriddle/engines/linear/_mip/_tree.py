@@ -12,11 +12,12 @@ from math import floor, inf
 from typing import Any
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._lp._floats import Floats, rough
+from unriddle.engines.linear._lp._floats import Floats, rough, rough_sides
 from unriddle.engines.linear._lp._highs import CUT_OFF, INFEASIBLE, OPTIMAL
 from unriddle.engines.linear._lp._program import Program
 from unriddle.engines.linear._lp._relaxation import Relaxation
 from unriddle.engines.linear._lp._simplex import Vertex, solve_exactly
+from unriddle.engines.linear._mip import _diving
 from unriddle.engines.linear._mip._box import GRAIN, Box, NodeBounds
 from unriddle.engines.linear._mip._branching import Pseudocosts
 from unriddle.engines.linear._mip._goal import Improvement
@@ -50,6 +51,15 @@ class Node:
         self.results: dict[int, Fact] | None = None  # by the way of each child that has ended
 
 
+def _path(node: Node | None) -> list[Any]:
+    """Return the changes of bounds from the root down to the node."""
+    changes = []
+    while node:
+        changes.append(node.changes)
+        node = node.parent
+    return changes[::-1]
+
+
 class Tree:
     """Each `step` settles one node or splits it. In a proof, the root's fact ends in `result`."""
 
@@ -78,7 +88,9 @@ class Tree:
         self._last: Node | None = None  # whose bounds the box holds
         self._ceiling: Number | None = None
         self._cutoff = self._doubt = inf
-        self._probe_steps = 0
+        self._probe_steps = self._dives = 0
+        self._next_dive = inf if goal.exhaustive or proof else budget.work
+        self.exact_for_want_of_bounds = 0
         self.result: Fact | None = None
 
     @property
@@ -100,7 +112,21 @@ class Tree:
             self._budget.work += 1
             if not (self._enter(node) and self._examine(node)):
                 self._end(node, self._box.reason)
+            elif self._budget.work > self._next_dive and self._plunge and not self._plunged:
+                self._dive(node)
         self._current = None
+
+    def _dive(self, node: Node) -> None:
+        roundings = [_diving.nearest, _diving.upwards, _diving.downwards]
+        if best := self._goal.best:
+            roundings += [_diving.towards(list(map(rough, best)))] * 2
+        rounding, self._dives = roundings[self._dives % len(roundings)], self._dives + 1
+        values, solved = _diving.dive(self._box, _path(node), self._relaxation, rounding, self._doubt)
+        self._last = None
+        if values is not None:
+            self._offer_rounded()
+        if self._goal.best is best:  # each fruitless dive makes the next rarer
+            self._next_dive = self._budget.work + solved * (self._dives // 3 if best else 1)
 
     def _watch_goal(self) -> None:
         """Find the floating-point costs from which a node surely ends, and from which it may."""
@@ -117,8 +143,9 @@ class Tree:
             node = plunge[-1]
             least = min(waiting[0][0], plunge[0].estimate) if waiting else plunge[0].estimate
             costly = node.estimate > least + _PLUNGE_SHARE * (self._cutoff - least)
-            diving = node.parent is self._last and (self._depth_order < 0 or self._plunged < 1000)
-            if costly or (self._plunged > _PLUNGE_NODES + node.depth and not diving):
+            descending = node.parent is self._last and self._depth_order < 0
+            longest = _PLUNGE_NODES + min(node.depth, len(self._integers))
+            if costly or (self._plunged > longest and not descending):
                 for each in plunge:
                     order = self._depth_order * each.depth
                     heappush(waiting, (each.estimate, order, next(self._order), each))
@@ -139,11 +166,7 @@ class Tree:
         """Make the box the node's. False if that leaves nothing."""
         box, parent = self._box, node.parent
         if parent is not self._last:
-            changes, above = [], parent
-            while above:
-                changes.append(above.changes)
-                above = above.parent
-            box.replay(changes[::-1])
+            box.replay(_path(parent))
         self._last = node
         if parent is None:
             return True
@@ -170,11 +193,12 @@ class Tree:
                 cutoff = inf
                 continue
             columns = box.fractional(solver.values)
-            if columns == [] and not goal.exhaustive:
+            if columns == [] and not goal.exhaustive and solver.cost < self._doubt:
                 self._offer_rounded()
                 if self._bound_ends(node, bound):
                     return False
-            if columns is None or solver.cost >= self._doubt or not (columns or goal.exhaustive):
+            if columns is None or not (columns or goal.exhaustive) or self._may_tie(solver.cost):
+                self.exact_for_want_of_bounds += bound is None
                 return self._examine_exactly(node)
             if bound is not None and goal.threshold is not None:
                 if not (box.keep_below(goal.threshold, goal.cutoff) and box.propagate()):
@@ -187,6 +211,13 @@ class Tree:
                 return self._split_at(node, column, round(solver.values[column]))
         self._offer([box.span(column)[0] for column in self._integers])
         return False
+
+    def _may_tie(self, cost: float) -> bool:
+        """Tell whether only an exact LP can show on which side of the ceiling the cost is."""
+        if cost < self._doubt:
+            return False
+        box, near = self._box, self._doubt + 0.33 * (self._cutoff - self._doubt)
+        return self._relaxation.true_cost(box.lower_floats, box.upper_floats) >= near
 
     def _note_cost(self, node: Node, cost: float) -> None:
         if node.moved and node.parent and abs(cost) < inf:
@@ -217,6 +248,11 @@ class Tree:
                 if self._bound_ends(node, self._box.bound(duals)):
                     return False
                 stride *= 30
+        elif node.estimate < inf and not self._proof:  # there may be a cutoff by its next turn
+            node.estimate = inf
+            heappush(self._waiting, (inf, node.depth, next(self._order), node))
+            return True
+        self.exact_for_want_of_bounds += 1
         return self._examine_exactly(node)
 
     def _offer_rounded(self) -> None:
@@ -237,8 +273,8 @@ class Tree:
             # The kernel's box has no word for a very distant bound.
             lower[column] = lower[column] if low is None else low
             upper[column] = upper[column] if high is None else high
-        program = replace(self._program, lower=lower, upper=upper)
-        return solve_exactly(program, self._relaxation.start(), self._budget)
+        start = self._relaxation.polished_start(rough_sides(lower, -inf), rough_sides(upper, inf))
+        return solve_exactly(replace(self._program, lower=lower, upper=upper), start, self._budget)
 
     def _examine_exactly(self, node: Node) -> bool:
         box, goal = self._box, self._goal
