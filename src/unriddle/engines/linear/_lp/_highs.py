@@ -14,6 +14,7 @@ OPTIMAL, INFEASIBLE, FAILED, CUT_OFF = range(4)
 _SLICE_SECONDS = 0.5  # HiGHS hears no Ctrl-C, so it runs a slice at a time
 _PRESOLVED_SECONDS = 2.0  # a presolved run cannot be resumed
 _STEPS_A_VARIABLE = 100  # beyond this it is cycling
+_ENTRIES_A_SECOND = 10_000  # if it takes no step in so long, it hangs
 _ENDLESS = 2**31 - 1
 
 
@@ -39,7 +40,7 @@ class Highs:
 
     def __init__(self, floats: Floats, budget: Budget) -> None:
         self._floats, self._budget, self._highs = floats, budget, load(floats)
-        self._loaded = self._highs.getNumCol() == floats.width
+        self._usable = self._highs.getNumCol() == floats.width
         self._every_column = array("i", range(floats.width))
         self._most_steps = min(_ENDLESS, 1000 + _STEPS_A_VARIABLE * (floats.width + floats.height))
         self._highs.setOptionValue("presolve", "off")
@@ -53,20 +54,27 @@ class Highs:
 
     def _run(self, most_steps: int, seconds: float = _SLICE_SECONDS) -> str:
         highs = self._highs
-        highs.setOptionValue("simplex_iteration_limit", most_steps)
+        highs.setOptionValue("simplex_iteration_limit", max(0, most_steps))
         # Its clock adds up all runs.
         seconds = min(seconds, self._budget.seconds_left())
         highs.setOptionValue("time_limit", highs.getRunTime() + seconds)
         highs.run()
         self._status = str(highs.getModelStatus().name)
+        self.steps += max(0, highs.getInfoValue("simplex_iteration_count")[1])
         self._budget.check()
         return self._status
 
     def _finish(self) -> str:
-        seconds = _SLICE_SECONDS
-        while self._run(self._most_steps, seconds) == "kTimeLimit":
-            seconds *= 1.2  # in case a slice is too short for any progress
-        return self._status
+        seconds, most_steps = _SLICE_SECONDS, self.steps + self._most_steps
+        while True:
+            steps = self.steps
+            if self._run(most_steps - steps, seconds) != "kTimeLimit":
+                return self._status
+            if self.steps == steps:  # a slice may be too short to factorise the basis
+                seconds *= 2
+                if seconds > _SLICE_SECONDS + len(self._floats.entries) / _ENTRIES_A_SECOND:
+                    self._usable = False
+                    return self._status
 
     def solve_once(self) -> Start:
         """Return the basis at which the program ends, with presolve's help."""
@@ -79,13 +87,12 @@ class Highs:
 
     def solve(self, lower: Doubles, upper: Doubles, cutoff: float) -> int:
         """Solve within these bounds, but stop if the cost passes `cutoff`."""
-        if not self._loaded:
+        if not self._usable:
             return FAILED
         highs = self._highs
         highs.changeColsBounds(len(lower), self._every_column, lower, upper)
         highs.setOptionValue("objective_bound", cutoff)
         status = self._finish()
-        self.steps += highs.getInfoValue("simplex_iteration_count")[1]
         if status == "kInfeasible":
             return INFEASIBLE if self._read_ray() else FAILED
         if status not in ("kOptimal", "kObjectiveBound"):
@@ -108,14 +115,13 @@ class Highs:
         basis, (_, _, *before, _) = highs.getBasis(), highs.getCol(column)
         highs.changeColBounds(column, lower, upper)
         cost = inf if self._run(most_steps) == "kInfeasible" else highs.getObjectiveValue()
-        self.steps += highs.getInfoValue("simplex_iteration_count")[1]
         highs.changeColBounds(column, *before)
         highs.setBasis(basis)
         return cost
 
     def basis(self) -> Start:
         basis = self._highs.getBasis()
-        if not self._loaded or not basis.valid:
+        if not self._usable or not basis.valid:
             return Start()
         places = [place.value for place in (*basis.col_status, *basis.row_status)]
         return Start(places, self._suspect(places) if self._status == "kInfeasible" else -1)

@@ -14,8 +14,9 @@ if TYPE_CHECKING:
 else:
     _tableau_kernel = kernels.load("unriddle.engines.linear._lp._tableau_kernel")
 
-_MOST_DENSE_CELLS = 600_000
+_MOST_DENSE_CELLS = 3_000_000
 SMALL = 4_000  # rows times columns, up to which HiGHS takes longer to import than we to solve
+_TINY = 100  # and up to which an exact LP is as quick as a call to HiGHS
 
 
 class Relaxation:
@@ -38,7 +39,8 @@ class Relaxation:
     def solve(self, lower: Doubles, upper: Doubles, cutoff: float) -> int:
         if self._dense:
             self.last = self._dense
-            if (status := self._dense.solve(lower, upper, cutoff)) != FAILED:
+            status = self._dense.solve(lower, upper, cutoff)
+            if status != FAILED or self._floats.width * self._floats.height <= _TINY:
                 return status
         self.last = self._highs = self._highs or Highs(self._floats, self._budget)
         status = self._highs.solve(lower, upper, cutoff)

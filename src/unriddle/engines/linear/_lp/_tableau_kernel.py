@@ -85,6 +85,7 @@ class Tableau:
     saved_levels: Doubles
     saved_variables: Ints
     movable: Doubles  # 1 for a column that is not fixed, and otherwise 0
+    lengths: Doubles  # each row's squared length in the movable columns, or 0 if it has changed
     candidates: Ints
     stale: i64  # pivots since the tableau was rebuilt
     suspect: i32
@@ -112,7 +113,7 @@ class Tableau:
         self.lower, self.upper = _filled("d", count), _filled("d", count)
         self.costs, self.movable = _filled("d", count), _filled("d", count)
         self.is_saved, self.candidates = _filled("i", count), _filled("i", count)
-        self.values = floats.lower[:]
+        self.values, self.lengths = floats.lower[:], _filled("d", count)
         self.duals, self.ray = _filled("d", self.height), _filled("d", self.height)
         self.choose_scales()
         self.take_bounds(floats.row_lower, floats.row_upper, True)
@@ -259,6 +260,7 @@ class Tableau:
     def rest_at_bounds(self) -> bint:
         """Put each non-basic variable at the bound its price asks for. True if one is made up."""
         prices, makeshift = self.row(self.height), False
+        self.lengths[:] = 0
         for column in range(self.width):
             variable = self.variables[self.height + 1 + column]
             lower, upper = self.lower[variable], self.upper[variable]
@@ -288,26 +290,31 @@ class Tableau:
 
     @cython.cfunc
     @cython.exceptval(check=False)
+    def length(self, index: i32) -> double:
+        if not self.lengths[index]:
+            row, whole, movable = self.row(index), self.width & -8, cython.address(self.movable[0])
+            sums = cython.declare(double[8])  # type: ignore[misc, valid-type]
+            memset(sums, 0, sizeof(sums))
+            for block in range(0, whole, 8):  # separate sums, so that they go in one vector
+                for lane in range(8):
+                    sums[lane] += row[block + lane] * row[block + lane] * movable[block + lane]
+            length: double = 1e-4
+            for column in range(whole, self.width):
+                length += row[column] * row[column] * movable[column]
+            for lane in range(8):
+                length += sums[lane]
+            self.lengths[index] = length
+        return self.lengths[index]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
     def leaving_row(self) -> i32:
         best: i32 = -1
         steepest: double = 0
-        movable = cython.address(self.movable[0])
-        sums = cython.declare(double[8])  # type: ignore[misc, valid-type]
         for index in range(self.height):
             gap = self.shortfall(index)
-            if gap and gap * gap > steepest * 1e-4:
-                row, whole = self.row(index), self.width & -8
-                memset(sums, 0, sizeof(sums))
-                for block in range(0, whole, 8):  # separate sums, so that they go in one vector
-                    for lane in range(8):
-                        sums[lane] += row[block + lane] * row[block + lane] * movable[block + lane]
-                length: double = 1e-4
-                for column in range(whole, self.width):
-                    length += row[column] * row[column] * movable[column]
-                for lane in range(8):
-                    length += sums[lane]
-                if gap * gap > steepest * length:
-                    best, steepest = index, gap * gap / length
+            if gap * gap > steepest * 1e-4 and gap * gap > steepest * self.length(index):
+                best, steepest = index, gap * gap / self.length(index)
         return best
 
     @cython.cfunc
@@ -366,6 +373,7 @@ class Tableau:
     @cython.cfunc
     @cython.exceptval(check=False)
     def save_row(self, index: cython.Py_ssize_t) -> i32:
+        self.lengths[index] = 0
         if self.probing and not self.is_saved[index]:
             self.is_saved[index] = 1
             copy = cython.address(self.saved_cells[index * self.width])
@@ -499,7 +507,7 @@ class Tableau:
         self.probing = False
         for index in range(self.height + 1):
             if self.is_saved[index]:
-                self.is_saved[index] = 0
+                self.is_saved[index], self.lengths[index] = 0, 0
                 copy = cython.address(self.saved_cells[index * self.width])
                 memcpy(self.row(index), copy, self.width * sizeof(double))
         for at in range(self.height + 1, count):

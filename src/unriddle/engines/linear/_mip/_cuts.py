@@ -10,7 +10,7 @@ is at most b rounded down, or at least b rounded up, and in both cases
 Any weights and any divisor give a true cut, so floating point may choose them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import ceil, floor, gcd, isfinite, ldexp
 from typing import Any, NamedTuple
@@ -92,7 +92,7 @@ class _Distance(NamedTuple):
     way: int
     side: Number
     row: Constraint | None  # or it is a column
-    rest: Number  # r
+    rest: int  # r
     quotient: int  # (g - r) / divisor
 
 
@@ -115,13 +115,13 @@ def rounding_cut(
         measured.append((row.terms, way, side, row, -weight, whole))
     if not divisor or any(side is None for _, _, side, *_ in measured):
         return None
-    target = -sum(weight * side for _, _, side, _, weight, _ in measured)
+    target = _total((-weight, side) for _, _, side, _, weight, _ in measured)
     below, fraction = divmod(target, divisor)
     if not divisor < 100 * fraction < 99 * divisor:
         return None
-    distances = []
+    distances, rounding = [], divisor - floor(fraction) - 1
     for terms, way, side, constraint, weight, whole in measured:
-        quotient = (way * weight + divisor - floor(fraction) - 1) // divisor if whole else 0
+        quotient = (way * weight + rounding) // divisor if whole else 0
         rest = way * weight - quotient * divisor
         distances.append(_Distance(terms, way, side, constraint, rest, quotient))
     cut, least, rates = _add_up(distances, fraction, divisor)
@@ -138,26 +138,37 @@ def _slopes(fraction: Number, divisor: int) -> tuple[int, int]:
 
 def _add_up(
     distances: list[_Distance], fraction: Number, divisor: int
-) -> tuple[Form, Number, list[Number]]:
+) -> tuple[Form, Number, list[int]]:
     """Return the cut over the columns, its least value, and each distance's weight in it."""
     rising, falling = _slopes(fraction, divisor)
     cut: dict[int, Any] = {}
-    least, rates = rising * fraction, []
+    least, rates = [(rising, fraction)], []
     for terms, way, side, row, rest, _ in distances:
         rate = 0 if row and row.lower == row.upper else rest * (rising if rest > 0 else falling)
         rates.append(rate)
         if rate:
-            least += way * rate * side
+            rate *= way
+            least.append((rate, side))
             for column, entry in terms.items():
-                cut[column] = cut.get(column, 0) + way * rate * entry
-    return {column: entry for column, entry in cut.items() if entry}, least, rates
+                cut[column] = cut.get(column, 0) + rate * entry
+    return {column: entry for column, entry in cut.items() if entry}, _total(least), rates
+
+
+def _total(products: Iterable[tuple[int, Any]]) -> Number:
+    """Add up whole multiples of sides, in one fraction for each denominator."""
+    sums: Form = {}
+    for times, side in products:
+        if side:
+            above, below = side.as_integer_ratio()
+            sums[below] = sums.get(below, 0) + times * above
+    return sum(ratio(above, below) for below, above in sums.items())
 
 
 def _by_cases(
     box: Box,
     cut: Form,
     distances: list[_Distance],
-    rates: list[Number],
+    rates: list[int],
     below: int,
     remainder: tuple[Number, int],
 ) -> Fact:
@@ -187,20 +198,20 @@ def _shortened(
     unit = gcd(*cut.values()) or 1
     if (longest := max(map(abs, cut.values()), default=0)) // unit >> _CUT_BITS:
         unit = longest >> _CUT_BITS
-    short = {}
+    short, charges = {}, [(1, least)]
     for column, entry in cut.items():
         lower, upper = program.lower[column], program.upper[column]
         rounded, error = divmod(entry, unit)
         if error and (upper is None or (lower is not None and 2 * error > unit)):
             rounded += 1
         if change := rounded * unit - entry:
-            if (charge := box.least(column, change)) is None:
+            if (side := lower if change > 0 else upper) is None:
                 return None
-            least += charge
+            charges.append((change, side))
         if rounded:
             short[column] = rounded
     whole = all(map(program.integer.__getitem__, short))
-    least = ratio(least, unit)
+    least = ratio(_total(charges), unit)
     fact = fact and box.implied(short, [(Fraction(1, unit), fact)])
     if whole:
         return Constraint(short, ceil(least), None, fact and combine([(1, fact)], rounded=True))

@@ -195,6 +195,8 @@ class Separator:
                 entries.append(self.cut[column])
                 length += self.cut[column] * self.cut[column]
         # A dense cut slows every node, and blurs the next round's.
+        if len(columns) > 100 + self.width // 10:
+            return 0
         worth = depth / (1 + 4.0 * len(columns) / (self.width + 50))
         self.found.append((-worth, len(self.found), columns, entries, sqrt(length), recipe))
         return 0

@@ -121,7 +121,9 @@ class Tree:
         if best := self._goal.best:
             roundings += [_diving.towards(list(map(rough, best)))] * 2
         rounding, self._dives = roundings[self._dives % len(roundings)], self._dives + 1
-        values, solved = _diving.dive(self._box, _path(node), self._relaxation, rounding, self._doubt)
+        values, solved = _diving.dive(
+            self._box, _path(node), self._relaxation, rounding, self._doubt
+        )
         self._last = None
         if values is not None:
             self._offer_rounded()
