@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import pickle
 import pty
 import random
 import resource
@@ -11,11 +12,15 @@ import subprocess
 import termios
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 
 import pytest
 from support import COMMAND, PUBLISHED, unriddle_command
 
 import unriddle
+from unriddle._base import errors
+from unriddle.engines import linear
+from unriddle.puzzles.memory import game
 
 
 def crossed_rods(count):
@@ -137,6 +142,126 @@ def test_past_a_limit_is_a_quick_refusal(puzzle, make, options, says):
     run = unriddle_command("solve", puzzle, "-", *options, stdin=make(), preexec_fn=capped)
     assert run.returncode == 3
     assert says in run.stderr
+
+
+LONG = {  # as the reader must take them, since no kernel does
+    "factory": "[.#] (0) (0, 1) {3,2}\n" * 100_000,
+    "octopus": "1 2 3 4\n" * 300_000,
+    "octopus on a line": str([[1, 2, 3, 4] * 250] * 1_000),
+    "marbles": "6 7 11\n" * 300_000,
+    "bricks": "".join(f"0 0 {z} 0 0 {z}\n" for z in range(1, 100_000)),
+    "memory": "12\n3\n" * 500_000,
+    "memory on a line": "12," * 700_000 + "1",
+    "memory in a list": str(["12,"] * 300_000),
+    "memory in a page": "<pre>" + "12,<br>" * 300_000,
+    "memory under titles": "Title\n" * 400_000,
+}
+
+
+@pytest.mark.parametrize("name", LONG)
+@pytest.mark.parametrize("limit", [{"time_limit": 1e-6}, {"memory_limit": "3MB"}], ids=str)
+@pytest.mark.parametrize("call", [unriddle.solve, unriddle.explain])
+def test_the_limits_stop_the_reading(name, limit, call):
+    """The last line is bad, so a reader that came to it would raise InputError."""
+    with pytest.raises(unriddle.LimitError) as stop:
+        call(name.split()[0], LONG[name] + "\n?", **limit)
+    assert stop.value.option in limit
+
+
+def test_the_memory_limit_counts_what_is_read_from_a_line():
+    with pytest.raises(unriddle.LimitError, match="numbers on line 1"):
+        unriddle.solve("memory", LONG["memory on a line"], memory_limit="15MB")
+
+
+def test_a_long_list_of_starting_numbers_is_played_whole():
+    starts = [number * number % 1_009 for number in range(150_000)]
+    plainly = list(islice(game(starts), 150_100))
+    turns = [1, 150_000, 150_001, 150_100]
+    said = unriddle.solve("memory", ",".join(map(str, starts)), turns=turns).turns
+    assert said == {turn: plainly[turn - 1] for turn in turns}
+
+
+@pytest.mark.parametrize("command", ["solve", "explain"])
+def test_the_time_limit_stops_the_wait_for_a_pipe(command):
+    reading, writing = os.pipe()
+    with open(reading), open(writing, "w"):
+        words = [*COMMAND, command, "bricks", "-", "--time-limit=0.1"]
+        run = subprocess.run(words, stdin=reading, capture_output=True, text=True, timeout=120)
+    assert run.returncode == 3
+    assert "stdin: stopped at the time limit" in run.stderr
+
+
+def test_a_file_over_the_memory_limit_is_not_read():
+    run = unriddle_command("solve", "bricks", "/dev/zero", "--memory-limit=5MB")
+    assert run.returncode == 3
+    assert "the input would need" in run.stderr
+
+
+def test_a_fixed_limit_is_not_said_to_be_raised_by_an_option():
+    run = unriddle_command("solve", "0,3,6", "--turn=1e10", "--memory-limit=1GB")
+    assert run.returncode == 3
+    assert "over the limit of 4,294,967,295 turns" in run.stderr
+    assert "--memory-limit" not in run.stderr
+
+
+@pytest.mark.parametrize("words", [["1", "--shape=1x1x1x1x1"], ["[[[[[1]]]]]"]])
+def test_too_many_dimensions_is_a_limit(words):
+    assert unriddle_command("solve", "octopus", *words).returncode == 3
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+class TestAFullDisk:
+    @pytest.mark.parametrize("words", [["--help"], ["solve", "--help"], ["solve", "6 7 11"]])
+    @pytest.mark.parametrize("unbuffered", ["", "1"])
+    def test_under_stdout(self, words, unbuffered):
+        with open("/dev/full", "w") as full:
+            environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+            run = subprocess.run(
+                [*COMMAND, *words], stdout=full, stderr=subprocess.PIPE, env=environment
+            )
+        assert run.returncode == 2
+        assert b"stdout: No space left" in run.stderr
+
+    @pytest.mark.parametrize(("command", "name"), [("explore", "a.html"), ("draw", "a.svg")])
+    def test_under_a_file(self, tmp_path, command, name):
+        (tmp_path / name).symlink_to("/dev/full")
+        run = unriddle_command(command, "1 2 3", "-o", name, cwd=tmp_path)
+        assert run.returncode == 2
+        assert f"{name}: No space left" in run.stderr
+
+
+def missing_extra():
+    raise errors.MissingExtraError("draw", "Matplotlib", "plot")
+
+
+@pytest.mark.parametrize(
+    "fail",
+    [
+        missing_extra,
+        lambda: unriddle.solve("bricks", "1,0,1~1,2,x"),
+        lambda: unriddle.solve("bricks", "", turns=[1]),
+        lambda: unriddle.solve("memory", "0", turns=["1e9999"]),
+        lambda: unriddle.solve("octopus", "1", shape="1x1x1x1x1"),
+        lambda: unriddle.solve("octopus", "[[[[[1]]]]]"),
+        lambda: unriddle.solve("memory", "0,3,6", memory_limit="1MB"),
+        lambda: unriddle.solve("octopus", random_grid(99), time_limit=1e-6),
+        lambda: unriddle.solve("marbles", "1 2 3 4 5 6 7 36", time_limit=1e-6),
+        lambda: unriddle.solve("bricks", crossed_rods(9_000), time_limit=1e-6),
+        lambda: unriddle.solve("factory", PUBLISHED["factory"] * 9_000, time_limit=1e-6),
+        lambda: unriddle.solve("factory", PUBLISHED["factory"] + "(0) {1}", time_limit=1e-6),
+        lambda: linear.minimize([1], [[2]], [1]),
+        lambda: linear.minimize([-1, 0], [[1, -1]], [0]),
+    ],
+)
+def test_an_error_can_cross_between_processes(fail):
+    kinds = (unriddle.InputError, unriddle.LimitError, linear.Infeasible, linear.Unbounded)
+    with pytest.raises((*kinds, ImportError)) as caught:
+        fail()
+
+    def facts(error):
+        return type(error), str(error), {key: str(value) for key, value in vars(error).items()}
+
+    assert facts(pickle.loads(pickle.dumps(caught.value))) == facts(caught.value)
 
 
 def test_a_huge_or_endless_file_is_refused(tmp_path):

@@ -239,7 +239,7 @@ def test_an_ambiguous_input_asks_for_the_name(text):
 
 
 def test_labelled_data_asks_for_the_name():
-    assert "name the puzzle" in str(refusal(None, "starts = [0, 3, 6]"))
+    assert "name the puzzle" in str(refusal(None, "Start: 0, 3, 6"))
 
 
 @pytest.mark.parametrize("call", [unriddle.solve, unriddle.explain])

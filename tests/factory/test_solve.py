@@ -11,7 +11,7 @@ from support import PUBLISHED, unriddle_command
 import unriddle
 from unriddle import InputError, LimitError
 from unriddle._base.limits import Budget
-from unriddle.puzzles.factory import Machine, _solve, parse
+from unriddle.puzzles.factory import Machine, _runs, parse
 from unriddle.puzzles.factory._methods import METHODS, fewest_presses
 from unriddle.puzzles.factory._parse import format_machine
 
@@ -175,7 +175,7 @@ def test_a_file_without_lights_says_so_only_if_part_1_is_asked_for():
 
 @pytest.mark.parametrize(("last", "more"), [("", 0), (f"[.] (0) {{{10**30}}}", 10**30)])
 def test_a_file_of_many_slices(monkeypatch, last, more):
-    monkeypatch.setattr(_solve, "_SLICE", 100)
+    monkeypatch.setattr(_runs, "_SLICE", 100)
     text = EXAMPLE * 20 + last
     answer = solve(text)
     assert (answer.part1, answer.part2) == (140, 660 + more)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support import PUBLISHED
 
 from unriddle import InputError
+from unriddle._base.limits import Budget
 from unriddle._input.text import Text
 from unriddle.puzzles.octopus import parse
 from unriddle.puzzles.octopus._parse import _clean, _tolerant
@@ -81,7 +82,7 @@ def test_a_shape_takes_the_cells_in_order():
         ("x483143223\n" + TEXT, 1, "'x' is not a digit"),
         ("abc3143223\n" + TEXT, 1, "'a' is not a digit"),
         ("#483143223\n" + TEXT, 1, "'#' is not a digit"),
-        ("Input: 5483143223\n" + TEXT, 1, "not a whole number"),
+        ("Answer = 5483143223\n" + TEXT, 1, "not a whole number"),
         ("nan,4,8\n1,2,3", 1, "not a whole number"),
         ("one 4 8\n1 2 3", 1, "not a whole number"),
         ("548314322\n" + TEXT, 1, "expected 10 cells, as on line 2"),
@@ -113,7 +114,7 @@ def test_damage_is_named_by_its_line(text, line, words):
 
 @given(st.text("0129\n\r", max_size=14), st.sampled_from([2, 10, 300]))
 def test_the_clean_route_agrees_with_the_tolerant_one(text, base):
-    if clean := _clean(Text(text), base):
+    if clean := _clean(text.encode(), base, Budget()):
         cells, shape = _tolerant(Text(text), base, rectangular=True)
         assert (list(clean[0]), clean[1]) == (list(cells), shape)
 

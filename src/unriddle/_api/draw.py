@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from unriddle._base.errors import LimitError
+from unriddle._base.options import budget_for
 from unriddle._input.text import Source, as_text
 from unriddle._show import figures
 from unriddle.puzzles import _catalog
@@ -24,7 +25,7 @@ def draw(puzzle: str | None, text: Source, *, item: int | None = None, **options
     >>> draw("memory", "0,3,6").get_suptitle()
     'Memory game from 0,3,6: turn 2,020 says 436'
     """
-    text = as_text(text)
+    text = as_text(text, budget_for(options))
     found = _catalog.identify(puzzle, text)
     request = Request(found, text, {"item": item, **options})
     figures.require_matplotlib()

@@ -5,7 +5,7 @@ from typing import Any
 
 from unriddle._base.errors import LimitError, OptionError
 from unriddle._base.feedback import option
-from unriddle._base.options import Option, switch
+from unriddle._base.options import Option, budget_for, switch
 from unriddle._input.text import Source, as_text
 from unriddle._show.hints import Hint
 from unriddle._show.pages import Page
@@ -32,7 +32,7 @@ def explain(puzzle: str | None, text: Source, *, item: int | None = None, **opti
     ...
     So it is impossible: the equal share, 6, is not the gcd, 1, times a power of two.
     """
-    text = as_text(text)
+    text = as_text(text, budget_for(options))
     found = _catalog.identify(puzzle, text)
     comparing = COMPARE.check(options.pop("compare", None) or False)
     hinting = HINT.check(options.pop("hint", None) or False)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from unriddle._base.errors import LimitError, printable
+from unriddle._base.options import budget_for
 from unriddle._input.text import Source, as_text
 from unriddle._show.exhibits import WebPage, web_page
 from unriddle.puzzles import _catalog
@@ -29,7 +30,7 @@ def explore(
     >>> explore("marbles", "6 7 11", title="Monday's class")
     <page: Marbles: Monday's class>
     """
-    text = as_text(text)
+    text = as_text(text, budget_for(options))
     found = _catalog.identify(puzzle, text)
     request = Request(found, text, {"item": item, **options})
     label = None if title is None else printable(str(title))

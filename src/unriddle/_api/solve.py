@@ -5,8 +5,8 @@ from typing import Any
 from unriddle._base.answer import Answer
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
-from unriddle._base.options import MEMORY_LIMIT, PART, TIME_LIMIT, check_options, pop_budget
-from unriddle._input.text import Source, as_text
+from unriddle._base.options import MEMORY_LIMIT, PART, TIME_LIMIT, budget_for, check_options
+from unriddle._input.text import Source, Text, as_text
 from unriddle.puzzles import _catalog
 from unriddle.puzzles._contract import Puzzle
 
@@ -25,15 +25,18 @@ def solve(puzzle: str | None, text: Source, **options: Any) -> Answer:
     Turn 10: 0
     Turn 2020: 436
     """
-    text = as_text(text)
+    return solve_text(puzzle, as_text(text, budget_for(options) if options else Budget()), options)
+
+
+def solve_text(puzzle: str | None, text: Text, options: dict[str, Any]) -> Answer:
+    """Do as `solve`, within the text's budget, which the options' limits have started."""
     found: Puzzle[Answer, Any] = _catalog.identify(puzzle, text)
-    if not options:
-        budget = Budget()
-    else:
+    if options:
         known = (PART, TIME_LIMIT, MEMORY_LIMIT, *found.options)
         options = check_options(found.name, known, options)
-        budget = pop_budget(options)
+        options.pop("time_limit", None)
+        options.pop("memory_limit", None)
     try:
-        return found.solver().solve(text, budget, **options)
+        return found.solver().solve(text, text.budget, **options)
     except InputError as error:
         raise _catalog.with_hint(error, found, text) from None

@@ -34,6 +34,14 @@ class OptionLimitError(LimitError):
     """An option is past a fixed limit."""
 
 
+class TooManyDimensionsError(LimitError, InputError):
+    """Past a fixed limit. Callers may also catch it as bad input."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
 class MissingExtraError(ImportError):
     """A feature needs a library from one of the optional extras."""
 
@@ -42,6 +50,24 @@ class MissingExtraError(ImportError):
             f"{feature} needs {library}, from the extra '{extra}'. "
             f"In unriddle's source folder, run: pip install '.[{extra}]'"
         )
+        self._parts = feature, library, extra
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._parts, vars(self)
+
+
+class writing:  # noqa: N801 (used as a function)
+    """Name a file in a block's OSError: that of a full disk comes with no name."""
+
+    def __init__(self, path: object) -> None:
+        self._path = path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, OSError) and error.errno and error.filename is None:
+            error.filename = str(self._path)
 
 
 def printable(text: str, width: int = _SHOWN, around: int = 0) -> str:
@@ -52,6 +78,8 @@ def printable(text: str, width: int = _SHOWN, around: int = 0) -> str:
     >>> printable("0123456789", width=4, around=6)
     '...4567...'
     """
+    if len(text) <= width and text.isprintable():
+        return text
     start = max(0, min(around - width // 2, len(text) - width))
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[start : start + width])
     return "..." * (start > 0) + shown + "..." * (start + width < len(text))

@@ -28,6 +28,7 @@ class Budget:
     ) -> None:
         self.time_limit, self.memory_limit, self.max_states = time_limit, memory_limit, max_states
         self.work = 0
+        self.kept = 0  # bytes in use throughout, such as the input's
         self.progress: tuple[str, int, int | None, str] | None = None  # shown in place of `work`
         self._deadline = monotonic() + time_limit if time_limit else _NEVER
 
@@ -38,7 +39,9 @@ class Budget:
     def open_ended(self, seconds: float = OPEN_ENDED_SECONDS) -> "Budget":
         """Return the budget of a search, which alone has a time limit by default."""
         if self.time_limit is None:
-            return Budget(seconds, self.memory_limit, self.max_states)
+            search = Budget(seconds, self.memory_limit, self.max_states)
+            search.kept = self.kept
+            return search
         return self
 
     def seconds_left(self) -> float:
@@ -66,21 +69,27 @@ class Budget:
         if size > _UNCHECKED_BYTES or self.memory_limit:
             self.require_memory(size, what)
 
+    def keep(self, size: int, what: str) -> None:
+        """Take `size` bytes from the rest of the work, or raise LimitError. A few are free."""
+        if size > _UNCHECKED_BYTES:
+            self.require_memory(size, what)
+            self.kept += size
+
     def memory(self) -> int:
         """Return the bytes that the work may use."""
         if self.memory_limit is None:
             from unriddle._base.machine import usable_memory
 
-            return usable_memory() // 2
-        return self.memory_limit or 2**63
+            return usable_memory() // 2 - self.kept
+        return (self.memory_limit or 2**63) - self.kept
 
     def require_memory(self, needed: int, what: str) -> None:
         """Raise LimitError, before any work starts, if `what` would not fit."""
         allowed = self.memory()
         if needed > allowed:
             raise LimitError(
-                f"{what} would need {in_units(needed)} of memory, "
-                f"over the memory limit of {in_units(allowed)}",
+                f"{what} would need {in_units(needed + self.kept)} of memory, "
+                f"over the memory limit of {in_units(allowed + self.kept)}",
                 option="memory_limit",
             )
 

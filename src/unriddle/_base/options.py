@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from unriddle._base import feedback
-from unriddle._base.errors import OptionError, OptionLimitError, printable
+from unriddle._base.errors import LimitError, OptionError, OptionLimitError, printable
 from unriddle._base.limits import MAX_DIGITS, Budget
 
 Converter = Callable[[Any], Any]
@@ -44,6 +44,8 @@ class Option(NamedTuple):
         except OverflowError:
             name = feedback.option(self.name)
             raise OptionLimitError(f"{name} is over the limit of {MAX_DIGITS:,} digits") from None
+        except LimitError:
+            raise
         except ValueError as error:
             shown = printable(repr(value))
             raise OptionError(
@@ -159,6 +161,15 @@ MEMORY_LIMIT = Option(
 )
 
 
+def budget_for(given: Mapping[str, Any]) -> Budget:
+    """Start the budget that unchecked options ask for, or raise InputError."""
+    seconds, size = given.get("time_limit"), given.get("memory_limit")
+    return Budget(
+        None if seconds is None else TIME_LIMIT.check(seconds),
+        None if size is None else MEMORY_LIMIT.check(size),
+    )
+
+
 def pop_budget(checked: dict[str, Any]) -> Budget:
     """Take the limits out of checked options, and start their budget."""
     return Budget(checked.pop("time_limit", None), checked.pop("memory_limit", None))
@@ -166,6 +177,4 @@ def pop_budget(checked: dict[str, Any]) -> Budget:
 
 def open_ended_budget(time_limit: float | None, memory_limit: int | None = None) -> Budget:
     """Start a search's budget from a caller's own arguments, or raise InputError."""
-    seconds = None if time_limit is None else TIME_LIMIT.check(time_limit)
-    size = None if memory_limit is None else MEMORY_LIMIT.check(memory_limit)
-    return Budget(seconds, size).open_ended()
+    return budget_for({"time_limit": time_limit, "memory_limit": memory_limit}).open_ended()

@@ -61,13 +61,13 @@ def main(argv: list[str] | None = None) -> int:
         finally:
             terminal.clear_progress()
             sys.stdout.flush()
-    except (InputError, MissingExtraError) as error:
-        complain(str(error))
-        return status.BAD_INPUT
     except LimitError as error:
         flag = error.option and feedback.option(error.option)
         complain(f"{error}; raise it with {flag}" if flag else str(error))
         return status.LIMIT
+    except (InputError, MissingExtraError) as error:
+        complain(str(error))
+        return status.BAD_INPUT
     except MemoryError:
         complain("stopped: the machine has no more memory to give")
         return status.LIMIT
@@ -77,7 +77,7 @@ def main(argv: list[str] | None = None) -> int:
         abandon(sys.stdout)
         if isinstance(error, BrokenPipeError):
             return status.CLOSED_PIPE
-        complain(f"{printable(str(error.filename or 'output'))}: {error.strerror or error}")
+        complain(f"{printable(str(error.filename or 'stdout'), 300)}: {error.strerror or error}")
         return status.BAD_INPUT
     finally:
         feedback.listener.reset(listening)

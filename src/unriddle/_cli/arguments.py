@@ -65,6 +65,9 @@ class Parser(argparse.ArgumentParser):
         arguments.options = {name: value for name, value in given.items() if value is not None}
         return arguments
 
+    def print_help(self, file: object = None) -> None:
+        print(self.format_help(), end="")  # argparse's own hides a failure to write
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{printable(message, 300)}; see '{self.prog} --help'")
 

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from unriddle._api.draw import draw
 from unriddle._base.errors import InputError, LimitError
+from unriddle._base.options import budget_for
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._show import figures
@@ -35,7 +36,8 @@ def run(arguments: Namespace) -> int:
     if path is None:
         raise InputError("name the picture to write, as in -o picture.png")
     figures.picture_format(path, figures.FORMATS)
-    puzzle, given = inputs.puzzle_and_input(arguments.operands + arguments.rest)
+    budget = budget_for(arguments.options)
+    puzzle, given = inputs.puzzle_and_input(arguments.operands + arguments.rest, budget)
     try:
         with given.blamed():
             figure = draw(puzzle, given.data, **arguments.options)

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from unriddle._api.explain import COMPARE, HINT, explain
 from unriddle._base.errors import LimitError
+from unriddle._base.options import budget_for
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
@@ -29,7 +30,8 @@ def parser() -> Parser:
 
 
 def run(arguments: Namespace) -> int:
-    puzzle, given = inputs.puzzle_and_input(arguments.operands + arguments.rest)
+    budget = budget_for(arguments.options)
+    puzzle, given = inputs.puzzle_and_input(arguments.operands + arguments.rest, budget)
     with given.blamed():
         try:
             show(explain(puzzle, given.data, **arguments.options))

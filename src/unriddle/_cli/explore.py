@@ -6,6 +6,7 @@ from pathlib import Path
 
 from unriddle._api.explore import explore
 from unriddle._base.errors import InputError, LimitError, printable
+from unriddle._base.options import budget_for
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
@@ -36,7 +37,7 @@ def parser() -> Parser:
 
 def run(arguments: Namespace) -> int:
     operands = arguments.operands + arguments.rest
-    puzzle, given = inputs.puzzle_and_input(operands)
+    puzzle, given = inputs.puzzle_and_input(operands, budget_for(arguments.options))
     source = Path(operands[-1]) if os.path.isfile(operands[-1]) else None
     name, path = source.name if source else None, arguments.output
     if path is None:

@@ -5,9 +5,11 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO, NamedTuple
+from io import FileIO
+from typing import NamedTuple
 
 from unriddle._base.errors import InputError, LimitError, OptionError, OptionLimitError, printable
+from unriddle._base.limits import Budget
 from unriddle._base.options import UnknownOptionError
 from unriddle._input.text import require_small_enough
 from unriddle.puzzles import NAMES, _catalog
@@ -42,7 +44,7 @@ class Input(NamedTuple):
             raise
 
 
-def puzzle_and_input(operands: list[str]) -> tuple[str | None, Input]:
+def puzzle_and_input(operands: list[str], budget: Budget | None = None) -> tuple[str | None, Input]:
     """Return the puzzle's name, or None if it is to be recognised, and its input."""
     if not operands:
         raise InputError("name an input: a file, - for stdin, or the numbers themselves")
@@ -50,21 +52,21 @@ def puzzle_and_input(operands: list[str]) -> tuple[str | None, Input]:
     if not rest and _catalog.lookup(first) and not os.path.isfile(first):
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError(f"name an input after '{first}': a file, or - for stdin")
-        return first, read_input("-")
+        return first, read_input("-", budget)
     meant_as_name = not os.path.exists(first) and not all(map(_is_data, operands[:2]))
     if rest and (_catalog.lookup(first) or meant_as_name):
-        return _catalog.named(first).name, _one_input(rest)
-    return None, _one_input(operands)
+        return _catalog.named(first).name, _one_input(rest, budget)
+    return None, _one_input(operands, budget)
 
 
-def _one_input(words: list[str]) -> Input:
+def _one_input(words: list[str], budget: Budget | None) -> Input:
     if len(words) > 1 and not all(map(_is_data, words)):
         raise InputError(f"expected one input, not {len(words)}: {printable(' '.join(words))}")
     word = " ".join(words)
     if not os.path.lexists(word) and _is_data(word):
         maybe_a_name = not re.search(r"[\s,]", word)
         return Input("the command line" + " (no such file)" * maybe_a_name, os.fsencode(word))
-    return read_input(word)
+    return read_input(word, budget)
 
 
 def _is_data(word: str) -> bool:
@@ -74,27 +76,42 @@ def _is_data(word: str) -> bool:
     return bool(re.match(r"[\s\[({.#-]*\d|\[[.#]", word)) and not re.search(r"/|\.[A-Za-z]", word)
 
 
-def read_input(path: str) -> Input:
+def read_input(path: str, budget: Budget | None = None) -> Input:
     """Return the contents of a file, or of stdin for `-`."""
     label = "stdin" if path == "-" else printable(path, 300)
     if os.path.isdir(path):
         raise InputError(f"{label}: this is a folder (a directory); name the input file in it")
     try:
-        with Input(label, b"").blamed(), open(0 if path == "-" else path, "rb") as file:
-            return Input(label, _read_bounded(file))
+        with Input(label, b"").blamed(), open(0 if path == "-" else path, "rb", 0) as file:
+            return Input(label, _read_bounded(file, budget or Budget()))
     except FileNotFoundError:
         raise InputError(f"{label}: no such file") from None
     except OSError as error:
         raise InputError(f"{label}: cannot be read: {error.strerror}") from None
 
 
-def _read_bounded(file: BinaryIO) -> bytes:
-    """Read a file, or a pipe that may never end, up to the limit on size."""
+def _read_bounded(file: FileIO, budget: Budget) -> bytes:
+    """Read a file, or a pipe that may stall or never end, within the limits."""
     size = os.fstat(file.fileno()).st_size
-    require_small_enough(size)
-    chunks = [file.read(size)]
-    while chunk := file.read(_CHUNK):
+    _require_room(size, size, budget)
+    chunks = [file.read(size)] if size else []
+    while chunk := _next_chunk(file, budget):
         chunks.append(chunk)
         size += len(chunk)
-        require_small_enough(size)
+        _require_room(size, 2 * size, budget)  # joining copies them
     return b"".join(chunks)
+
+
+def _require_room(size: int, needed: int, budget: Budget) -> None:
+    require_small_enough(size)
+    if needed > _CHUNK:
+        budget.hold(needed, "the input")
+
+
+def _next_chunk(file: FileIO, budget: Budget) -> bytes:
+    if budget.time_limit and sys.platform != "win32" and not file.seekable():
+        from select import select
+
+        while not select([file], [], [], min(budget.seconds_left(), 3600))[0]:
+            budget.check()
+    return file.read(_CHUNK)

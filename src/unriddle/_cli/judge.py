@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from unriddle._base.errors import InputError
-from unriddle._base.options import MEMORY_LIMIT, TIME_LIMIT
+from unriddle._base.options import MEMORY_LIMIT, TIME_LIMIT, budget_for
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
@@ -38,8 +38,9 @@ def run(arguments: Namespace) -> int:
         raise InputError(f"only marbles has a judge; to test a {name} program, use 'check'")
     if input_path == output_path == "-":
         raise InputError("only one of INPUT and OUTPUT can be - for stdin")
-    given, output = inputs.read_input(input_path), inputs.read_input(output_path)
-    text = Text(given.data)
+    budget = budget_for(arguments.options)
+    given, output = inputs.read_input(input_path, budget), inputs.read_input(output_path, budget)
+    text = Text(given.data, budget)
     with given.blamed(), _catalog.hinting(marbles.PUZZLE, text):
         fault = marbles.judge(text, output.data, **arguments.options)
     show(f"wrong: {fault}" if fault else "accepted")

@@ -2,14 +2,15 @@
 
 from argparse import Namespace
 
-from unriddle._api.solve import solve
+from unriddle._api.solve import solve_text
 from unriddle._base import feedback
 from unriddle._base.answer import Answer, PartsAnswer
 from unriddle._base.errors import LimitError
-from unriddle._base.options import MEMORY_LIMIT, PART, TIME_LIMIT
+from unriddle._base.options import MEMORY_LIMIT, PART, TIME_LIMIT, budget_for
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show, show_json
+from unriddle._input.text import Text
 
 _EXAMPLES = """\
   unriddle solve input.txt
@@ -30,10 +31,11 @@ def parser() -> Parser:
 
 
 def run(arguments: Namespace) -> int:
-    puzzle, given = inputs.puzzle_and_input(arguments.operands + arguments.rest)
+    budget = budget_for(arguments.options)
+    puzzle, given = inputs.puzzle_and_input(arguments.operands + arguments.rest, budget)
     with given.blamed():
         try:
-            _print(solve(puzzle, given.data, **arguments.options), arguments)
+            _print(solve_text(puzzle, Text(given.data, budget), arguments.options), arguments)
         except LimitError as error:
             if isinstance(error.partial, Answer):
                 _print(error.partial, arguments)

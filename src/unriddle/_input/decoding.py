@@ -1,8 +1,10 @@
 """Turn a file as people save it into plain text, or name the accident that it is."""
 
 import re
+from functools import cache
 
 from unriddle._base.errors import InputError
+from unriddle._base.limits import Budget
 
 _BINARY_FILES = {
     b"\x1f\x8b": "a gzip archive; unpack it first",
@@ -11,6 +13,7 @@ _BINARY_FILES = {
     b"\x89PNG": "a picture, not text",
     b"\xff\xd8\xff": "a picture, not text",
 }
+_MAGIC = tuple(_BINARY_FILES)
 _REPLIES = {
     "please log in": "the site's 'please log in' reply; log in, and download the input again",
     "before it unlocks": "the site's reply that the puzzle is still locked; download it again",
@@ -20,31 +23,46 @@ _REPLIES = {
     "internal server error": "a server's error page; log in, and download the input again",
 }
 _SNIFFED = 4096  # characters in which an accident shows
+_LONGEST_REPLY = 1024
+_BLOCK = 2**18  # characters translated between looks at the clock
 
 
-def plain_text(source: str | bytes) -> str:
+def plain_text(source: str | bytes, budget: Budget) -> str:
     r"""Return the text with `\n` line ends, ordinary spaces, and no invisible characters.
 
-    >>> plain_text("1,\u00a02\r\n".encode("utf-16"))
+    >>> plain_text("1,\u00a02\r\n".encode("utf-16"), Budget())
     '1, 2\n'
     """
-    text = source if isinstance(source, str) else _decode(source)
+    budget.keep(len(source), "the input as text")
+    if len(source) > _BLOCK:  # for the copies on the way, in which a character may take 4 bytes
+        budget.hold(len(source) * (1 if source.isascii() else 6), "decoding the input")
+    if isinstance(source, bytes) and source.startswith(_MAGIC):
+        kind = next(kind for magic, kind in _BINARY_FILES.items() if source.startswith(magic))
+        raise InputError(f"this is a binary file: {kind}")
+    text = _tidied(source if isinstance(source, str) else _decode(source), budget)
+    start = text[:_SNIFFED]
+    if "<" in start and re.search(r"(?i)^\s*<[!?a-z]|<html|<!doctype", start):
+        from unriddle._input.pages import preformatted
+
+        text = _tidied(preformatted(text, budget), budget)
+        start = text[:_SNIFFED]
+    _refuse_accidents(start)
+    return text
+
+
+def _tidied(text: str, budget: Budget) -> str:
     if not text.isascii():
-        text = _asciify(text)
+        text = _asciify(text, budget)
     if "\r" in text:  # a file converted twice ends its lines in \r\r\n
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\v" in text or "\f" in text:  # a word processor's line and page breaks
         text = re.sub(r"(?<=.)[\v\f](?=.)", "\n", text)
     if "\x1a" in text:  # the end-of-file mark of DOS's `copy`
         text = re.sub(r"\x1a\s*\Z", "", text)
-    _refuse_accidents(text[:_SNIFFED].lstrip().lower())
     return text
 
 
 def _decode(data: bytes) -> str:
-    for magic, kind in _BINARY_FILES.items():
-        if data.startswith(magic):
-            raise InputError(f"this is a binary file: {kind}")
     if data.isascii() and 0 not in data:  # spares a clean file the start-up cost of json
         return str(data, "ascii")
     from json import detect_encoding
@@ -57,8 +75,23 @@ def _decode(data: bytes) -> str:
         ) from None
 
 
-def _asciify(text: str) -> str:
+def _asciify(text: str, budget: Budget) -> str:
     """Undo what word processors, web pages and input methods do to ASCII."""
+    text = text.removeprefix("\u00ef\u00bb\u00bf")  # a UTF-8 mark that was read as Windows text
+    blocks = []
+    for start in range(0, len(text), _BLOCK):
+        if start:
+            budget.tick("decoding", start, len(text), "B")
+        blocks.append(re.sub(r"[^\0-\x7f]+", _replacement, text[start : start + _BLOCK]))
+    return "".join(blocks)
+
+
+def _replacement(characters: re.Match[str]) -> str:
+    return characters[0].translate(_replacements())
+
+
+@cache
+def _replacements() -> dict[int, str | None]:
     table: dict[int, str | None] = {}
     for characters, replacement in (
         ("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u202a\u202c\u00ad", None),
@@ -77,19 +110,23 @@ def _asciify(text: str) -> str:
     # Decoding escapes each byte that is no UTF-8. These are the letters of Windows-1252.
     for byte, letter in enumerate(bytes(range(128, 256)).decode("cp1252", "replace"), 128):
         table[0xDC00 + byte] = table.get(ord(letter), letter)
-    # A UTF-8 mark that was read as Windows text is still a mark.
-    return text.removeprefix("\u00ef\u00bb\u00bf").translate(table)
+    return table
 
 
 def _refuse_accidents(start: str) -> None:
-    if "<" in start and re.search(r"^<[!?a-z]|<html|<!doctype", start):
-        raise InputError("this is an HTML page, not a puzzle input; log in, and save it as text")
-    if start.startswith("{\\rtf"):
+    opening = start.lstrip()[:_LONGEST_REPLY].lower()
+    if opening.startswith("{\\rtf"):
         raise InputError("this is a rich text (RTF) document; save the input as plain text")
     for words, kind in _REPLIES.items():
-        if words in start:
+        if words in opening:
             raise InputError(f"this is not a puzzle input but {kind}")
-    if not start.replace("\n", "").isprintable():
-        controls = len(re.findall(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]", start))
-        if controls > 1 + len(start) // 50:  # a stray one is better reported by its line
-            raise InputError("this is a binary file, or text in a rare encoding; save it as UTF-8")
+    if opening.replace("\n", "").isprintable():
+        return
+    controls = len(re.findall(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]", start))
+    if controls > 1 + len(start) // 50:  # a stray one is better reported by its line
+        if re.search(r"(?:[ -~\r\n]\0{1,3}){4}", start):
+            raise InputError(
+                "this is UTF-16 or UTF-32 with no byte order mark, and its first character does "
+                "not show which; save it with the mark, or as UTF-8"
+            )
+        raise InputError("this is a binary file, or text in a rare encoding; save it as UTF-8")

@@ -1,4 +1,4 @@
-"""The one tolerant reader: from a file to its records, and from a record to its numbers.
+"""The one tolerant reader: from a file to its records.
 
 It forgives whatever leaves the meaning plain, and never skips or guesses at a damaged record.
 """
@@ -9,85 +9,162 @@ from typing import NamedTuple
 
 from unriddle._base import feedback
 from unriddle._base.errors import InputError, printable
-from unriddle._base.limits import MAX_DIGITS, require_at_most
+from unriddle._base.limits import Budget
 from unriddle._input.text import Text
+from unriddle._input.unwrapping import ASSIGNMENT, SENTENCE
 
-NUMBER_WORD = (  # in words, or as another program writes a blank
-    r"nan|null|none|n/a|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-    r"|(thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty(-[a-z]+)?"
-)
+BLOCK = 2**16  # characters read between looks at the budget
+SEPARATORS = ",;|"
 
-_BLOCK = 2**18  # characters split into lines at a time
-_SEPARATORS = ",;|"
-_FILLER = _SEPARATORS + " \t\v\f\"'"  # a line of only these is a spreadsheet's empty row
+_FILLER = SEPARATORS + " \t\v\f\"'"  # a line of only these is a spreadsheet's empty row
 _FENCES = ("```", "~~~", '"""', "'''")
+_COPIES = 4  # of a long line, as it is trimmed and cut
 _LONGEST_TITLE = 2_000  # characters; this also bounds the cost of the puzzles' patterns
 # Numbers that name something, and so are no sign of data.
-_NAMES = r"""(?ix)
+_NAMES = re.compile(r"""(?ix)
     \b(day|parts?)\ ?[0-2]?\d(\ ?[,&]\ ?2)? (?!\w|\ ?[,;|~]\ ?\d{1,3}\b|\ \d{1,3}\b\ ?\d)
   | \b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ \d\d?,?\ (19|20)\d\d\b
   | \b(19|20)\d\d[-/]\d\d?([-/]\d\d?)?\b | \b\d\d?:\d\d(:\d\d)?\b | (?<=\ )\d\d?x\d\d?$
   | (?<=[a-z]{3}\ )20[12]\d\b (?![\ ,;|~]+\d)
-"""
+""")
+_FILLED = re.compile(rf"[^\s{_FILLER}]")
+_DIGIT = re.compile(r"\d")
+# Among digits, a letter or two is a slip. A title has a word, which in Chinese may be short.
+_WORD = re.compile(r"[^\W\d_]{3}|^#+ [^\W\d_]|^---.*---$|^[^\x00-\u2fff]")
+_HEADER = re.compile(r"(?:[A-Za-z]+[ _]?\d\b[\s,;|~]*){2,}")
+_THOUSANDS = r"(?<![\d.])[1-9]\d{0,2}[, ]0\d\d(?![\d.])"
+
+HoldsData = Callable[[str], object]
 
 
 class Line(NamedTuple):
     number: int  # from 1
     text: str  # without the spaces round it
+    budget: Budget | None = None  # on a line so long that reading it is work
 
     def error(self, problem: str, around: int = 0) -> InputError:
         """Return the error for this line, showing its text near the index `around`."""
+        near = self.text[max(0, around - 100) : around + 100]
+        if "thousands" not in problem and (grouped := re.search(_THOUSANDS, near)):
+            problem += f". If {grouped[0]} is one number, leave out the thousands separator"
         shown = printable(self.text, around=around)
         return InputError(f"line {self.number}: {problem}\n    {shown}", self.number)
 
 
-def records(text: Text, holds_data: Callable[[str], object]) -> Iterator[Line]:
-    r"""Yield the lines of the input, less blank lines, code fences and titles.
+class Body:
+    """An input from its first record to its last: less titles, code fences and code.
 
     A title comes before the first record and starts with a letter, `#` or `---`. `holds_data`
-    tells whether such a line has the marks of the puzzle's records; if so it is yielded, for the
+    tells whether such a line has the marks of the puzzle's records; if so it is a record, for the
     puzzle to read or refuse. Raises InputError if there is no record.
-
-    >>> list(records(Text("Day 15\n\n  0,3,6\n"), lambda line: "," in line))
-    [Line(number=3, text='0,3,6')]
     """
-    lines = _filled_lines(text.plain())
-    titles = []
-    for line in lines:
-        if not _is_title(line.text, holds_data):
-            break
-        titles.append(line)
-    else:
-        if titles:
-            raise titles[0].error("expected puzzle data, but the input has only text")
-        raise InputError("the input is empty; check that the file was saved")
-    if titles:
-        more = f" and {len(titles) - 1} more" if len(titles) > 1 else ""
-        shown = printable(titles[0].text, 40)
-        feedback.note(f"skipped line {titles[0].number}{more} as a title: {shown}")
-    yield line
-    yield from lines
+
+    __slots__ = ("_budget", "_start", "_text", "first_line")
+
+    def __init__(self, text: Text, holds_data: HoldsData) -> None:
+        self._text, self._budget = text.unwrapped(), text.budget
+        self._start, self.first_line = _first_record(self._text, holds_data, self._budget)
+
+    def as_bytes(self) -> bytes:
+        """Return the records for a kernel, which will take them if only the wrapping was odd."""
+        if len(self._text) > BLOCK:
+            self._budget.hold(2 * len(self._text), "the input's records")
+        records = self._text[self._start :].rstrip()
+        if records.endswith(("\n```", "\n~~~")):
+            records = records[:-3].rstrip()
+        return records.encode("ascii", "replace")
+
+    def lines(self) -> Iterator[Line]:
+        return self.lines_between(0, len(self._text) - self._start, self.first_line)
+
+    def lines_between(self, start: int, stop: int, number: int) -> Iterator[Line]:
+        """Yield the lines that hold something, between two offsets of `as_bytes`."""
+        text, start, stop = self._text, self._start + start, self._start + stop
+        while start < stop:  # a block at a time, to keep memory flat
+            end = text.find("\n", start + BLOCK, stop)
+            end = stop if end < 0 else end
+            budget = self._budget if end - start > 2 * BLOCK else None
+            if budget:
+                budget.hold(_COPIES * (end - start), "the input's long lines")
+            for line in text[start:end].split("\n"):
+                if line := _record_on(line):
+                    if number == self.first_line and line[0].isalpha():
+                        line = without_lead_in(line)
+                    yield Line(number, line, budget)
+                number += 1
+            start = end + 1
+            if start < stop:
+                self._budget.tick("reading", start, len(text), "B")
 
 
-def _filled_lines(text: str) -> Iterator[Line]:
-    """Yield the lines that hold something, a block at a time to keep memory flat."""
-    number = start = 0
-    fenced = False
-    while start <= len(text):
-        if start:
-            feedback.progress("reading", start, len(text), "B")
-        end = text.find("\n", start + _BLOCK)
+def records(text: Text, holds_data: HoldsData) -> Iterator[Line]:
+    r"""Yield the lines of an input's `Body`.
+
+    >>> [line[:2] for line in records(Text("Day 15\n\n  0,3,6\n"), lambda line: "," in line)]
+    [(3, '0,3,6')]
+    """
+    return Body(text, holds_data).lines()
+
+
+def note_thousands(text: Text) -> None:
+    """Remark on `1 000` or `1,000` among numbers that were read as separate ones."""
+    head = text.unwrapped()[:BLOCK]
+    if (",0" in head or " 0" in head) and (grouped := re.search(_THOUSANDS, head)):
+        number = head.count("\n", 0, grouped.start()) + 1
+        feedback.note(
+            f"line {number}: {grouped[0]} is read as two numbers; "
+            "if it is one, leave out the thousands separator"
+        )
+
+
+def _first_record(text: str, holds_data: HoldsData, budget: Budget) -> tuple[int, int]:
+    """Return the offset and the number of the first line that is neither blank nor a title."""
+    start = end = titles = 0
+    number, first_title = 1, (0, "")
+    while filled := _FILLED.search(text, end):
+        start, before = text.rfind("\n", 0, filled.start()) + 1, start
+        number += text.count("\n", before, start)
+        end = text.find("\n", filled.start())
         end = len(text) if end < 0 else end
-        for line in map(str.strip, text[start:end].split("\n")):
-            number += 1
-            if line.startswith(_FENCES) or line.endswith(_FENCES):
-                if not fenced:
-                    feedback.note(f"skipped the code fence on line {number}")
-                fenced = True
-                line = _unfenced(line)
-            if line.strip(_FILLER):
-                yield Line(number, unquoted(line) if line[0] in "\"'`" else line)
-        start = end + 1
+        if end - start > BLOCK:
+            budget.hold(_COPIES * (end - start), "the input's long lines")
+        if start > BLOCK:
+            budget.check()
+        if not (line := _record_on(text[start:end])):
+            continue
+        if not _is_title(line, holds_data):
+            if titles:
+                more = f" and {titles - 1} more" if titles > 1 else ""
+                shown = printable(first_title[1], 40)
+                feedback.note(f"skipped line {first_title[0]}{more} as a title: {shown}")
+            return start, number
+        first_title = first_title if titles else (number, line)
+        titles += 1
+    if titles:
+        raise Line(*first_title).error("expected puzzle data, but the input has only text")
+    raise InputError("the input is empty; check that the file was saved")
+
+
+def _record_on(line: str) -> str:
+    """Return a line less its spaces, fence and quotes; or "" if it holds nothing."""
+    line = line.strip()
+    if line.startswith(_FENCES) or line.endswith(_FENCES):
+        line = _unfenced(line)
+    if not line.strip(_FILLER):
+        return ""
+    return unquoted(line) if line[0] in "\"'`" else line
+
+
+def without_lead_in(line: str) -> str:
+    """Remove what introduces a first record.
+
+    >>> without_lead_in("Your puzzle input is still 0,3,6."), without_lead_in("data = 6 7 11")
+    ('0,3,6', '6 7 11')
+    """
+    if sentence := re.match(SENTENCE, line):
+        return _record_on(line[sentence.end() :].removesuffix(".")) or line
+    assignment = re.match(ASSIGNMENT, line)
+    return (assignment and _record_on(line[assignment.end() :])) or line
 
 
 def _unfenced(text: str) -> str:
@@ -108,64 +185,20 @@ def unquoted(text: str) -> str:
     return quoted[3].strip() if quoted else text
 
 
-def _is_title(text: str, holds_data: Callable[[str], object]) -> bool:
+def _is_title(text: str, holds_data: HoldsData) -> bool:
     if text.startswith(("---", "===")) and not text.strip("-="):  # a rule, or an underline
         return True
     if not (text[0].isalpha() or text.startswith(("#", "---"))) or len(text) > _LONGEST_TITLE:
         return False
     if not text.strip("OoIl" + _FILLER):  # letters typed for 0 and 1
         return False
-    if not re.search(r"\d", text):
+    if not _DIGIT.search(text):
         return (len(text) > 1 or text == "#") and not holds_data(text)
-    if _is_header(text):
-        return True
-    text = re.sub(_NAMES, "name", text)
-    # Among digits, a letter or two is a slip. A title has a word, which in Chinese may be short.
-    has_word = re.search(r"[^\W\d_]{3}|^#+ [^\W\d_]|^---.*---$|^[^\x00-\u2fff]", text)
-    return bool(has_word) and not holds_data(text)
+    if _HEADER.fullmatch(text) and _is_counting("".join(_DIGIT.findall(text))):
+        return True  # numbered column names, such as `x1,y1,z1~x2,y2,z2` or `Basket 1;Basket 2`
+    text = _NAMES.sub("name", text)
+    return bool(_WORD.search(text)) and not holds_data(text)
 
 
-def _is_header(text: str) -> bool:
-    """Tell numbered column names, such as `x1,y1,z1~x2,y2,z2` or `Basket 1;Basket 2`."""
-    digits = "".join(re.findall(r"\d", text))
-    counting = digits in ("111222", "000111") or "0123456789".find(digits) in (0, 1)
-    return counting and bool(re.fullmatch(r"([A-Za-z]+[ _]?\d\b[\s,;|~]*){2,}", text))
-
-
-def numbers(line: Line, expected: str, text: str | None = None, signed: bool = False) -> list[int]:
-    """Return the whole numbers listed in a line, or in the piece `text` of it.
-
-    They are set apart by spaces or by one of `,;|`, and may be in brackets or quotes.
-    `expected` describes a good record, for the message about a bad one.
-
-    >>> numbers(Line(1, "[0, 3, 6]"), "numbers"), numbers(Line(1, '"6";"7"'), "numbers")
-    ([0, 3, 6], [6, 7])
-    """
-    text = (line.text if text is None else text.strip()).rstrip(",; \t")
-    if text[:1] + text[-1:] in ("[]", "()", "{}", "||"):
-        text = text[1:-1].strip()
-    separator = next((each for each in _SEPARATORS if each in text), None)
-    fields = text.rstrip(f"{separator or ''} \t").split(separator) if text else []
-    if separator == "," and re.fullmatch(r"[1-9]\d{0,2}(?:,\d{3})++", text) and ",0" in text:
-        raise line.error(f"commas mark thousands here; expected {expected}")
-    return [
-        int(field)
-        if field.isdigit() and field.isascii() and len(field) <= MAX_DIGITS
-        else _unusual_number(line, field.strip(), expected, signed)
-        for field in fields
-    ]
-
-
-def _unusual_number(line: Line, field: str, expected: str, signed: bool) -> int:
-    # Spreadsheets write 7 as 7.0 or 7.00, but 7.000 may be seven thousand.
-    number = re.fullmatch(r"""(["']?) *([+-]?)([0-9]+)(?:\.00?)? *\1""", field)
-    if not number:
-        found = (
-            f"'{printable(field, 20)}' is not a whole number" if field else "a number is missing"
-        )
-        raise line.error(f"{found}; expected {expected}", max(0, line.text.find(field)))
-    require_at_most(len(number[3]), MAX_DIGITS, "digits in a number", line.number)
-    value = int(number[2] + number[3])
-    if value < 0 and not signed:
-        raise line.error(f"{printable(field, 20)} is negative; expected {expected}")
-    return value
+def _is_counting(digits: str) -> bool:
+    return digits in ("111222", "000111") or "0123456789".find(digits) in (0, 1)

@@ -1,21 +1,29 @@
 """An input on its way to a solver: bytes for a kernel, or plain text for the reader."""
 
 from unriddle._base.errors import LimitError
-from unriddle._base.limits import MAX_INPUT_BYTES
+from unriddle._base.limits import MAX_INPUT_BYTES, Budget
 
 
 class Text:
-    """One input. It is decoded when first read as text, and only once."""
+    """One input, and the budget for reading it. It is decoded when first needed, and only once."""
 
-    __slots__ = ("_plain", "_source")
+    __slots__ = ("_forms", "_source", "budget")
 
-    def __init__(self, source: str | bytes) -> None:
+    def __init__(self, source: str | bytes, budget: Budget | None = None) -> None:
         if not isinstance(source, (str, bytes)):
             kind = type(source).__name__
             raise TypeError(f"the input must be its text, as str or bytes, not {kind}")
         require_small_enough(len(source))
         self._source = source
-        self._plain: str | None = None
+        self._forms: dict[str, str] = {}
+        self.budget = budget or Budget()
+        self.budget.keep(len(source), "the input")
+
+    def within(self, budget: Budget) -> "Text":
+        """Return the same input, to be read under another budget."""
+        text = Text(self._source, budget)
+        text._forms = self._forms
+        return text
 
     def as_bytes(self) -> bytes:
         """Return the input as a kernel reads it. A kernel declines anything outside ASCII."""
@@ -24,23 +32,33 @@ class Text:
         return bytes(self._source)  # Cython refuses a subclass; plain bytes are not copied
 
     def plain(self) -> str:
-        """Return the input as the reader reads it, or raise InputError if it is no text."""
-        if self._plain is None:
-            from unriddle._input.decoding import plain_text
+        """Return the input as text, or raise InputError if it is none."""
+        if "plain" not in self._forms:
+            import unriddle._input.decoding as decoding
 
-            self._plain = plain_text(self._source)
-        return self._plain
+            self._forms["plain"] = decoding.plain_text(self._source, self.budget)
+        return self._forms["plain"]
+
+    def unwrapped(self) -> str:
+        """Return the text less the code round it, if it was copied from a program."""
+        if "unwrapped" not in self._forms:
+            import unriddle._input.unwrapping as unwrapping
+
+            self._forms["unwrapped"] = unwrapping.unwrapped(self.plain(), self.budget)
+        return self._forms["unwrapped"]
 
     def ends_mid_line(self) -> bool:
         """Tell whether the last line lacks its line end, as in a paste that was cut short."""
-        return not self.plain().rstrip(" \t").endswith(("\n", "```", "~~~"))
+        return not self.unwrapped().rstrip(" \t").endswith(("\n", "```", "~~~"))
 
 
 Source = str | bytes | Text  # what a public function takes
 
 
-def as_text(source: Source) -> Text:
-    return source if isinstance(source, Text) else Text(source)
+def as_text(source: Source, budget: Budget | None = None) -> Text:
+    if isinstance(source, Text):
+        return source.within(budget) if budget else source
+    return Text(source, budget)
 
 
 def require_small_enough(size: int) -> None:

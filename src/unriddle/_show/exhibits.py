@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from unriddle._base.errors import LimitError
+from unriddle._base.errors import LimitError, writing
 from unriddle._show.hints import Hint
 from unriddle._show.scripts import linked
 
@@ -37,7 +37,8 @@ class WebPage:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page, in place of any file of that name."""
-        Path(path).write_bytes(self.html.encode())
+        with writing(path):
+            Path(path).write_bytes(self.html.encode())
 
     def __repr__(self) -> str:
         return f"<page: {self._title}>"

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from unriddle._base.errors import InputError, MissingExtraError, printable
+from unriddle._base.errors import InputError, MissingExtraError, printable, writing
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -98,4 +98,5 @@ def picture_format(path: str, formats: tuple[str, ...] = STILL_FORMATS) -> str:
 
 
 def save(figure: "Figure", path: str) -> None:
-    figure.savefig(path, format=picture_format(path, FORMATS))
+    with writing(path):
+        figure.savefig(path, format=picture_format(path, FORMATS))

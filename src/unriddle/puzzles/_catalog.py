@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import TYPE_CHECKING
 
 from unriddle._base import feedback
@@ -25,6 +25,7 @@ _BY_NAME = {puzzle.name: puzzle for puzzle in PUZZLES} | {
     "{}-{}".format(*puzzle.day): puzzle for puzzle in PUZZLES if puzzle.day
 }
 _CHOICES = ", ".join(NAMES)
+_ANSWERS = 3  # lines of one number that may stand above an input: its answers, or a count
 _ENOUGH = 2_000  # characters of a first record that are enough to tell its puzzle
 
 
@@ -68,14 +69,18 @@ def identify(name: str | None, text: Text) -> AnyPuzzle:
 
 
 def with_hint(error: InputError, puzzle: AnyPuzzle, text: Text) -> InputError:
-    """Return the error, naming the other puzzle if the input looks like another's."""
-    if error.line is None:
+    """Return the error, naming its cause if that is another puzzle's input, or answers above."""
+    if error.line is None or isinstance(error, LimitError):
         return error
     try:
         lines = _first_records(text)
     except (InputError, LimitError):
         return error
     other = _recognised(lines)
+    if other is puzzle and _below_numbers(lines):
+        return lines[0].error(
+            f"a number alone, above {puzzle.name} input; if it is an answer or a count, delete it"
+        )
     if other is None or other is puzzle or other is not _owner(lines[-1].text):
         return error
     return InputError(
@@ -93,19 +98,39 @@ def hinting(puzzle: AnyPuzzle, text: Text) -> Iterator[None]:
 
 
 def _first_records(text: Text) -> "list[Line]":
-    from unriddle._input.reading import records
+    from unriddle._input.reading import records, without_lead_in
 
     # What is a title is for the puzzle's own reader to say.
     listening = feedback.listener.set(feedback.Listener())
     try:
-        return list(islice(records(text, _owner), 2))
+        try:
+            found = records(text, _owner)
+        except InputError:  # its only record may follow a lead-in
+            found = records(text, lambda line: _owner(without_lead_in(line)))
+        lines = list(islice(found, 2))
+        if lines[0].text.isdigit():
+            lines += islice(found, _ANSWERS)
+        return lines
     finally:
         feedback.listener.reset(listening)
 
 
+def _below_numbers(lines: "list[Line]") -> "list[Line]":
+    """Return the records below a few lines of one number, if all are of one puzzle."""
+    below = list(dropwhile(lambda line: line.text.isdigit(), lines))
+    owners = {_owner(line.text) for line in below}
+    few = 0 < len(lines) - len(below) <= _ANSWERS
+    return below if few and len(owners) == 1 and _fits(owners.pop(), below) else []
+
+
 def _recognised(lines: "list[Line]") -> AnyPuzzle | None:
+    lines = _below_numbers(lines) or lines
     puzzle = _owner(lines[0].text)
-    return None if puzzle and puzzle.one_line and len(lines) > 1 else puzzle
+    return puzzle if _fits(puzzle, lines) else None
+
+
+def _fits(puzzle: AnyPuzzle | None, lines: "list[Line]") -> bool:
+    return puzzle is not None and not (puzzle.one_line and len(lines) > 1)
 
 
 def _owner(record: str) -> AnyPuzzle | None:

@@ -41,11 +41,16 @@ class Request(Generic[A]):
     """`options` are the puzzle's own, checked; `stop` is the first limit met."""
 
     def __init__(self, puzzle: Puzzle[A, Any], text: Text, options: Mapping[str, Any]) -> None:
-        self.puzzle, self.text = puzzle, text
+        self.puzzle, self._text = puzzle, text
         self.options = check_options(puzzle.name, (*OPTIONS, *puzzle.options), options)
         self.item: int | None = self.options.pop("item", None)
         self._budget = pop_budget(self.options)
         self.stop: LimitError | None = None
+
+    @property
+    def text(self) -> Text:
+        """The input, with a budget of its own for one reading."""
+        return self._text.within(self.budget())
 
     def budget(self) -> Budget:
         """Start a budget for one piece of work, so that a stopped piece spoils no other."""

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from unriddle._input.reading import Line, numbers, records
+from unriddle._input.numbers import numbers
+from unriddle._input.reading import BLOCK, Body, Line, records
 from unriddle._input.text import Source, Text, as_text
 
 _EXPECTED = "a brick's two ends, such as 1,0,1~1,2,1"
@@ -15,6 +16,7 @@ _LABELS = r"^[A-Za-z][\w ]{0,40}: ?|(<-|\s#)(?!.{0,200}\d,-?\d+,-?\d)[^~]{0,200}
 # Two ends that keep their commas, with something else than `~` between them.
 _END = r"[(\[]? *(-?\d+ *, *-?\d+ *, *-?\d+) *[)\]]?"
 _OTHERWISE = rf"[(\[]?{_END}(?:\s+|\s?[;|]\s?| - | to |(?<=[)\]]),\s?){_END}[)\]]?,?"
+_BRICK_BYTES = 240
 _USUAL = re.compile("~".join([" ?" + ", ?".join(["(-?[0-9]{1,18})"] * 3) + " ?"] * 2))
 
 
@@ -36,7 +38,16 @@ def parse(text: Source) -> list[Brick]:
     >>> parse("1,2,1~1,0,1   <- A")
     [Brick(line=1, x1=1, y1=0, z1=1, x2=1, y2=2, z2=1)]
     """
-    return list(each_brick(as_text(text)))
+    text, bricks = as_text(text), []
+    for brick in each_brick(text):
+        bricks.append(brick)
+        if not len(bricks) % 10_000:
+            text.budget.hold(len(bricks) * _BRICK_BYTES, f"the bricks as far as line {brick.line}")
+    return bricks
+
+
+def body(text: Text) -> Body:
+    return Body(text, _holds_data)
 
 
 def each_brick(text: Text) -> Iterator[Brick]:
@@ -67,9 +78,11 @@ def _holds_data(text: str) -> object:
 
 
 def _ends(line: Line) -> list[int]:
-    text = re.sub(_LABELS, "", line.text).replace('"', " ").replace("->", "~")
-    if "~" not in text and (ends_apart := re.fullmatch(_OTHERWISE, " ".join(text.split()))):
-        text = "~".join(ends_apart.groups())
+    short = len(line.text) < BLOCK  # the patterns are slow, and no brick is so long
+    text = re.sub(_LABELS, "", line.text) if short else line.text
+    text = text.replace('"', " ").replace("->", "~")
+    if short and "~" not in text and (apart := re.fullmatch(_OTHERWISE, " ".join(text.split()))):
+        text = "~".join(apart.groups())
     if "~" not in text:
         listed = numbers(line, _EXPECTED, text, signed=True)
         if len(listed) != 6:

@@ -10,7 +10,7 @@ from unriddle._base.limits import Budget
 from unriddle._input.text import Source, Text, as_text
 from unriddle._native import kernels
 from unriddle.puzzles.bricks import _plain
-from unriddle.puzzles.bricks._parse import each_brick, parse, record_on
+from unriddle.puzzles.bricks._parse import body, each_brick, parse, record_on
 
 if TYPE_CHECKING:
     from unriddle.puzzles.bricks import _kernel, _reading_kernel
@@ -119,16 +119,23 @@ class Fall:
     def _on_kernel(self, keep_supports: bool) -> "_kernel.Settling | None":
         if not (_kernel and _reading_kernel):
             return None
-        data = self._text.as_bytes()
-        self._require_memory(_reading_kernel.occurrences(data, ord("~")), _BYTES_PER_BRICK)
-        if packed := _reading_kernel.read(data, self._tick):
-            self._lines = range(1, len(packed) // 48 + 1)
-        elif not (packed := self._read_tolerantly()):
+        packed = (
+            self._read_on_kernel(self._text.as_bytes(), 1)
+            or self._read_on_kernel((records := body(self._text)).as_bytes(), records.first_line)
+            or self._read_tolerantly()
+        )
+        if not packed:
             return None
         settling = _kernel.Settling(packed, self._tick)
         if overlap := settling.run(keep_supports):
             raise self._overlap_error(*overlap)
         return settling
+
+    def _read_on_kernel(self, data: bytes, first_line: int) -> bytearray | None:
+        self._require_memory(_reading_kernel.occurrences(data, ord("~")), _BYTES_PER_BRICK)
+        if packed := _reading_kernel.read(data, self._tick):
+            self._lines = range(first_line, first_line + len(packed) // 48)
+        return packed
 
     def _read_tolerantly(self) -> bytearray | None:
         packed, lines = array("q"), array("I")
@@ -138,7 +145,7 @@ class Fall:
             packed.extend((x1, y1, x2, y2, z1, z2))
             lines.append(line)
             if not len(lines) % 10_000:
-                self._budget.check()
+                self._require_memory(len(lines), _BYTES_PER_BRICK)
         self._lines = lines
         return bytearray(packed)
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 else:
     _quick_kernel = kernels.load("unriddle.puzzles.bricks._quick_kernel")
 
+_SMALL = 2**17  # bytes; the quick kernel takes no larger file
+
 
 class BricksAnswer(PartsAnswer):
     puzzle = "bricks"
@@ -29,12 +31,20 @@ class BricksAnswer(PartsAnswer):
         """The settled bricks in input order; none if a limit stopped the work."""
         from unriddle.puzzles.bricks._pile import Fall
 
-        return [] if self._verdicts else Fall(self._text, self._budget.renewed()).pile()
+        budget = self._budget.renewed()
+        return [] if self._verdicts else Fall(self._text.within(budget), budget).pile()
 
 
 def solve(text: Text, budget: Budget, part: int | None = None) -> BricksAnswer:
     answer = BricksAnswer(text, budget)
-    totals = _quick_kernel.solve(text.as_bytes()) if _quick_kernel else None
+    totals = None
+    if _quick_kernel:
+        data = text.as_bytes()
+        totals = _quick_kernel.solve(data)
+        if not totals and len(data) < _SMALL:
+            import unriddle.puzzles.bricks._parse as reader
+
+            totals = _quick_kernel.solve(reader.body(text).as_bytes())
     totals = totals or _any_pile(answer, text, budget, part)
     if part != 2:
         answer.part1 = totals[0]

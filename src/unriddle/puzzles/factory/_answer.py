@@ -44,7 +44,9 @@ class FactoryAnswer(PartsAnswer):
     puzzle = "factory"
     _counts = ("the fewest presses that set the lights", "the fewest presses that set the counters")
     _keys = (*PartsAnswer._keys, "machines")
-    _list_machines: Callable[[], list[MachineAnswer]]
+
+    def __init__(self, list_machines: Callable[[], list[MachineAnswer]]) -> None:
+        self._list_machines = list_machines
 
     @cached_property
     def machines(self) -> list[MachineAnswer]:

@@ -1,20 +1,25 @@
 """Solve any input, a machine at a time, and word what cannot be solved."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from itertools import groupby
+from typing import Any
 
 from unriddle._base.answer import PARTS, Verdict
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget, in_units
+from unriddle._input.reading import Body, Line
 from unriddle._input.text import Text
-from unriddle._native import kernels
 from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
-from unriddle.puzzles.factory._parse import Machine, each_machine, format_machine
-
-if TYPE_CHECKING:
-    from unriddle.puzzles.factory import _kernel
-else:
-    _kernel = kernels.load("unriddle.puzzles.factory._kernel")
+from unriddle.puzzles.factory._parse import (
+    Machine,
+    body,
+    each_machine,
+    format_machine,
+    machine_bytes,
+    machines_on,
+)
+from unriddle.puzzles.factory._runs import Run, kernel, note_repeats
 
 _ABSENT = Result(None)
 _WAITING = Result(None, Verdict("unknown", "a limit stopped the work before this machine"))
@@ -22,14 +27,19 @@ _UNPROVED = Verdict("unproved", "milp's presses are valid, but their optimality 
 _KERNEL_SIZE = 16  # more counters or buttons are not worth formatting for it
 _EXPONENTIAL = ("dp", "rref", "halving")
 _LINES_NAMED = 10
-_MACHINE_BYTES, _BUTTON_BYTES, _COUNTER_BYTES, _POSITION_BYTES = 400, 72, 40, 8
+_RUN_BYTES = 200
 
 Results = dict[int, list[Result]]  # by part, then by machine
 
 
-def solve_any(text: Text, budget: Budget, part: int | None, method: str) -> FactoryAnswer:
-    """Solve the input. Only the search has a time limit by default."""
-    machines, stop = _read(text, budget)
+def solve_any(
+    text: Text, budget: Budget, part: int | None, method: str, begun: Run | None
+) -> FactoryAnswer:
+    """Solve the input, going on from the kernel's run at its start, if it is to be used.
+
+    Only the search has a time limit by default.
+    """
+    runs, machines, stop = _read(text, budget, begun)
     results = {
         1: [_WAITING if part != 2 and each.lights else _ABSENT for each in machines],
         2: [_WAITING if part != 1 else _ABSENT] * len(machines),
@@ -37,37 +47,82 @@ def solve_any(text: Text, budget: Budget, part: int | None, method: str) -> Fact
     try:
         if stop:
             raise stop
-        if (
-            _kernel and method == "auto"
-        ):  # all the easy machines first, so that a hard one cannot hide them
+        if begun:  # all the easy machines first, so that a hard one cannot hide them
             for index, machine in enumerate(machines):
                 budget.tick("solving", index, len(machines), "machines")
                 _try_kernel(machine, index, results)
         if any(_WAITING in each for each in results.values()):
             _search(machines, results, method, budget.open_ended())
     except LimitError as error:
-        error.partial = _answer(machines, results, part, error)
+        error.partial = answer = _answer(runs, machines, results, part, error)
+        if stop and not machines:
+            answer.part1 = answer.part2 = None
+            answer._stopped_by(error, part)
         raise
-    return _answer(machines, results, part, None)
+    return _answer(runs, machines, results, part, None)
 
 
-def _read(text: Text, budget: Budget) -> tuple[list[Machine], LimitError | None]:
-    """Return the machines; or the first of them, and the limit that stopped the reading."""
-    machines, size = [], 0
-    for machine in each_machine(text):
-        machines.append(machine)
-        size += _MACHINE_BYTES + _COUNTER_BYTES * len(machine.targets)
-        size += sum(_BUTTON_BYTES + _POSITION_BYTES * len(each) for each in machine.buttons)
-        try:
+def _read(
+    text: Text, budget: Budget, begun: Run | None
+) -> tuple[list[Run], list[Machine], LimitError | None]:
+    """Return the runs that the kernel took, the other machines, and any limit that stopped this."""
+    runs: list[Run] = []
+    machines: list[Machine] = []
+    size, line = 0, 1
+    try:
+        for each in _runs_and_machines(text, budget, begun):
+            line = each.line
+            if isinstance(each, Run):
+                runs.append(each)
+                size += _RUN_BYTES
+            else:
+                machines.append(each)
+                size += machine_bytes(each)
             budget.check()
             # Finding the computer's memory costs more than a small file.
             if size > 2**20 and size > (allowed := budget.memory()):
-                message = f"stopped at the memory limit of {in_units(allowed)}"
+                message = f"stopped at the memory limit of {in_units(allowed + budget.kept)}"
                 raise LimitError(message, option="memory_limit")
-        except LimitError as error:
-            reason = f"{error}, after reading as far as line {machine.line}"
-            return machines, LimitError(reason, option=error.option)
-    return machines, None
+    except LimitError as error:
+        if not error.option:
+            raise
+        reason = f"{error}, after reading as far as line {line}"
+        return runs, machines, LimitError(reason, option=error.option)
+    return runs, machines, None
+
+
+def _runs_and_machines(text: Text, budget: Budget, begun: Run | None) -> Iterator[Run | Machine]:
+    """Yield the kernel's runs and the machines between them, so that only those are parsed."""
+    records, found = body(text), False
+    data = records.as_bytes()
+    note_repeats(data)
+    if begun:
+        budget.keep(len(data), "the input's records")
+        for kind, group in groupby(_runs_and_lines(records, data, budget, begun), type):
+            alike: Iterator[Any] = group
+            for each in alike if kind is Run else machines_on(alike):
+                found = True
+                yield each
+    if not found:
+        yield from each_machine(text)
+
+
+def _runs_and_lines(records: Body, data: bytes, budget: Budget, begun: Run) -> Iterator[Run | Line]:
+    number = records.first_line
+    # What the kernel has done still stands, unless decoding has changed those lines.
+    done = number == 1 and begun.count and data.startswith(begun.data[: begun.end])
+    run = begun if done else Run(data, 0, number, begun.part).extend(budget)
+    while True:
+        if run.count:
+            yield run
+        if run.end == len(data):
+            return
+        number += run.count
+        end = data.find(b"\n", run.end) + 1 or len(data)
+        yield from records.lines_between(run.end, end, number)
+        if not (number := number + 1) % 1_000:
+            budget.tick("reading", end, len(data), "B")
+        run = Run(data, end, number, begun.part).extend(budget)
 
 
 def _try_kernel(machine: Machine, index: int, results: Results) -> None:
@@ -79,7 +134,7 @@ def _try_kernel(machine: Machine, index: int, results: Results) -> None:
     for part in (1, 2):
         if results[part][index] is _WAITING:
             witnesses: list[tuple[Witness, Witness]] = []
-            if _kernel.solve(data, 0, len(data), part, witnesses)[0] == len(data):
+            if kernel.solve(data, 0, len(data), part, witnesses)[0] == len(data):
                 results[part][index] = Result(witnesses[0][part - 1])
 
 
@@ -126,27 +181,30 @@ def _stopped(error: LimitError, method: str | None) -> Result:
 
 
 def _answer(
-    machines: list[Machine], results: Results, part: int | None, stop: LimitError | None
+    runs: list[Run],
+    machines: list[Machine],
+    results: Results,
+    part: int | None,
+    stop: LimitError | None,
 ) -> FactoryAnswer:
-    answer = FactoryAnswer()
     lines = [machine.line for machine in machines]
+    answer = FactoryAnswer(partial(_list_machines, runs, lines, results))
     verdicts = {}
-    for name, found in zip(PARTS, results.values(), strict=True):
+    for name, (number, found) in zip(PARTS, results.items(), strict=True):
         verdict = _verdict(lines, found, stop)
         if verdict:
             verdicts[name] = verdict
         totals = [sum(result.presses) for result in found if result.presses is not None]
-        if len(totals) == len(machines):
-            setattr(answer, name, sum(totals))
+        if len(totals) == len(machines) and part in (None, number):
+            setattr(answer, name, sum(totals) + sum(run.totals()[number - 1] or 0 for run in runs))
     unlit = [machine.line for machine in machines if not machine.lights]
     impossible = "part1" in verdicts and verdicts["part1"].status == "impossible"
     if unlit and part != 2 and not impossible:
-        if len(unlit) < len(machines) or (stop and part == 1):
+        if runs or len(unlit) < len(machines) or (stop and part == 1):
             verdicts["part1"] = Verdict("absent", f"line {unlit[0]}: the machine has no lights")
         elif part == 1:
             verdicts["part1"] = Verdict("absent", "the input gives no lights")
     answer._verdicts = verdicts
-    answer._list_machines = partial(_list_machines, lines, results)
     return answer
 
 
@@ -173,5 +231,7 @@ def _verdict(lines: list[int], found: list[Result], stop: LimitError | None) -> 
     return Verdict("unknown" if unknown else "unproved", next(stopped, str(stop)))
 
 
-def _list_machines(lines: list[int], results: Results) -> list[MachineAnswer]:
-    return list(map(record, lines, results[1], results[2]))
+def _list_machines(runs: list[Run], lines: list[int], results: Results) -> list[MachineAnswer]:
+    machines = [machine for run in runs for machine in run.machines()]
+    machines += map(record, lines, results[1], results[2])
+    return sorted(machines, key=lambda machine: machine.line)

@@ -1,13 +1,14 @@
 """Read and write machines: `[.##.] (3) (1,3) (2) (2,3) (0,2) (0,1) {3,5,4,7}`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from unriddle._base.errors import printable
 from unriddle._base.limits import require_at_most
-from unriddle._input.reading import Line, numbers, records
+from unriddle._input.numbers import numbers
+from unriddle._input.reading import Body, Line
 from unriddle._input.text import Source, Text, as_text
 
 MAX_BUTTONS = 1_000
@@ -33,14 +34,37 @@ def parse(text: Source) -> list[Machine]:
     >>> parse("[.#] (0) (0,1) {3,2}")
     [Machine(line=1, lights=(False, True), buttons=((0,), (0, 1)), targets=(3, 2))]
     """
-    return list(each_machine(as_text(text)))
+    text, machines, size = as_text(text), [], 0
+    for machine in each_machine(text):
+        machines.append(machine)
+        size += machine_bytes(machine)
+        if size > 2**20:
+            text.budget.hold(size, f"the machines as far as line {machine.line}")
+    return machines
+
+
+def machine_bytes(machine: Machine) -> int:
+    positions = sum(map(len, machine.buttons))
+    return 400 + 72 * len(machine.buttons) + 40 * len(machine.targets) + 8 * positions
+
+
+def body(text: Text) -> Body:
+    return Body(text, _holds_data)
 
 
 def each_machine(text: Text) -> Iterator[Machine]:
     """Do as `parse`, a machine at a time."""
+    records, machine = body(text), None
+    for machine in machines_on(records.lines()):
+        yield machine
+    if machine is None:
+        raise next(records.lines()).error(f"expected {_EXPECTED}")
+
+
+def machines_on(lines: Iterable[Line]) -> Iterator[Machine]:
     pieces: list[tuple[Line, str]] = []
     previous = None
-    for line, piece in _pieces(text):
+    for line, piece in _pieces(lines):
         if pieces and piece[0] == "[":
             break  # the machine before has no counters
         if piece[0] == "{" and not pieces and line is previous:
@@ -83,21 +107,17 @@ def _holds_data(text: str) -> object:
     return re.search(f"{lights}|{buttons}|{counters}", text)
 
 
-def _pieces(text: Text) -> Iterator[tuple[Line, str]]:
-    """Yield each bracketed piece of the input, with its line."""
-    found = False
-    for line in records(text, _holds_data):
+def _pieces(lines: Iterable[Line]) -> Iterator[tuple[Line, str]]:
+    """Yield each bracketed piece, with its line."""
+    for line in lines:
         position = 0
         while position < len(line.text):
             match = _PIECE.match(line.text, position)
             if not match:
                 raise line.error(_fault(line.text[position:].lstrip(" \t,;")), around=position)
             if match[1]:
-                found = True
                 yield line, match[1]
             position = match.end()
-    if not found:
-        raise line.error(f"expected {_EXPECTED}")
 
 
 def _fault(rest: str) -> str:

@@ -3,12 +3,14 @@
 import re
 
 from unriddle._base import feedback
-from unriddle._input.reading import NUMBER_WORD, Line, numbers, records, unquoted
-from unriddle._input.text import Source, as_text
+from unriddle._input.numbers import NUMBER_BYTES, NUMBER_WORD, numbers
+from unriddle._input.reading import Line, note_thousands, records, unquoted
+from unriddle._input.text import Source, Text, as_text
 
 _EXPECTED = "starting numbers such as 0,3,6"
-_INTRODUCTION = r"[a-z ]{0,20}(input (is|was):?|(start[a-z]*|numbers) *[:=])"
+_INTRODUCTION = r"[a-z ]{0,20}(input (is|was)( still)?:?|(start[a-z]*|numbers) *[:=])"
 _LEAD_IN = rf"(?i){_INTRODUCTION}|[a-z][\w ]{{0,40}}[:=](?=.*\d([,;]| +[,;\d]))"
+_CALL = r"[A-Za-z][\w.]{0,20}(?:!|\()(\[.*\])\)?;?"  # as `np.array([0, 3, 6])`
 
 
 def parse(text: Source) -> list[int]:
@@ -20,23 +22,61 @@ def parse(text: Source) -> list[int]:
     [0, 3, 6]
     """
     text = as_text(text)
-    lines = list(records(text, _holds_data))
-    pieces = [line.text for line in lines]
-    if pieces[0][0].isalpha() and (lead_in := re.match(_LEAD_IN, pieces[0])):
-        pieces[0] = unquoted(pieces[0][lead_in.end() :].strip().removesuffix("."))
-    pieces[-1] = pieces[-1].removesuffix(".")
-    if pieces[0].startswith("[") and pieces[-1].endswith("]"):
-        pieces[0] = pieces[0][1:]
-        pieces[-1] = pieces[-1][:-1]
-    elif pieces[-1].endswith(","):
+    lines = records(text, _holds_data)
+    first = line = next(lines)
+    second = following = next(lines, None)
+    piece = _without_label(first.text)
+    bracketed = piece.startswith("[") and "]" not in piece and second is not None
+    piece = piece[bracketed:]
+    starts: list[int] = []
+    count, one_a_line, wrapped, like_a_grid = 0, True, True, len(first.text) >= 5
+    while True:
+        if following is None:
+            piece = _last_piece(line, piece, bracketed, text)
+        else:
+            wrapped &= line.text.endswith((",", "[")) or following.text == "]"
+        row = numbers(line, _EXPECTED, piece)
+        if starts:
+            starts += row
+        else:
+            starts = row  # a long line's list is not copied
+        count += 1
+        one_a_line &= len(row) <= 1
+        like_a_grid &= line.text.isdigit() and len(line.text) == len(first.text)
+        if not count % 10_000 or line.budget:
+            text.budget.hold(len(starts) * NUMBER_BYTES, f"the numbers up to line {line.number}")
+        if following is None:
+            break
+        line, piece, following = following, following.text, next(lines, None)
+    if not starts:
+        raise first.error(f"expected {_EXPECTED}")
+    if second and not (wrapped or one_a_line):
+        raise second.error(f"a second list; expected one line of {_EXPECTED}, or one a line")
+    if like_a_grid and count >= 3:
+        raise first.error(f"this is a grid of digits; expected {_EXPECTED}, with commas")
+    note_thousands(text)
+    return starts
+
+
+def _without_label(first: str) -> str:
+    if first[0].isalpha() and (lead_in := re.match(_LEAD_IN, first)):
+        first = unquoted(first[lead_in.end() :].strip().removesuffix("."))
+    call = re.fullmatch(_CALL, first)
+    return call[1] if call else first
+
+
+def _last_piece(line: Line, piece: str, bracketed: bool, text: Text) -> str:
+    """Return the last line's numbers, less a full stop or the bracket that ends the list."""
+    piece = piece.removesuffix(".")
+    if bracketed:
+        if not piece.rstrip(";").endswith("]"):
+            raise line.error(f"the list is never closed; was it cut short? Expected {_EXPECTED}")
+        return piece.rstrip(";")[:-1]
+    if piece.endswith(","):
         if text.ends_mid_line():
-            raise lines[-1].error(f"it stops at a comma; was it cut short? Expected {_EXPECTED}")
-        feedback.note(f"line {lines[-1].number} ends in a comma; check that it was not cut short")
-    rows = [numbers(line, _EXPECTED, piece) for line, piece in zip(lines, pieces, strict=True)]
-    if not any(rows):
-        raise lines[0].error(f"expected {_EXPECTED}")
-    _require_one_game(lines, rows)
-    return [number for row in rows for number in row]
+            raise line.error(f"it stops at a comma; was it cut short? Expected {_EXPECTED}")
+        feedback.note(f"line {line.number} ends in a comma; check that it was not cut short")
+    return piece
 
 
 def _holds_data(text: str) -> object:
@@ -46,15 +86,3 @@ def _holds_data(text: str) -> object:
         r"|[,;]\d|\d[,;]\S|[,;] *\d+ *[,;]|(\s\d+){3}|^\w+(\s\d+){2}$",
         text,
     )
-
-
-def _require_one_game(lines: list[Line], rows: list[list[int]]) -> None:
-    wrapped = all(line.text.endswith((",", "[")) for line in lines[:-2]) and (
-        len(lines) < 2 or lines[-2].text.endswith(",") or lines[-1].text == "]"
-    )
-    if not wrapped and any(len(row) > 1 for row in rows):
-        raise lines[1].error(f"a second list; expected one line of {_EXPECTED}, or one a line")
-    width = len(lines[0].text)
-    alike = all(line.text.isdigit() and len(line.text) == width for line in lines)
-    if alike and len(lines) >= 3 and width >= 5:
-        raise lines[0].error(f"this is a grid of digits; expected {_EXPECTED}, with commas")

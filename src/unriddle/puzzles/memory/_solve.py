@@ -1,13 +1,14 @@
 """Choose the route for a game, and word the answer."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, count, islice
 from typing import TYPE_CHECKING
 
 from unriddle._base.answer import PartsAnswer, parts_asked
-from unriddle._base.errors import LimitError, OptionError
+from unriddle._base.errors import LimitError, OptionError, OptionLimitError
 from unriddle._base.feedback import option
-from unriddle._base.limits import Budget, require_at_most
+from unriddle._base.limits import Budget
+from unriddle._input.numbers import NUMBER_BYTES
 from unriddle._input.text import Text
 from unriddle._native import kernels
 from unriddle.puzzles.memory._parse import parse
@@ -22,6 +23,8 @@ else:
     _kernel = kernels.load("unriddle.puzzles.memory._kernel")
 
 _SLICE = 2**20  # turns between looks at the clock
+_STARTS_SLICE = 2**17
+_ENTRY_BYTES = 140  # in a dict, at its largest as it grows
 _INSTANT = 10_000  # turns that are answered even when a later one is refused
 # Measured: the kernel's tables take 1.19 bytes a turn and its links 0.3; a dict takes about 14.
 _BYTES_PER_100_TURNS = 155 if _kernel else 1_600
@@ -52,10 +55,11 @@ def solve(
         raise OptionError(
             f"{option('turns')} takes the place of the two parts, so leave out {option('part')}"
         )
-    starts = parse(text)
     parts = {} if turns else {PART_TURNS[name]: name for name in parts_asked(part)}
     answer = MemoryAnswer(dict.fromkeys(turns or parts))
     try:
+        starts = parse(text)
+        budget.keep(len(starts) * NUMBER_BYTES, "the starting numbers")
         for turn, number in _numbers_said(starts, sorted(answer.turns), budget):
             answer.turns[turn] = number
             if parts:
@@ -73,12 +77,19 @@ def _numbers_said(starts: list[int], turns: list[int], budget: Budget) -> Iterat
     last = max(turns, default=0)
     if last > _INSTANT:
         try:
+            if last > MAX_TURN:  # first, since no memory limit would let it through
+                raise OptionLimitError(
+                    f"{option('turns')} {last:,} is over the limit of {MAX_TURN:,} turns, "
+                    "which no option raises"
+                )
             budget.require_memory(last * _BYTES_PER_100_TURNS // 100, f"turn {last:,}")
-            require_at_most(last, MAX_TURN, "turns")
         except LimitError:
             yield from _numbers_said(starts, [turn for turn in turns if turn <= _INSTANT], budget)
             raise
-    advance = _on_kernel(starts, last) if _kernel else _plainly(starts)
+    if last <= len(starts):
+        yield from ((turn, starts[turn - 1]) for turn in turns)
+        return
+    advance = _on_kernel(starts, last, budget) if _kernel else _plainly(starts, budget)
     reached = len(starts)
     for turn in turns:
         if turn <= len(starts):
@@ -92,17 +103,35 @@ def _numbers_said(starts: list[int], turns: list[int], budget: Budget) -> Iterat
         reached = turn
 
 
-def _plainly(starts: list[int]) -> Advance:
-    numbers = islice(game(starts), len(starts), None)
+def _plainly(starts: list[int], budget: Budget) -> Advance:
+    numbers = game(chain.from_iterable(each for _, each in _in_slices(starts, budget)))
+    numbers = islice(numbers, len(starts), None)
     return lambda turn, until: next(islice(numbers, until - turn - 1, None))
 
 
-def _on_kernel(starts: list[int], last: int) -> Advance:
+def _in_slices(starts: list[int], budget: Budget) -> Iterator[tuple[int, list[int]]]:
+    """Yield the starting numbers a slice at a time, each with its first turn."""
+    for done in range(0, len(starts), _STARTS_SLICE):
+        if done:
+            budget.tick("starting", done, len(starts), "numbers")
+        yield done + 1, starts[done : done + _STARTS_SLICE]
+
+
+def _on_kernel(starts: list[int], last: int, budget: Budget) -> Advance:
     state = _kernel.Game(last)
-    for start, turn in {start: turn for turn, start in enumerate(starts, 1)}.items():
+    last_said: dict[int, int] = {}
+    for first_turn, numbers in _in_slices(starts[:-1], budget):
+        last_said.update(zip(numbers, count(first_turn)))
+        if first_turn > 1:
+            tables = last * _BYTES_PER_100_TURNS // 100
+            budget.require_memory(tables + len(last_said) * _ENTRY_BYTES, "the starting numbers")
+    at, number = len(starts) + 1, len(starts) - last_said.get(starts[-1], len(starts))
+    last_said[starts[-1]] = len(starts)
+    for done, (start, turn) in enumerate(last_said.items(), 1):
         if start < last:  # no gap between turns is as large, so the others never recur
             state.remember(start, turn)
-    at, number = len(starts) + 1, next(islice(game(starts), len(starts), None))
+        if not done % _STARTS_SLICE:
+            budget.check()
 
     def advance(_: int, until: int) -> int:
         nonlocal at, number

@@ -4,11 +4,17 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from unriddle._base import feedback
+from unriddle._base.errors import OptionLimitError, TooManyDimensionsError
 from unriddle._base.options import Option, one_of, switch, whole_number
 
 MAX_DIMENSIONS = 4
 USUAL_STEPS = 100
 USUAL_BASE = 10
+
+
+class _TooManySidesError(OptionLimitError, TooManyDimensionsError):
+    pass
 
 
 def _sides(value: Any) -> tuple[int, ...]:
@@ -18,7 +24,12 @@ def _sides(value: Any) -> tuple[int, ...]:
         sides = tuple(map(whole_number(1), value if isinstance(value, Iterable) else [value]))
     except ValueError:
         sides = ()
-    if not 1 <= len(sides) <= MAX_DIMENSIONS:
+    if len(sides) > MAX_DIMENSIONS:
+        raise _TooManySidesError(
+            f"{feedback.option('shape')} has {len(sides)} sides, "
+            f"over the limit of {MAX_DIMENSIONS} dimensions"
+        )
+    if not sides:
         raise ValueError(f"1 to {MAX_DIMENSIONS} sides of 1 or more, such as 10x10 or 4x4x4")
     return sides
 

@@ -7,14 +7,18 @@ from itertools import chain
 from math import prod
 from typing import Any, NamedTuple
 
-from unriddle._base.errors import InputError, printable
+from unriddle._base.errors import InputError, TooManyDimensionsError, printable
 from unriddle._base.feedback import option
-from unriddle._input.reading import Line, numbers, records
+from unriddle._base.limits import Budget
+from unriddle._input.numbers import NUMBER_BYTES, numbers
+from unriddle._input.reading import Body, Line, records
 from unriddle._input.text import Text
+from unriddle.puzzles.octopus import _slips
 from unriddle.puzzles.octopus._options import MAX_DIMENSIONS, USUAL_BASE
 from unriddle.puzzles.octopus._rules import Cells, Rules, require_few_enough
 
 _EXPECTED = "a row such as 5483143223, or whole numbers with separators"
+_FEW_CELLS = 2**20  # are not held against the budget
 _DIGITS = b"0123456789"
 _VALUES = bytes.maketrans(_DIGITS, bytes(range(10)))
 # What a program writes before and after its lists: `grid = np.array(` and `, dtype=int8);`
@@ -38,7 +42,13 @@ def read(text: Text, shape: tuple[int, ...] | None = None, **more: Any) -> tuple
     base = more.get("base", USUAL_BASE)
     if shape:
         require_few_enough(prod(shape))
-    cells, found = _clean(text, base) or _tolerant(text, base, rectangular=not shape)
+    cells, found = (
+        _clean(text.as_bytes(), base, text.budget)
+        or _clean(body(text).as_bytes(), base, text.budget)
+        or _tolerant(text, base, rectangular=not shape)
+    )
+    if not shape:
+        _slips.note_doubt(cells, found)
     if shape and prod(shape) != len(cells):
         raise InputError(
             f"the input has {len(cells):,} cells, "
@@ -47,9 +57,14 @@ def read(text: Text, shape: tuple[int, ...] | None = None, **more: Any) -> tuple
     return cells, Rules(shape or found, **more)
 
 
-def _clean(text: Text, base: int) -> tuple[Cells, tuple[int, ...]] | None:
+def body(text: Text) -> Body:
+    return Body(text, _holds_data)
+
+
+def _clean(data: bytes, base: int, budget: Budget) -> tuple[Cells, tuple[int, ...]] | None:
     """Read equal rows of digits with no object for a row or a cell, or return None."""
-    data = text.as_bytes()
+    if len(data) > _FEW_CELLS:
+        budget.hold(2 * len(data), "the cells")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n")
     if data.translate(None, _DIGITS[:base] + b"\n"):
@@ -66,6 +81,7 @@ def _clean(text: Text, base: int) -> tuple[Cells, tuple[int, ...]] | None:
 def _tolerant(text: Text, base: int, rectangular: bool) -> tuple[Cells, tuple[int, ...]]:
     lines = records(text, _holds_data)
     first = next(lines)
+    _slips.refuse_row_labels(first)
     lists = _Lists(base)
     if opening := re.match(_OPENING, first.text):
         rows = lists.rows(first, opening.end(), lines)
@@ -77,17 +93,20 @@ def _tolerant(text: Text, base: int, rectangular: bool) -> tuple[Cells, tuple[in
     for line, row in rows:
         cells.extend(row)
         require_few_enough(len(cells), line.number)
+        if len(cells) > _FEW_CELLS or line.budget:
+            text.budget.hold(len(cells) * (3 if base <= 256 else NUMBER_BYTES), "the cells")
         widths[len(row)] += 1
         first_of_width.setdefault(len(row), line)
     if not cells:
         raise first.error(f"there are no cells; expected {_EXPECTED}")
-    width = widths.most_common(1)[0][0]  # so that a damaged first row takes the blame itself
+    # A damaged first row takes the blame itself, and so do answers above a few rows.
+    width = max(widths, key=lambda each: (widths[each], each if len(widths) > 2 else 0))
     for other, odd_line in first_of_width.items():
         if rectangular and other != width:
-            cut_short = "; was the input cut short?" if other < width and odd_line is line else ""
+            cause = _slips.why_ragged(other, width, odd_line is first, odd_line is line)
             raise odd_line.error(
                 f"a row of length {other:,}; expected {width:,} cells, "
-                f"as on line {first_of_width[width].number}{cut_short}"
+                f"as on line {first_of_width[width].number}{cause}"
             )
     layers = lists.layers()
     shape = (*layers, widths.total() // prod(layers), width)
@@ -110,7 +129,7 @@ def _cells(line: Line, text: str, base: int) -> Cells:
     digits = text.rstrip(" \t,;") if base <= 10 else text
     if digits.isascii() and digits.isdigit():
         return _below_base(line, digits.encode().translate(_VALUES), base)
-    if not re.search(r"[\s,;|]", digits) and (slip := re.search(r"[^0-9]", digits)):
+    if not re.search(r"[\s,;|]|\.0+[eE]", digits) and (slip := re.search(r"[^0-9]", digits)):
         around = line.text.find(digits) + slip.start()
         raise line.error(f"'{printable(slip[0])}' is not a digit; expected {_EXPECTED}", around)
     return _below_base(line, numbers(line, _EXPECTED, text), base)
@@ -120,7 +139,7 @@ def _below_base(line: Line, cells: Cells, base: int) -> Cells:
     if cells and (highest := max(cells)) >= base:
         raise line.error(
             f"a cell holds {printable(str(highest), 20)}; expected 0 to {base - 1} in base {base} "
-            f"({option('base')} sets another)",
+            f"({option('base')} sets another){_slips.why_too_high(cells, base)}",
             around=line.text.find(str(highest)),
         )
     return cells
@@ -164,7 +183,7 @@ class _Lists:
         if sides and self._items[0] > 1:  # several lists with no brackets round them all
             sides.insert(0, self._items[0])
         if len(sides) >= MAX_DIMENSIONS:
-            raise InputError(
+            raise TooManyDimensionsError(
                 f"the lists nest too deep; expected {MAX_DIMENSIONS} dimensions at most"
             )
         return tuple(sides[:-1])
@@ -173,7 +192,8 @@ class _Lists:
         if self._pieces:
             raise line.error("a cell beside a list; expected lists of equal depth", position)
         if len(self._open) == MAX_DIMENSIONS:
-            raise line.error(f"too many brackets; expected {MAX_DIMENSIONS} deep at most", position)
+            problem = f"too many brackets; expected {MAX_DIMENSIONS} deep at most"
+            raise TooManyDimensionsError(str(line.error(problem, position)), line.number)
         self._open.append(_CLOSERS[bracket])
         self._items.append(0)
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 else:
     _quick_kernel = kernels.load("unriddle.puzzles.octopus._quick_kernel")
 
+_USUAL_BYTES = 109  # ten rows of ten
+_SMALL = 2**12  # bytes that may be such a grid in its wrapping
 _FEW_STEPS = 1_000  # a count this short is work of known length, not a search
 _GRACE_SECONDS = 2  # past the time limit, in which such a count may still finish
 
@@ -34,7 +36,7 @@ class OctopusAnswer(PartsAnswer):
 
 def solve(text: Text, budget: Budget, part: int | None = None, **options: Any) -> OctopusAnswer:
     answer = OctopusAnswer()
-    if _quick_kernel and not options and (found := _quick_kernel.solve(text.as_bytes(), part or 0)):
+    if _quick_kernel and not options and (found := _on_quick_kernel(text, part or 0)):
         if part != 2:
             answer.part1 = found[0]
         if part != 1:
@@ -48,6 +50,22 @@ def solve(text: Text, budget: Budget, part: int | None = None, **options: Any) -
         answer._stopped_by(error, part)
         raise
     return answer
+
+
+def _on_quick_kernel(text: Text, part: int) -> tuple[int, int, int] | None:
+    """Solve a grid of at most 10x10, however wrapped. The reader may doubt a smaller one."""
+    data = text.as_bytes()
+    found = _quick_kernel.solve(data, part)
+    if (found and len(data) >= _USUAL_BYTES) or len(data) > _SMALL:
+        return found
+    import unriddle.puzzles.octopus._parse as reader
+
+    if not found:
+        data = reader.body(text).as_bytes()
+        found = _quick_kernel.solve(data, part)
+    if found and len(data) < _USUAL_BYTES:
+        reader.read(text)
+    return found
 
 
 def _solve_any_grid(
