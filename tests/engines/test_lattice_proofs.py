@@ -128,3 +128,19 @@ def test_many_short_rows_are_left_to_the_tree_first():
     columns = [Column(f"x{at}", 0, None, True) for at in range(50)]
     rows = [Row("r", {at: 50, at + 1: -50, at + 2: 2}, 7, None) for at in range(30)]
     assert _models.prospects(Problem(columns, rows, {0: 1})) == "fair"
+
+
+def test_a_region_that_is_thin_by_a_hair_has_its_one_point_listed():
+    hair, weights = Fraction(1, 10**15), [-13421846, -300412475, -429781090, -538576958]
+    nearly = [weight + way * hair for weight, way in zip(weights, [-1, 0, 1, -1], strict=True)]
+    costs = [1 + way * hair for way in (2, -2, -1, -1)]
+    rows = [
+        Row("r", sparse(weights), 2564384736, None),
+        Row("s", sparse([-808929884, -762643044, -736004037, 632175812]), None, 3350802306 + hair),
+        Row("t", sparse(nearly), 2564384738 + 2 * hair, None),
+        Row("optimum", sparse(costs), -8 + 4 * hair, -8 + 4 * hair),
+    ]
+    ends = [(-3, -1), (-4, -2), (-3, -2), (-2, 0)]
+    problem = Problem([Column("x", *each, True) for each in ends], rows)
+    points = map(list, product(*(range(low, high + 1) for low, high in ends)))
+    assert list(_models.solutions(problem, Budget(20))) == list(filter(problem.admits, points))

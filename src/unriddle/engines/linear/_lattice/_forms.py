@@ -132,9 +132,13 @@ def _reduction(drifts: Any, widths: Any, scale: Any, budget: Budget) -> Any:
     identity = [[int(row == column) for column in range(count)] for row in range(count)]
     change, penalty = fmpz_mat(identity), _STEP
     drifts = fmpz_mat([row for row in drifts.transpose().tolist() if any(row)] or [[0] * count])
+    # A round sees some more bits of the widths. Rounding could keep it going for ever.
+    rounds = 2 + max(each.bit_length() for each in (scale, *widths.entries())) // 16
     while True:
+        budget.check()
         rounded = [
-            [int(each * _STEP // scale) for each in row] for row in (change * widths).tolist()
+            [int((2 * _STEP * each + scale) // (2 * scale)) for each in row]
+            for row in (change * widths).tolist()
         ]
         heavy = penalty * (1 + max(max(map(abs, row)) for row in rounded))
         parts = zip(identity, rounded, (change * drifts.transpose()).tolist(), strict=True)
@@ -143,5 +147,7 @@ def _reduction(drifts: Any, widths: Any, scale: Any, budget: Budget) -> Any:
         change = fmpz_mat([row[:count] for row in rows]) * change
         if any(any(row[-drifts.nrows() :]) for row in rows[: count - endless]):
             penalty *= penalty
-        elif all(abs(entry) < _STEP >> 16 for row in rows for entry in row[:count]):
+            continue
+        rounds -= 1
+        if not rounds or all(abs(entry) < _STEP >> 16 for row in rows for entry in row[:count]):
             return change
