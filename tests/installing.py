@@ -66,6 +66,8 @@ def try_route(python, route, sdist, folder):
         moves = [case["moves"] for case in answer.get("cases", [])]
         if (moves or [answer["part1"], answer["part2"]]) != EXPECTED[puzzle]:
             sys.exit(f"{route}: wrong answer to {puzzle}: {printed}")
+        # A page is joined from the scripts and styles that were installed, or fails.
+        run(programs / "unriddle", "explore", puzzle, "-", input=text, cwd=folder)
     versions = (run(programs / name, "--version").strip() for name in ("python", "unriddle"))
     print(route, *versions, "five puzzles solved", sep=": ", flush=True)
 

@@ -26,8 +26,11 @@ function search(/** @type {Baskets} */ start) {
   return { columns, end: "exhausted" };
 }
 
-/** @param {Found[][]} columns */
-function drawGraph(columns) {
+/**
+ * @param {Found[][]} columns
+ * @param {Found[]} path to mark
+ */
+function drawGraph(columns, path) {
   const states = columns.flat();
   const letters = Math.max(...states.map(({ baskets }) => nameOf(baskets).length));
   const wide = letters > LONGEST_LABEL ? 22 : 7 * letters + 18;
@@ -44,6 +47,7 @@ function drawGraph(columns) {
     const [left, right] = [x(from) + wide / 2, x(to) - wide / 2];
     const bend = (left + right) / 2;
     const d = `M${left} ${y(from)}C${bend} ${y(from)} ${bend} ${y(to)} ${right} ${y(to)}`;
+    if (path.includes(from) && path.includes(to)) return svg("path", { d, class: "way" });
     return svg("path", { d, class: to.parent === from ? "first" : "again" });
   };
   const groups = states.map((found) => {
@@ -68,14 +72,18 @@ function drawGraph(columns) {
   return { drawing, groups, heads, x };
 }
 
-/** @param {Baskets} start */
-export function graphCard(start) {
-  const { columns, end } = search(start);
+/** @param {Baskets[]} best the solver's path */
+export function graphCard(best) {
+  const { columns, end } = search(best[0]);
   const states = columns.flat();
   const last = states[states.length - 1];
-  const { drawing, groups, heads, x } = drawGraph(columns);
-  const [status, scroller] = [statusLine(), html("div", "scroller", drawing)];
-  const path = end === "goal" ? trail(last) : [];
+  // Of the shortest paths, mark the one that "Next best move" follows.
+  const names = new Set(best.map(nameOf));
+  const solvers = states.filter((found) => names.has(nameOf(found.baskets)));
+  const shortest = best.length === columns.length ? solvers : trail(last);
+  const path = end === "goal" ? shortest : [];
+  const { drawing, groups, heads, x } = drawGraph(columns, path);
+  const [status, scroller] = [statusLine(), html("div", "scroller paper", drawing)];
   let shown = 1;
   let mine = "";
 

@@ -42,7 +42,7 @@ start((/** @type {{cases: Case[], picked: number}} */ { cases, picked }) => {
 
   function pick(/** @type {Case} */ solved) {
     graph?.stop();
-    graph = graphCard(solved.path[0].map(BigInt));
+    graph = graphCard(solved.path.map((state) => state.map(BigInt)));
     const game = gameCard(solved, (baskets, moves) => {
       graph?.mark(baskets);
       if (isEqual(baskets) && moves === solved.path.length - 1) mastered.add(solved);

@@ -45,12 +45,15 @@ export function scatterCard(now, go, opening) {
     }
     frame = drawAxes(pen, width, height, { span: [first, first + span] }, up);
     const { x, y } = frame;
-    const size = clamp(130 / Math.sqrt(turns.length), 1.6, 8);
+    const size = clamp(Math.round(130 / Math.sqrt(turns.length)), 2, 8);
     pen.fillStyle = colour("blue");
+    const inked = new Set(); // most numbers are small, so many dots share a pixel
     for (const at of turns) {
-      const [across, down] = [x(at), y(level(said[at]))];
-      if (size > 2.5) dot(pen, across, down, size / 2, colour("blue"));
-      else pen.fillRect(across - size / 2, down - size / 2, size, size);
+      const [across, down] = [Math.round(x(at)), Math.round(y(level(said[at])))];
+      if (inked.has(down * width + across)) continue;
+      inked.add(down * width + across);
+      if (size > 3.5) dot(pen, across, down, size / 2, colour("blue"));
+      else pen.fillRect(across - 1, down - 1, size, size);
     }
     if (turn >= first && turn <= first + span) {
       dot(pen, x(turn), y(level(said[turn])), 7.5, colour("ink"));

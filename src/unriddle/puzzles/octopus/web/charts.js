@@ -44,6 +44,10 @@ export function flashChart(now, move) {
       pen.fillRect(x(at + origin) - breadth / 2, top, breadth, y(0) - top);
     }
     dot(pen, x(early + origin), y(timeline.flashesIn(early)), 3.5, colour("ink"));
+    if (!early) {
+      setType(pen, 13, colour("muted"));
+      pen.fillText("Each step that you play adds a bar.", (width + x(0)) / 2, y(0.75 * size));
+    }
     stepsTo = (at) => Math.round(valueX(at)) - origin - early;
   });
   bindPointer(view.node, { tap: (x) => move(stepsTo(x)) });
