@@ -90,6 +90,13 @@ def test_planted_solutions_are_found_by_enumeration_alone(monkeypatch, count, he
     assert optimum(problem) == 0
 
 
+def test_bounds_that_never_bind_do_not_make_a_simplex_a_box(monkeypatch):
+    monkeypatch.delattr(_windows, "BoxSearch")
+    weights = sparse([10**7 * (1 + at % 9) + at - 7 for at in range(14)])
+    columns = [Column("x", 0, 10**6, True)] * 14
+    assert optimum(Problem(columns, [Row("r", weights, 300_115_000_000, 300_115_000_000)])) is None
+
+
 def test_a_limit_keeps_the_bound():
     problem, _, _ = knapsacks(Random(1), 120, 12, 100, planted=False)
     problem.constant, budget = 5, Budget(0.5)

@@ -63,6 +63,19 @@ class Box(NamedTuple):
             for row, variance in zip(self.rows, variances, strict=True)
         )
 
+    def is_lopsided(self) -> bool:
+        """Tell whether a row keeps the solutions far from the centre, as in a simplex.
+
+        Far is more standard deviations than any corner of a box of binary columns can be.
+        """
+        middles: list[Number] = [each.low + each.high for each in self.columns]
+        count = sum(each.width > 0 for each in self.columns)
+        for (terms, low, high), variance in zip(self.rows, self.variances(), strict=True):
+            middle = dot(terms, middles)
+            if 3 * max(0, 2 * low - middle, middle - 2 * high) ** 2 > count * variance:
+                return True
+        return False
+
     def crowding(self) -> float:
         """Estimate the logarithm of the number of solutions."""
         return Box(self.columns, []).bits() - self.rarity(self.variances())

@@ -43,6 +43,8 @@ def minimise(problem: Problem, known: Outcome, budget: Budget) -> None:
     else:
         if box is None:
             return
+        if box.is_lopsided():
+            raise OverflowError
         if not problem.costs or box.crowding() <= _FEW_SOLUTIONS:
             _list_all(problem, box, known, budget)
             return
