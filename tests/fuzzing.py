@@ -1,4 +1,4 @@
-"""Feed mutated inputs to the kernels, and hold each outcome against the plain version's.
+"""Feed the kernels mutated inputs and models, and hold each outcome against the plain version's.
 
 `make fuzz` runs this on kernels built with AddressSanitizer and UBSan; test_mutations.py runs the
 same inputs on the ordinary build. Each solver is a process of its own, so a crash is reported
@@ -17,11 +17,16 @@ import time
 from collections import Counter
 from contextlib import AbstractContextManager, ExitStack
 
+from tree_models import tree_model
+
 import unriddle
+from unriddle._base.limits import Budget
 from unriddle._native import kernels
+from unriddle.engines.linear._optimize import optimize
 from unriddle.puzzles import NAMES
 from unriddle.puzzles._catalog import named
 
+SUBJECTS = [*NAMES, "optimize"]
 MOST_STOPPED = 0.1  # of a puzzle's runs
 NUMBERS = [0, 1, 9, 10, 14, 15, 16, 255, 256, 999, 1000, 99_999, 100_000, 2**31, 2**32, 2**63]
 NUMBERS += [10**18 - 1, 10**18, 10**30, -1, -(10**18) + 1]
@@ -86,6 +91,8 @@ def mutate(rng, data):
 
 
 def mutated_case(seed, puzzle):
+    if puzzle == "optimize":
+        return puzzle, tree_model(seed)[0], {}
     rng = random.Random(f"{puzzle} {seed}")
     data, options = seed_input(rng, puzzle)
     for _ in range(rng.choice([0, 1, 1, 1, 2, 4])):
@@ -96,6 +103,8 @@ def mutated_case(seed, puzzle):
 def outcome(puzzle, data, options):
     """Return what every route must agree on: not the witnesses, nor which overlap is named."""
     try:
+        if puzzle == "optimize":
+            return "answered", optimize(data, Budget(2), conflict=False).objective
         answer = unriddle.solve(puzzle, data, time_limit=0.1, **options).as_dict()
     except unriddle.InputError as error:
         return "refused", re.sub(r"(?s).*overlaps.*", "overlap", str(error))
@@ -171,14 +180,14 @@ def sanitized(build, instructions):
 
 
 def fuzz(build, seeds, seconds):
-    tallies, deadline = {puzzle: Counter() for puzzle in NAMES}, time.monotonic() + seconds
+    tallies, deadline = {puzzle: Counter() for puzzle in SUBJECTS}, time.monotonic() + seconds
     with ExitStack() as stack:
         plain = stack.enter_context(Solver(UNRIDDLE_KERNELS="off"))
         builds = {
             name: stack.enter_context(sanitized(build, name)) for name in kernels.instruction_sets()
         }
         for seed in itertools.takewhile(lambda _: time.monotonic() < deadline, seeds):
-            for puzzle in NAMES:
+            for puzzle in SUBJECTS:
                 case = mutated_case(seed, puzzle)
                 for solver in (plain, *builds.values()):
                     solver.ask(case)

@@ -117,7 +117,7 @@ class Tree:
         self._current = None
 
     def _dive(self, node: Node) -> None:
-        roundings = [_diving.nearest, _diving.upwards, _diving.downwards]
+        roundings: list[_diving.Rounding] = [_diving.nearest, _diving.upwards, _diving.downwards]
         if best := self._goal.best:
             roundings += [_diving.towards(list(map(rough, best)))] * 2
         rounding, self._dives = roundings[self._dives % len(roundings)], self._dives + 1
