@@ -23,7 +23,7 @@ def certify(
 ) -> None:
     """Write a proof that these values are optimal or, for None, that there are none."""
     with TemporaryFile("w+", encoding="ascii") as scratch:
-        proof = Proof(problem, scratch)
+        proof = Proof(problem, scratch, budget)
         if search == "lattice":
             fact = lattice.prove(problem, values, proof, budget)
         else:

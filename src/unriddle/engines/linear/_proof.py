@@ -9,6 +9,7 @@ from math import ceil
 from shutil import copyfileobj
 from typing import IO, Literal
 
+from unriddle._base.limits import Budget
 from unriddle.engines.linear._numbers import as_text
 from unriddle.engines.linear._problem import Number, Problem, Terms, dot
 
@@ -79,8 +80,8 @@ class Proof:
     row. `costs` is the objective without its constant, negated if it is to be made greatest.
     """
 
-    def __init__(self, problem: Problem, scratch: IO[str]) -> None:
-        self._problem, self._scratch = problem, scratch
+    def __init__(self, problem: Problem, scratch: IO[str], budget: Budget | None = None) -> None:
+        self._problem, self._scratch, self._budget = problem, scratch, budget or Budget()
         self.costs = negated(problem.costs) if problem.maximize else problem.costs
         self._given: list[str] = []
         self.lower: dict[int, Fact] = {}
@@ -95,12 +96,14 @@ class Proof:
                 if side is not None:
                     facts[at] = self._give(f"{sense}{at}", sense, {at: 1}, side)
         self._bounds = len(self._given)
+        self._equations: set[int] = set()
         for at, (_, terms, lower, upper) in enumerate(problem.rows):
             if lower is not None:
                 self.row_lower[at] = self._give(f"R{at}", "GE"[lower == upper], terms, lower)
             if upper is not None and upper == lower:
                 self.row_upper[at] = Fact(negated(terms), -upper, "given", sign=-1)
                 self.row_upper[at].index = self.row_lower[at].index
+                self._equations.add(self.row_lower[at].index)
             elif upper is not None:
                 self.row_upper[at] = self._give(
                     f"R{at}" + "u" * (lower is not None), "L", terms, upper
@@ -129,6 +132,10 @@ class Proof:
         return fact
 
     def _write_one(self, fact: Fact) -> None:
+        if fact.rule == "rnd" and all(each.index in self._equations for _, each in fact.premises):
+            # viprchk rounds only an inequality.
+            fact.premises = [(1, self.write(combine(fact.premises)))]
+        self._budget.check()
         reason = ""
         if fact.rule == "uns":
             reason = " ".join(str(each.index) for _, each in fact.premises)
@@ -152,7 +159,11 @@ class Proof:
             claim = "RTP infeas\nSOL 0"
         else:
             sign = -1 if problem.maximize else 1
-            self.write(Fact(self.costs, dot(self.costs, values), "lin", [(1, fact)], sign))
+            if self.costs:
+                self.write(Fact(self.costs, dot(self.costs, values), "lin", [(1, fact)], sign))
+            else:  # viprchk takes no 0 >= 0 for a bound, but agrees that nothing is better
+                self._scratch.write(f"D{self._count} L -1 OBJ {{ sol }} -1\n")
+                self._count += 1
             best = as_text(dot(problem.costs, values))
             solution = _listed({at: value for at, value in enumerate(values) if value})
             claim = f"RTP range {best} {best}\nSOL 1\nbest {solution}"

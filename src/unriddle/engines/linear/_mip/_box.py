@@ -152,10 +152,14 @@ class Box:
             old, opposite = self.least(column, way), self.least(column, -way)
             if old is not None and opposite is not None and size * -(old + opposite) <= slack:
                 continue
-            new = self._worthwhile(column, way, -size * (opposite or 0) - slack, size, len(terms))
+            reach = -size * (opposite or 0) - slack
+            new = self._worthwhile(column, way, reach, size, len(terms))
             if new is not None:
-                rule: Rule = "rnd" if self._program.integer[column] else "lin"
-                why = fact and Fact({column: way}, new, rule, _shares(fact, reasons, column, size))
+                why = None
+                if fact:  # in two steps, so that the long sum has whole weights
+                    rule: Rule = "rnd" if self._program.integer[column] else "lin"
+                    total = Fact({column: way * size}, reach, "lin", _others(fact, reasons, column))
+                    why = Fact({column: way}, new, rule, [(ratio(1, size), total)])
                 if not self.tighten(column, way, new, why):
                     return False
         return True
@@ -289,12 +293,12 @@ class Box:
         )
 
 
-def _shares(
-    row: Fact, bounds: list[tuple[int, int, Fact | None]], column: int, size: int
+def _others(
+    row: Fact, bounds: list[tuple[int, int, Fact | None]], column: int
 ) -> Iterator[tuple[Number, Fact]]:
     """Yield the premises of a column's new bound. Few are ever asked for."""
-    yield ratio(1, size), row
+    yield 1, row
     for other, weight, fact in bounds:
         if other != column:
             assert fact
-            yield ratio(weight, size), fact
+            yield weight, fact
