@@ -4,11 +4,17 @@ import itertools
 import json
 import shlex
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from support import COMMAND, PUBLISHED, unriddle_command
 
 import unriddle
+from unriddle._base.options import plainly_given
+from unriddle._cli import solve
 
 
 @pytest.fixture
@@ -161,9 +167,38 @@ def test_help_has_examples():
 
 
 @pytest.mark.parametrize("puzzle", ["factory", "octopus", "bricks"])
-def test_a_clean_file_imports_nothing_heavy(puzzle):
-    environment = {"PYTHONPROFILEIMPORTTIME": "1"}
-    run = unriddle_command("solve", "-", stdin=PUBLISHED[puzzle], env=environment)
-    imported = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
+@pytest.mark.parametrize("named", [False, True])
+def test_a_clean_file_imports_next_to_nothing(puzzle, named):
+    """Without `site`, since a development environment's own imports would hide ours."""
+    words = [puzzle, "-", "--part", "1"] if named else ["-"]
+    program = f"""
+import os, sys
+sys.path.insert(0, {str(Path(unriddle.__file__).parent.parent)!r})
+before = set(sys.modules)
+from unriddle.__main__ import run
+run()
+print(*set(sys.modules) - before)"""
+    run = subprocess.run(
+        [sys.executable, "-S", "-c", program, "solve", *words],
+        input=PUBLISHED[puzzle],
+        capture_output=True,
+        text=True,
+    )
+    imported = set(run.stdout.splitlines()[-1].split())
     assert f"unriddle.puzzles.{puzzle}._solve" in imported
-    assert not imported & {"dataclasses", "fractions", "json", "shutil", "tqdm", "unriddle.engines"}
+    others = {name for name in imported if not name.startswith(("unriddle", "_cython", "cython"))}
+    assert others <= {"__future__", "_contextvars", "contextvars", "gc", "time"}
+
+
+FLAGS = [option.flag for option in solve.OPTIONS]
+WORDS = [*FLAGS, *(f"{flag}=1" for flag in FLAGS), "--part=", "--par", "--turn=-1", "--turn=a=b"]
+WORDS += ["1", "2", "1", "in.txt", "a=b", "", "-", "--", "-1", "-1,0", "-x y", "a b"]
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=5))
+@example(["a", "--turn", "1", "b", "--turn=2", "--json", "--part=1", "--part", "2", "-"])
+@settings(max_examples=400)
+def test_the_quick_path_reads_words_as_argparse_does(words):
+    if quick := plainly_given(words, solve.OPTIONS):
+        arguments = solve.parser().parse(words)
+        assert quick == (arguments.operands + arguments.rest, arguments.options)

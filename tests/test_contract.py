@@ -98,6 +98,18 @@ def test_no_record_fits_two_puzzles(name, data):
         assert sum(bool(re.fullmatch(pattern, text)) for pattern in PATTERNS.values()) <= 1, text
 
 
+@pytest.mark.parametrize("name", ["factory", "octopus", "bricks"])
+@given(at=st.integers(0, 12), cut=st.integers(0, 2), slip=st.text("01,~.#[]( x-", max_size=2))
+def test_a_puzzles_own_format_fits_its_pattern(name, at, cut, slip):
+    """So the quick way of recognising a file agrees with the reader's."""
+    line = PUBLISHED[name].splitlines()[0]
+    assert named(name).own_format(line.encode())
+    line = line[:at] + slip + line[at + cut :]
+    for puzzle in PUZZLES:
+        if puzzle.own_format and puzzle.own_format(line.encode()):
+            assert re.fullmatch(puzzle.first_record, line)
+
+
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_a_users_type_checker_is_told_of_every_option(name):
     told = {"octopus": typed.OctopusOptions, "memory": typed.MemoryOptions, "bricks": typed.Options}

@@ -8,8 +8,6 @@ The public names are those in the `__all__` of this package, of `unriddle.engine
 `unriddle.puzzles.*`. Modules whose names start with an underscore are private.
 """
 
-from typing import TYPE_CHECKING
-
 from unriddle._base.answer import Answer
 from unriddle._base.errors import InputError, LimitError
 from unriddle._base.imports import lazy_exports
@@ -27,6 +25,7 @@ __all__ = [
     "solve",
 ]
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle._api.draw import draw
     from unriddle._api.explain import explain

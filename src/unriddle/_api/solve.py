@@ -1,6 +1,6 @@
 """The library's front door."""
 
-from typing import Any
+from __future__ import annotations
 
 from unriddle._base.answer import Answer
 from unriddle._base.errors import InputError
@@ -8,7 +8,12 @@ from unriddle._base.limits import Budget
 from unriddle._base.options import MEMORY_LIMIT, PART, TIME_LIMIT, budget_for, check_options
 from unriddle._input.text import Source, Text, as_text
 from unriddle.puzzles import _catalog
-from unriddle.puzzles._contract import Puzzle
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from unriddle.puzzles._contract import Puzzle
 
 
 def solve(puzzle: str | None, text: Source, **options: Any) -> Answer:

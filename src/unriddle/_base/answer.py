@@ -1,19 +1,26 @@
 """What `solve` returns."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Literal, NamedTuple
+from __future__ import annotations
 
 from unriddle._base.errors import LimitError
 
-Status = Literal["solved", "unproved", "impossible", "unknown", "absent"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any, ClassVar, Literal
+
+    Status = Literal["solved", "unproved", "impossible", "unknown", "absent"]
+else:
+    Status = str
+
 PARTS = ("part1", "part2")
 
 
-class Verdict(NamedTuple):
+class Verdict:
     """A part's status with its reason, where the value alone does not tell it."""
 
-    status: Status
-    reason: str
+    def __init__(self, status: Status, reason: str) -> None:
+        self.status, self.reason = status, reason
 
 
 class Answer:
@@ -94,6 +101,6 @@ def as_json(value: Any) -> Any:
         return value
     if hasattr(value, "_fields"):
         return dict(zip(value._fields, map(as_json, value), strict=True))
-    if isinstance(value, Sequence):
-        return [as_json(each) for each in value]
-    return {str(key): as_json(each) for key, each in value.items()}
+    if hasattr(value, "items"):
+        return {str(key): as_json(each) for key, each in value.items()}
+    return [as_json(each) for each in value]

@@ -1,6 +1,10 @@
 """The errors that a user can cause."""
 
-from typing import Any
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _SHOWN = 100  # characters of a bad line
 

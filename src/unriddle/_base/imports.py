@@ -1,12 +1,16 @@
 """Import on first use, since start-up is the cost that a user feels."""
 
-import sys
-from collections.abc import Callable
-from functools import cache
-from types import ModuleType
-from typing import Any, TypeVar, cast
+from __future__ import annotations
 
-T = TypeVar("T")
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import ModuleType
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
 
 
 def import_module(name: str) -> ModuleType:
@@ -22,7 +26,14 @@ def lazy(submodule: Callable[[], T]) -> Callable[[], T]:
     the package imports under TYPE_CHECKING.
     """
     (name,) = submodule.__code__.co_names
-    return cache(lambda: cast(T, import_module(f"{submodule.__module__}.{name}")))
+    module: Any = None
+
+    def load() -> Any:
+        nonlocal module
+        module = module or import_module(f"{submodule.__module__}.{name}")
+        return module
+
+    return load
 
 
 def lazy_exports(package: str, **homes: str) -> Callable[[str], Any]:

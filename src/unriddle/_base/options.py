@@ -4,16 +4,18 @@ A converter takes a Python value or the command line's text, and returns the che
 raises ValueError with what it expected, or OverflowError for a number with too many digits.
 """
 
-import operator
-import re
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from __future__ import annotations
 
 from unriddle._base import feedback
 from unriddle._base.errors import LimitError, OptionError, OptionLimitError, printable
 from unriddle._base.limits import MAX_DIGITS, Budget
 
-Converter = Callable[[Any], Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+    from typing import Any
+
+    Converter = Callable[[Any], Any]
 
 
 class UnknownOptionError(OptionError):
@@ -23,20 +25,29 @@ class UnknownOptionError(OptionError):
     name: str
 
 
-class Option(NamedTuple):
-    name: str  # the library's keyword
-    flag: str
-    metavar: str | None  # None for a switch
-    convert: Converter
-    help: str
-    repeatable: bool = False
+class Option:
+    def __init__(
+        self,
+        name: str,  # the library's keyword
+        flag: str,
+        metavar: str | None,  # None for a switch
+        convert: Converter,
+        help: str,
+        repeatable: bool = False,
+    ) -> None:
+        self.name, self.flag, self.metavar = name, flag, metavar
+        self.convert, self.help, self.repeatable = convert, help, repeatable
 
-    def check(self, value: object) -> Any:
+    def _replace(self, **changes: Any) -> Option:
+        """Return a copy with other fields, as a named tuple would."""
+        return Option(**vars(self) | changes)
+
+    def check(self, value: Any) -> Any:
         """Return the converted value, a list if repeatable, or raise InputError."""
         if not self.repeatable:
             return self._check_one(value)
-        several = isinstance(value, Iterable) and not isinstance(value, str)
-        return [self._check_one(each) for each in (value if several else [value])]  # type: ignore[attr-defined]
+        several = hasattr(value, "__iter__") and not isinstance(value, str)
+        return [self._check_one(each) for each in (value if several else [value])]
 
     def _check_one(self, value: object) -> Any:
         try:
@@ -67,6 +78,34 @@ def check_options(owner: str, known: Iterable[Option], given: Mapping[str, Any])
     return {name: by_name[name].check(value) for name, value in chosen.items()}
 
 
+def plainly_given(
+    words: list[str], known: Iterable[Option]
+) -> tuple[list[str], dict[str, Any]] | None:
+    """Return a command's operands and options; or None, for argparse, unless all is plain.
+
+    >>> plainly_given(["in.txt", "--part", "1"], [PART]), plainly_given(["--part"], [PART])
+    ((['in.txt'], {'part': '1'}), None)
+    """
+    by_flag, rest = {option.flag: option for option in known}, iter(words)
+    operands: list[str] = []
+    given: dict[str, Any] = {}
+    for word in rest:
+        if word == "-" or not word.startswith("-"):
+            operands.append(word)
+            continue
+        flag, equals, text = word.partition("=")
+        option = by_flag.get(flag)
+        if option is None or (equals and not option.metavar):
+            return None
+        if option.metavar and not equals:
+            text = next(rest, "-")
+        if text.startswith("-"):
+            return None
+        value = text if option.metavar else True
+        given[option.name] = [*given.get(option.name, ()), value] if option.repeatable else value
+    return operands, given
+
+
 def whole_number(least: int) -> Converter:
     """Return a converter for whole numbers, which may be written in the usual short ways.
 
@@ -76,7 +115,7 @@ def whole_number(least: int) -> Converter:
 
     def convert(value: Any) -> int:
         try:
-            number = _parsed_number(value) if isinstance(value, str) else operator.index(value)
+            number = _parsed_number(value) if isinstance(value, str) else _integer(value)
         except (TypeError, ValueError):
             number = least - 1
         if number.bit_length() > MAX_DIGITS and abs(number) >= 10**MAX_DIGITS:
@@ -88,7 +127,17 @@ def whole_number(least: int) -> Converter:
     return convert
 
 
+def _integer(value: Any) -> int:
+    import operator
+
+    return operator.index(value)
+
+
 def _parsed_number(text: str) -> int:
+    if text.isdigit():
+        return int(text)
+    import re
+
     if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
         return int(text.replace(",", ""))
     if power := re.fullmatch(r"(\d+)(e|E|\^|\*\*)(\d{1,4})", text):
@@ -136,6 +185,8 @@ def byte_size(value: Any) -> int:
     >>> byte_size("1.5GB"), byte_size("2 KiB"), byte_size("300m"), byte_size(7)
     (1500000000, 2048, 300000000, 7)
     """
+    import re
+
     size = re.fullmatch(r"(\d{1,30}(?:\.\d*)?) ?(?:([kmgt])(i?))?b?", str(value).lower())
     if not size:
         raise ValueError("a size such as 500MB or 4GB, or 0 for no limit")

@@ -1,6 +1,7 @@
 """The command line: the only part of the package that prints or exits.
 
 Each command is a module with `parser()` and `run(arguments)`, imported only when it is chosen.
+One that also has `run_with(operands, options)` and its `OPTIONS` is spared argparse if it can be.
 """
 
 import os
@@ -10,6 +11,7 @@ from unriddle import __version__
 from unriddle._base import feedback
 from unriddle._base.errors import InputError, LimitError, MissingExtraError, printable
 from unriddle._base.imports import import_module
+from unriddle._base.options import plainly_given
 from unriddle._cli import status
 from unriddle._cli.terminal import Terminal, abandon, complain
 from unriddle._native import kernels
@@ -102,9 +104,17 @@ def _run(words: list[str], terminal: Terminal) -> int:
             f"there is no command '{printable(first)}'; choose from {', '.join(_COMMANDS)}"
         )
     command = import_module(f"{__name__}.{first}")
+    if hasattr(command, "run_with") and (given := plainly_given(rest, command.OPTIONS)):
+        terminal.flags = {option.name: option.flag for option in command.OPTIONS}
+        _note_if_slow()
+        return int(command.run_with(*given))
     parser = command.parser()
     terminal.flags = parser.flags()
     arguments = parser.parse(rest)
+    _note_if_slow()
+    return int(command.run(arguments))
+
+
+def _note_if_slow() -> None:
     if sys.stderr.isatty() and (why := kernels.why_plain()):
         feedback.note(f"running slowly, without compiled kernels: {why}")
-    return int(command.run(arguments))

@@ -1,12 +1,8 @@
 """Turn the operands `[PUZZLE] INPUT` into a puzzle's name and the bytes of its input."""
 
 import os
-import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from io import FileIO
-from typing import NamedTuple
 
 from unriddle._base.errors import InputError, LimitError, OptionError, OptionLimitError, printable
 from unriddle._base.limits import Budget
@@ -22,26 +18,33 @@ numbers themselves."""
 _CHUNK = 2**20
 
 
-class Input(NamedTuple):
-    label: str  # where it came from, for messages
-    data: bytes
+class Input:
+    def __init__(self, label: str, data: bytes) -> None:
+        self.label = label  # where it came from, for messages
+        self.data = data
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def blamed(self) -> "_Blame":
         """Name this input in the errors of a block, unless they are about an option."""
-        try:
-            yield
-        except UnknownOptionError as error:
+        return _Blame(self.label)
+
+
+class _Blame:
+    def __init__(self, label: str) -> None:
+        self._label = label
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, UnknownOptionError):
             option = next(each for each in _catalog.PUZZLE_OPTIONS if each.name == error.name)
             takers = _catalog.takers_of(option)
             raise InputError(
                 f"{error.owner} has no option {option.flag}; that is for {takers}"
             ) from None
-        except (OptionError, OptionLimitError):
-            raise
-        except (InputError, LimitError) as error:
-            error.args = (f"{self.label}: {error}",)
-            raise
+        about_an_option = isinstance(error, OptionError | OptionLimitError)
+        if isinstance(error, InputError | LimitError) and not about_an_option:
+            error.args = (f"{self._label}: {error}",)
 
 
 def puzzle_and_input(operands: list[str], budget: Budget | None = None) -> tuple[str | None, Input]:
@@ -53,24 +56,29 @@ def puzzle_and_input(operands: list[str], budget: Budget | None = None) -> tuple
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError(f"name an input after '{first}': a file, or - for stdin")
         return first, read_input("-", budget)
-    meant_as_name = not os.path.exists(first) and not all(map(_is_data, operands[:2]))
-    if rest and (_catalog.lookup(first) or meant_as_name):
+    if rest and (_catalog.lookup(first) or _meant_as_name(first, rest[0])):
         return _catalog.named(first).name, _one_input(rest, budget)
     return None, _one_input(operands, budget)
+
+
+def _meant_as_name(first: str, second: str) -> bool:
+    return not os.path.exists(first) and not (_is_data(first) and _is_data(second))
 
 
 def _one_input(words: list[str], budget: Budget | None) -> Input:
     if len(words) > 1 and not all(map(_is_data, words)):
         raise InputError(f"expected one input, not {len(words)}: {printable(' '.join(words))}")
     word = " ".join(words)
-    if not os.path.lexists(word) and _is_data(word):
-        maybe_a_name = not re.search(r"[\s,]", word)
+    if word != "-" and not os.path.lexists(word) and _is_data(word):
+        maybe_a_name = "," not in word and word.split() == [word]
         return Input("the command line" + " (no such file)" * maybe_a_name, os.fsencode(word))
     return read_input(word, budget)
 
 
 def _is_data(word: str) -> bool:
     """Tell numbers typed on the command line from the name of a missing file."""
+    import re
+
     if re.fullmatch(r"\[[.#]+\]", word):
         return True
     return bool(re.match(r"[\s\[({.#-]*\d|\[[.#]", word)) and not re.search(r"/|\.[A-Za-z]", word)

@@ -1,14 +1,18 @@
 """Everything that the command line writes: results on stdout, the rest on stderr."""
 
+from __future__ import annotations
+
 import os
 import sys
-from collections.abc import Mapping, Sequence
-from itertools import islice
 from time import monotonic
-from typing import Any, TextIO
 
 from unriddle._base import feedback
 from unriddle._base.answer import as_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any, TextIO
 
 _QUIET_SECONDS = 1  # work shorter than this shows no progress
 _JSON_BATCH = 10_000  # records
@@ -82,6 +86,8 @@ def show(result: object, end: str = "\n") -> None:
 
 def show_json(fields: Mapping[str, Any]) -> None:
     """Print one JSON object. Long lists go a batch at a time, so they are never copied whole."""
+    from collections.abc import Sequence
+    from itertools import islice
     from json import dumps
 
     for index, (key, value) in enumerate(fields.items()):

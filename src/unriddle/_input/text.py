@@ -31,6 +31,10 @@ class Text:
             return self._source.encode("ascii", "replace")
         return bytes(self._source)  # Cython refuses a subclass; plain bytes are not copied
 
+    def head(self, size: int) -> bytes:
+        start = self._source[:size]
+        return start.encode("ascii", "replace") if isinstance(start, str) else start
+
     def plain(self) -> str:
         """Return the input as text, or raise InputError if it is none."""
         if "plain" not in self._forms:

@@ -3,16 +3,19 @@
 UNRIDDLE_KERNELS=portable or =avx2 caps the choice, and =off leaves the plain versions.
 """
 
+from __future__ import annotations
+
 import os
-from functools import cache
-from types import ModuleType
 
 from unriddle._base.imports import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
 
 _NARROW_TO_WIDE = ("portable", "avx2", "avx512")
 
 
-@cache
 def instruction_sets() -> tuple[str, ...]:
     """Return the builds that may run here, widest first; none if nothing is compiled."""
     cap = os.environ.get("UNRIDDLE_KERNELS")

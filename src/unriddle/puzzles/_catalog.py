@@ -1,10 +1,6 @@
 """Find a puzzle by its name, by its day, or by the look of its input."""
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import dropwhile, islice
-from typing import TYPE_CHECKING
+from __future__ import annotations
 
 from unriddle._base import feedback
 from unriddle._base.errors import InputError, LimitError, printable
@@ -14,6 +10,7 @@ from unriddle._input.text import Text
 from unriddle.puzzles import NAMES
 from unriddle.puzzles._contract import AnyPuzzle
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle._input.reading import Line
 
@@ -53,6 +50,21 @@ def identify(name: str | None, text: Text) -> AnyPuzzle:
     """Return the named puzzle, or for None the one whose input this is."""
     if name is not None:
         return _BY_NAME.get(name) or named(name)
+    puzzle = _in_own_format(text) or _by_first_records(text)
+    feedback.note(f"recognised as {puzzle.name} ({puzzle.origin})")
+    return puzzle
+
+
+def _in_own_format(text: Text) -> AnyPuzzle | None:
+    """Recognise a clean file without the reader, which costs more to import than to run."""
+    lines = text.head(_ENOUGH).splitlines()[: _ANSWERS + 1]
+    for puzzle in PUZZLES:
+        if lines and puzzle.own_format and all(map(puzzle.own_format, lines)):
+            return puzzle
+    return None
+
+
+def _by_first_records(text: Text) -> AnyPuzzle:
     try:
         lines = _first_records(text)
     except InputError as error:
@@ -64,7 +76,6 @@ def identify(name: str | None, text: Text) -> AnyPuzzle:
     puzzle = _recognised(lines)
     if puzzle is None:
         raise lines[0].error(f"cannot tell which puzzle this is; name it: {_CHOICES}")
-    feedback.note(f"recognised as {puzzle.name} ({puzzle.origin})")
     return puzzle
 
 
@@ -88,16 +99,23 @@ def with_hint(error: InputError, puzzle: AnyPuzzle, text: Text) -> InputError:
     )
 
 
-@contextmanager
-def hinting(puzzle: AnyPuzzle, text: Text) -> Iterator[None]:
+class hinting:  # noqa: N801 (used as a function)
     """Apply `with_hint` to the input errors of a block."""
-    try:
-        yield
-    except InputError as error:
-        raise with_hint(error, puzzle, text) from None
+
+    def __init__(self, puzzle: AnyPuzzle, text: Text) -> None:
+        self._puzzle, self._text = puzzle, text
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, InputError):
+            raise with_hint(error, self._puzzle, self._text) from None
 
 
-def _first_records(text: Text) -> "list[Line]":
+def _first_records(text: Text) -> list[Line]:
+    from itertools import islice
+
     from unriddle._input.reading import records, without_lead_in
 
     # What is a title is for the puzzle's own reader to say.
@@ -115,26 +133,29 @@ def _first_records(text: Text) -> "list[Line]":
         feedback.listener.reset(listening)
 
 
-def _below_numbers(lines: "list[Line]") -> "list[Line]":
+def _below_numbers(lines: list[Line]) -> list[Line]:
     """Return the records below a few lines of one number, if all are of one puzzle."""
-    below = list(dropwhile(lambda line: line.text.isdigit(), lines))
+    alone = next((at for at, line in enumerate(lines) if not line.text.isdigit()), 0)
+    below = lines[alone:]
     owners = {_owner(line.text) for line in below}
-    few = 0 < len(lines) - len(below) <= _ANSWERS
+    few = 0 < alone <= _ANSWERS
     return below if few and len(owners) == 1 and _fits(owners.pop(), below) else []
 
 
-def _recognised(lines: "list[Line]") -> AnyPuzzle | None:
+def _recognised(lines: list[Line]) -> AnyPuzzle | None:
     lines = _below_numbers(lines) or lines
     puzzle = _owner(lines[0].text)
     return puzzle if _fits(puzzle, lines) else None
 
 
-def _fits(puzzle: AnyPuzzle | None, lines: "list[Line]") -> bool:
+def _fits(puzzle: AnyPuzzle | None, lines: list[Line]) -> bool:
     return puzzle is not None and not (puzzle.one_line and len(lines) > 1)
 
 
 def _owner(record: str) -> AnyPuzzle | None:
     """Return the puzzle whose pattern fits. A test holds that no two do, so order is no matter."""
+    import re
+
     for puzzle in PUZZLES:
         if puzzle.first_record and re.fullmatch(puzzle.first_record, record[:_ENOUGH]):
             return puzzle

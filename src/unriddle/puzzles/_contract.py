@@ -3,26 +3,27 @@
 Each role is a Protocol that a module fits, so `make lint` says what a folder still lacks.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, dataclass_transform
+from __future__ import annotations
 
-from unriddle._base.answer import Answer
-from unriddle._base.options import Option
-
-A = TypeVar("A", bound=Answer)  # the puzzle's own answer
-Case = TypeVar("Case")  # its own form of an input
-
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from typing import Any, Generic, Protocol, TypeVar, dataclass_transform
+
     from matplotlib.figure import Figure
 
+    from unriddle._base.answer import Answer
     from unriddle._base.dice import Dice
     from unriddle._base.limits import Budget
+    from unriddle._base.options import Option
     from unriddle._input.text import Source, Text
     from unriddle._show.exhibits import Exhibit
     from unriddle._show.hints import Hint
     from unriddle._show.pages import Page
     from unriddle.puzzles._request import Request
 
+    A = TypeVar("A", bound=Answer)  # the puzzle's own answer
+    Case = TypeVar("Case")  # its own form of an input
     Out = TypeVar("Out", bound=Answer, covariant=True)
     In = TypeVar("In", bound=Answer, contravariant=True)
 
@@ -80,33 +81,44 @@ if TYPE_CHECKING:
         def judge(self, input_text: Source, output_text: Source, /) -> str | None:
             """Return the first fault in a program's output, or None if it is right."""
 
+    @dataclass_transform(kw_only_default=True)
+    class _Record(Generic[A, Case]): ...
 
-@dataclass_transform(kw_only_default=True)
-class _Record:
-    """Checked as a dataclass is. A real one, or a NamedTuple, would slow the start-up by 2 ms."""
+else:
 
-    def __init__(self, **fields: object) -> None:
-        vars(self).update(fields)
+    class _Record:
+        """Checked as a generic dataclass is. A real one would double the start-up."""
+
+        def __init__(self, **fields: object) -> None:
+            vars(self).update(fields)
+
+        def __class_getitem__(cls, types: object) -> type:
+            return cls
 
 
-class Puzzle(_Record, Generic[A, Case]):
+class Puzzle(_Record["A", "Case"]):
     """A folder's declaration. Each role is a loader, so a run imports only what it uses."""
 
     name: str
     day: tuple[int, int] | None  # its year and day in Advent of Code
     origin: str
     first_record: str | None  # a pattern that recognises an input; no record may fit two puzzles'
-    solver: "Callable[[], Solver[A]]"
-    generator: "Callable[[], Generator]"
-    explainer: "Callable[[], Explainer[A]]"
-    drawer: "Callable[[], Drawer[A]]"
-    hinter: "Callable[[], Hinter[A]]"
-    explorer: "Callable[[], Explorer[A]]"
-    shrinker: "Callable[[], Shrinker[A, Case]]"
-    comparer: "Callable[[], Comparer[A]] | None" = None  # if it has several methods
-    judge: "Callable[[], Judge] | None" = None  # if its answer is not a number for each part
+    solver: Callable[[], Solver[A]]
+    generator: Callable[[], Generator]
+    explainer: Callable[[], Explainer[A]]
+    drawer: Callable[[], Drawer[A]]
+    hinter: Callable[[], Hinter[A]]
+    explorer: Callable[[], Explorer[A]]
+    shrinker: Callable[[], Shrinker[A, Case]]
+    comparer: Callable[[], Comparer[A]] | None = None  # if it has several methods
+    judge: Callable[[], Judge] | None = None  # if its answer is not a number for each part
+    # Tells lines in the puzzle's own format, which fit `first_record`, without the cost of `re`.
+    own_format: Callable[[bytes], bool] | None = None
     options: tuple[Option, ...] = ()
     one_line: bool = False  # recognised only if that record is the whole input
 
 
-AnyPuzzle = Puzzle[Any, Any]
+if TYPE_CHECKING:
+    AnyPuzzle = Puzzle[Any, Any]
+else:
+    AnyPuzzle = Puzzle

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from typing import Any, Generic, cast
+from typing import Any, Generic, TypeVar, cast
 
 from unriddle._base.answer import Answer
 from unriddle._base.errors import LimitError, OptionError
@@ -18,7 +18,9 @@ from unriddle._base.options import (
 )
 from unriddle._input.text import Text
 from unriddle._show.pages import number
-from unriddle.puzzles._contract import A, Puzzle
+from unriddle.puzzles._contract import Puzzle
+
+A = TypeVar("A", bound=Answer)
 
 _SEARCH_SECONDS = 10  # less than `solve` allows, since most of a page does not wait on a search
 

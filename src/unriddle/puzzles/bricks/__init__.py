@@ -1,12 +1,11 @@
 """Bricks (Advent of Code 2023, day 22): falling bricks, and what holds them up."""
 
-from typing import TYPE_CHECKING
-
 from unriddle._base.imports import lazy, lazy_exports
 from unriddle.puzzles._contract import Puzzle
 
 __all__ = ["Brick", "Pile", "parse", "settle"]
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.bricks import (
         _draw,
@@ -29,6 +28,7 @@ PUZZLE: "Puzzle[_solve.BricksAnswer, list[_shrink.Box]]" = Puzzle(
     day=(2023, 22),
     origin="Advent of Code 2023, day 22",
     first_record=r"([A-Za-z]\w*: ?)?[(\[]?-?\d[^~]*~.*",
+    own_format=lambda line: line[:1].isdigit() and line.translate(None, b"0123456789") == b",,~,,",
     solver=lazy(lambda: _solve),
     generator=lazy(lambda: _generate),
     explainer=lazy(lambda: _explain),

@@ -1,14 +1,12 @@
 """Choose the route for a pile, and word the answer."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from unriddle._base.answer import PartsAnswer
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
 from unriddle._input.text import Text
 from unriddle._native import kernels
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.bricks import _quick_kernel
     from unriddle.puzzles.bricks._pile import Pile, SettledBrick
@@ -25,14 +23,17 @@ class BricksAnswer(PartsAnswer):
 
     def __init__(self, text: Text, budget: Budget) -> None:
         self._text, self._budget = text, budget
+        self._pile: Pile | None = None
 
-    @cached_property
+    @property
     def bricks(self) -> "Pile | list[SettledBrick]":
         """The settled bricks in input order; none if a limit stopped the work."""
         from unriddle.puzzles.bricks._pile import Fall
 
-        budget = self._budget.renewed()
-        return [] if self._verdicts else Fall(self._text.within(budget), budget).pile()
+        if self._pile is None and not self._verdicts:
+            budget = self._budget.renewed()
+            self._pile = Fall(self._text.within(budget), budget).pile()
+        return self._pile or []
 
 
 def solve(text: Text, budget: Budget, part: int | None = None) -> BricksAnswer:

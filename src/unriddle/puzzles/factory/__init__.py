@@ -1,13 +1,12 @@
 """Factory (Advent of Code 2025, day 10): the fewest button presses that configure each machine."""
 
-from typing import TYPE_CHECKING
-
 from unriddle._base.imports import lazy, lazy_exports
 from unriddle._base.options import Option, one_of
 from unriddle.puzzles._contract import Puzzle
 
 __all__ = ["Machine", "parse"]
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.factory import (
         _answer,
@@ -28,6 +27,7 @@ PUZZLE: "Puzzle[_answer.FactoryAnswer, list[Machine]]" = Puzzle(
     day=(2025, 10),
     origin="Advent of Code 2025, day 10",
     first_record=r"\[[.#]+\].*|\([\d, ]*\)\s*[({][^~]*|(?i:buttons|lights):[^~]*",
+    own_format=lambda line: line[:2] in (b"[.", b"[#") and line[1:].lstrip(b".#")[:1] == b"]",
     solver=lazy(lambda: _solve),
     generator=lazy(lambda: _generate),
     explainer=lazy(lambda: _explain),

@@ -1,43 +1,14 @@
 """The answer for a file of machines."""
 
-from collections.abc import Callable, Mapping
-from functools import cached_property
-from typing import NamedTuple
+from __future__ import annotations
 
-from unriddle._base.answer import PartsAnswer, Status, Verdict
+from unriddle._base.answer import PartsAnswer
 
-Witness = tuple[int, ...] | None
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-
-class Result(NamedTuple):
-    """One part of one machine. Without a verdict it is solved, or absent if it has no presses."""
-
-    presses: Witness
-    verdict: Verdict | None = None
-
-
-class MachineAnswer(NamedTuple):
-    line: int
-    part1: int | None
-    part2: int | None
-    toggles: Witness  # part 1's presses of each button, in input order
-    presses: Witness  # part 2's
-    status: Mapping[str, Status]
-    reason: Mapping[str, str | None]
-
-
-def record(line: int, first: Result, second: Result) -> MachineAnswer:
-    total1, status1, reason1 = _summary(first)
-    total2, status2, reason2 = _summary(second)
-    status, reason = {"part1": status1, "part2": status2}, {"part1": reason1, "part2": reason2}
-    return MachineAnswer(line, total1, total2, first.presses, second.presses, status, reason)
-
-
-def _summary(result: Result) -> tuple[int | None, Status, str | None]:
-    total = None if result.presses is None else sum(result.presses)
-    if result.verdict:
-        return total, *result.verdict
-    return total, "absent" if total is None else "solved", None
+    from unriddle.puzzles.factory._records import MachineAnswer
 
 
 class FactoryAnswer(PartsAnswer):
@@ -47,8 +18,11 @@ class FactoryAnswer(PartsAnswer):
 
     def __init__(self, list_machines: Callable[[], list[MachineAnswer]]) -> None:
         self._list_machines = list_machines
+        self._machines: list[MachineAnswer] | None = None
 
-    @cached_property
+    @property
     def machines(self) -> list[MachineAnswer]:
         """Each machine's own answers, with the presses that give them."""
-        return self._list_machines()
+        if self._machines is None:
+            self._machines = self._list_machines()
+        return self._machines

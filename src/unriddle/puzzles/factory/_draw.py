@@ -16,8 +16,9 @@ from unriddle._base.errors import printable
 from unriddle._show import figures
 from unriddle._show.pages import counted, listed, number
 from unriddle.puzzles._request import Request
-from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer
+from unriddle.puzzles.factory._answer import FactoryAnswer
 from unriddle.puzzles.factory._parse import parse
+from unriddle.puzzles.factory._records import MachineAnswer
 from unriddle.puzzles.factory._working import Algebra, Formula, asked_for, best_example
 
 _SIDE = {1: 300, 2: 60}  # the most values along an axis, by the number of axes

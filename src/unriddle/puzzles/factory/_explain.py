@@ -12,10 +12,11 @@ from unriddle._show.comparing import compare
 from unriddle._show.pages import Page, counted, listed, number
 from unriddle.engines.linear import Infeasible
 from unriddle.puzzles._request import Request
-from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer
+from unriddle.puzzles.factory._answer import FactoryAnswer
 from unriddle.puzzles.factory._explain_methods import WALKS
 from unriddle.puzzles.factory._methods import METHODS, fewest_presses
 from unriddle.puzzles.factory._parse import Machine, format_button, format_machine, parse
+from unriddle.puzzles.factory._records import MachineAnswer
 from unriddle.puzzles.factory._working import (
     Algebra,
     Formula,

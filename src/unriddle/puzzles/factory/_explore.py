@@ -8,8 +8,9 @@ from unriddle._base.limits import Budget
 from unriddle._show.exhibits import Exhibit, require_fits
 from unriddle._show.pages import counted
 from unriddle.puzzles._request import Request
-from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer
+from unriddle.puzzles.factory._answer import FactoryAnswer
 from unriddle.puzzles.factory._parse import Machine, each_machine
+from unriddle.puzzles.factory._records import MachineAnswer
 from unriddle.puzzles.factory._working import Algebra, best_example
 
 _MOST_MACHINES = 1_000

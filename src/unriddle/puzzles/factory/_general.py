@@ -10,7 +10,7 @@ from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget, in_units
 from unriddle._input.reading import Body, Line
 from unriddle._input.text import Text
-from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer, Result, Witness, record
+from unriddle.puzzles.factory._answer import FactoryAnswer
 from unriddle.puzzles.factory._parse import (
     Machine,
     body,
@@ -19,6 +19,7 @@ from unriddle.puzzles.factory._parse import (
     machine_bytes,
     machines_on,
 )
+from unriddle.puzzles.factory._records import MachineAnswer, Result, Witness, record
 from unriddle.puzzles.factory._runs import Run, kernel, note_repeats
 
 _ABSENT = Result(None)

@@ -21,8 +21,6 @@ pivot gathers the evidence, and a machine that passes a bound is declined.
 
 # Also built for: avx2, avx512
 
-from typing import Any
-
 import cython
 from cython.cimports.unriddle._native.native import (
     Text,
@@ -52,6 +50,10 @@ from cython.cimports.unriddle.puzzles.factory.lanes import (
     times,
 )
 from cython.cimports.unriddle.puzzles.factory.layout import Machine, MachineRef
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:  # every run imports this kernel, and typing is slow to import
+    from typing import Any
 
 _COST = cython.declare(const_i32, 15)  # the lane, and so the most counters
 _COUNTER_LANES = cython.declare(const_u32, 0x7FFF)

@@ -1,16 +1,17 @@
 """Runs of lines in the puzzle's own format, which the kernel reads and solves in one go."""
 
-from typing import TYPE_CHECKING
+from __future__ import annotations
 
 from unriddle._base import feedback
 from unriddle._base.limits import Budget
 from unriddle._native import kernels
-from unriddle.puzzles.factory._answer import MachineAnswer, Result, Witness, record
 
 __all__ = ["Run", "kernel", "note_repeats"]
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.factory import _kernel as kernel
+    from unriddle.puzzles.factory._records import MachineAnswer, Witness
 else:
     kernel = kernels.load("unriddle.puzzles.factory._kernel")
 
@@ -28,7 +29,7 @@ class Run:
         self._start = self.end = start
         self.count = self._total1 = self._total2 = 0
 
-    def extend(self, budget: Budget) -> "Run":
+    def extend(self, budget: Budget) -> Run:
         """Take in the lines that follow, up to the first that the kernel declines."""
         data, part = self.data, self.part or 0
         while True:
@@ -46,6 +47,8 @@ class Run:
 
     def machines(self) -> list[MachineAnswer]:
         """Solve the run again, for each machine's presses."""
+        from unriddle.puzzles.factory._records import Result, record
+
         at = self._start
         machines: list[MachineAnswer] = []
         while at < self.end:

@@ -10,9 +10,10 @@ from unriddle._base.limits import Budget
 from unriddle._show.pages import counted
 from unriddle.engines.linear import Echelon, Infeasible, Relaxation, relax, rref
 from unriddle.puzzles._request import Request
-from unriddle.puzzles.factory._answer import FactoryAnswer, MachineAnswer
+from unriddle.puzzles.factory._answer import FactoryAnswer
 from unriddle.puzzles.factory._parse import Machine, format_machine
 from unriddle.puzzles.factory._plain import matrix
+from unriddle.puzzles.factory._records import MachineAnswer
 
 _CANDIDATES = 200  # machines that are looked at for a good example
 _SMALL = 16  # buttons or counters

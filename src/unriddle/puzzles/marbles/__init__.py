@@ -1,13 +1,12 @@
 """Marbles (ICPC, "Marbles in Three Baskets"): equalise the baskets in the fewest doublings."""
 
-from typing import TYPE_CHECKING
-
 from unriddle._base.imports import lazy, lazy_exports
 from unriddle._base.options import Option, one_of
 from unriddle.puzzles._contract import Puzzle
 
 __all__ = ["Case", "judge", "lower_bound", "successors", "why_impossible"]
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.marbles import (
         _draw,

@@ -1,13 +1,12 @@
 """Memory (Advent of Code 2020, day 15): Van Eck's game, from any starting numbers."""
 
-from typing import TYPE_CHECKING
-
 from unriddle._base.imports import lazy, lazy_exports
 from unriddle._base.options import Option, whole_number
 from unriddle.puzzles._contract import Puzzle
 
 __all__ = ["game", "parse"]
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.memory import (
         _draw,

@@ -1,13 +1,12 @@
 """Octopus (Advent of Code 2021, day 11): a grid of flashing cells, and its cycles."""
 
-from typing import TYPE_CHECKING
-
 from unriddle._base.imports import lazy, lazy_exports
 from unriddle.puzzles._contract import Puzzle
 from unriddle.puzzles.octopus._options import RULE_OPTIONS, STEPS
 
 __all__ = ["Grid", "parse"]
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.octopus import (
         _draw,
@@ -27,6 +26,7 @@ PUZZLE: "Puzzle[_solve.OctopusAnswer, list[str]]" = Puzzle(
     day=(2021, 11),
     origin="Advent of Code 2021, day 11",
     first_record=r"[0-9]+",
+    own_format=bytes.isdigit,
     solver=lazy(lambda: _solve),
     generator=lazy(lambda: _generate),
     explainer=lazy(lambda: _explain),

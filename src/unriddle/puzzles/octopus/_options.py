@@ -1,12 +1,14 @@
 """The options that change the rules, shared by every command that takes a grid."""
 
-import re
-from collections.abc import Iterable
-from typing import Any
+from __future__ import annotations
 
 from unriddle._base import feedback
 from unriddle._base.errors import OptionLimitError, TooManyDimensionsError
 from unriddle._base.options import Option, one_of, switch, whole_number
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 MAX_DIMENSIONS = 4
 USUAL_STEPS = 100
@@ -19,9 +21,9 @@ class _TooManySidesError(OptionLimitError, TooManyDimensionsError):
 
 def _sides(value: Any) -> tuple[int, ...]:
     if isinstance(value, str):
-        value = re.split(r"[xX\u00d7,]", value)
+        value = value.translate(dict.fromkeys(map(ord, "X\u00d7,"), "x")).split("x")
     try:
-        sides = tuple(map(whole_number(1), value if isinstance(value, Iterable) else [value]))
+        sides = tuple(map(whole_number(1), value if hasattr(value, "__iter__") else [value]))
     except ValueError:
         sides = ()
     if len(sides) > MAX_DIMENSIONS:

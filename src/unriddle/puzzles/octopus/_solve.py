@@ -1,6 +1,6 @@
 """Choose the route for a grid, and word the answer."""
 
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
 
 from unriddle._base.answer import PartsAnswer, Verdict
 from unriddle._base.errors import LimitError
@@ -9,7 +9,10 @@ from unriddle._input.text import Text
 from unriddle._native import kernels
 from unriddle.puzzles.octopus._options import USUAL_BASE, USUAL_STEPS
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from unriddle.puzzles.octopus import _quick_kernel
 else:
     _quick_kernel = kernels.load("unriddle.puzzles.octopus._quick_kernel")
