@@ -1,16 +1,20 @@
 """`unriddle optimize` and `unriddle verify`."""
 
 import json
+import signal
+import subprocess
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
+from random import Random
 
 import pytest
-from support import unriddle_command
+from support import COMMAND, unriddle_command
+from test_conduct import on_a_terminal, read_until
 
 from unriddle import LimitError
 from unriddle._cli import main
-from unriddle.engines.linear import _optimize
+from unriddle.engines.linear import Model, _optimize
 from unriddle.engines.linear._problem import Outcome
 
 PLAN = "max\n 3 a + b\nst\n room: 2 a + 3 b <= 7\nbounds\n idle <= 0\ngeneral\n a\nend\n"
@@ -77,7 +81,7 @@ def test_all_and_count(run):
 
 @pytest.mark.parametrize(
     ("stop", "status"),
-    [(LimitError("stopped", option="time_limit"), 3), (_optimize.Interrupted(Outcome()), 130)],
+    [(LimitError("stopped", option="time_limit"), 3), (_optimize.Interrupted(), 130)],
 )
 def test_a_stop_prints_what_is_known(run, monkeypatch, stop, status):
     def stopped(*_, **__):
@@ -91,11 +95,52 @@ def test_a_stop_prints_what_is_known(run, monkeypatch, stop, status):
     monkeypatch.setattr(_optimize, "optimal_solutions", two_solutions)
     answer = run(PAIRS, "--json", "--all", status=status)
     assert (answer["count"], len(answer["solutions"])) == (None, 2)
+    assert run(PAIRS, "--count", status=status).endswith("unknown, and at least 2\n")
     monkeypatch.setattr(_optimize, "optimize", stopped)
     assert "Best found: 7\nProved bound: 10.5\n" in run(PLAN, status=status)
     answer = run(PLAN, "--json", "--certificate", "proof", status=status)
     assert (answer["status"], answer["bound"], answer["values"]["a"]) == ("unknown", "21/2", "2")
     assert [file.name for file in Path().iterdir()] == ["model.lp"]
+
+
+def test_eight_queens_stand_in_92_ways(run):
+    model = Model()
+    queens = {square: model.binary() for square in product(range(8), repeat=2)}
+    for (down, across), line in product([(1, 0), (0, 1), (1, 1), (1, -1)], range(-7, 15)):
+        model.add(sum(q for (r, c), q in queens.items() if down * r + across * c == line) <= 1)
+    model.set_objective(sum(queens.values()), maximize=True)
+    model.write("queens.lp")
+    answer = run(Path("queens.lp").read_text(), "--json", "--count")
+    assert (answer["objective"], answer["count"]) == ("8", 92)
+
+
+def test_progress_and_ctrl_c_on_a_terminal(tmp_path):
+    model, dice = Model(), Random(1)
+    sets = [model.binary() for _ in range(120)]
+    covers = [dice.sample(sets, 3) for _ in range(500)]
+    for cover in covers:
+        model.add(sum(cover) >= 1)
+    model.set_objective(sum(sets))
+    model.write(tmp_path / "hard.lp")
+    with on_a_terminal("optimize", tmp_path / "hard.lp", "--json") as (process, screen):
+        shown = read_until(screen, b"%: ") + read_until(screen, b"nodes")
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in read_until(screen, b"Traceback")
+        answer = json.load(process.stdout)
+        assert (process.wait(), answer["status"]) == (130, "unknown")
+    assert all(word in shown for word in (b"best", b"bound", b"gap", b"nodes"))
+    chosen = {name for name, value in answer["values"].items() if value == "1"}
+    assert all(chosen & {each.name for each in cover} for cover in covers)
+    assert 0 < Fraction(answer["bound"]) < int(answer["objective"]) == len(chosen)
+
+
+def test_a_certificate_never_replaces_the_output(tmp_path):
+    (tmp_path / "model.lp").write_text(PLAN)
+    with open(tmp_path / "out", "w") as output:
+        words = [*COMMAND, "optimize", "model.lp", "--certificate", "out"]
+        run = subprocess.run(words, stdout=output, stderr=subprocess.PIPE, cwd=tmp_path)
+    assert run.returncode == 2
+    assert b"names the output" in run.stderr
 
 
 def test_a_limit_while_reading(run):

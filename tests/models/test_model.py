@@ -183,9 +183,7 @@ def test_endlessly_many():
     assert len({each[x] for each in islice(best.solutions(), 20) if each[x - y] == 1}) == 20
 
 
-@pytest.mark.parametrize(
-    "stop", [LimitError("stopped"), _optimize.Interrupted(Outcome())], ids=repr
-)
+@pytest.mark.parametrize("stop", [LimitError("stopped"), _optimize.Interrupted()], ids=repr)
 def test_a_stop_gives_what_is_known_and_no_certificate(tmp_path, monkeypatch, stop):
     def stopped(problem, budget, certificate):
         certificate.write("VER")

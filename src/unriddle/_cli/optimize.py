@@ -82,10 +82,11 @@ def run(arguments: Namespace) -> int:
 def _require_apart(model: str, certificate: str | None) -> None:
     if certificate in ("-", ""):
         raise InputError("--certificate needs the name of a file")
-    if certificate and os.path.isfile(certificate) and (model == "-" or os.path.exists(model)):
-        source = os.fstat(0) if model == "-" else os.stat(model)
-        if os.path.samestat(source, os.stat(certificate)):
-            raise InputError("--certificate names the model itself; choose another file")
+    if not certificate or not os.path.isfile(certificate):
+        return
+    for other, what in ((0 if model == "-" else model, "the model itself"), (1, "the output")):
+        if os.path.exists(other) and os.path.samestat(os.stat(other), os.stat(certificate)):
+            raise InputError(f"--certificate names {what}; choose another file")
 
 
 def _enumerate(problem: Problem, outcome: Outcome, budget: Budget, report: "_Report") -> int | str:
@@ -94,11 +95,11 @@ def _enumerate(problem: Problem, outcome: Outcome, budget: Budget, report: "_Rep
     if step := _optimize.endless_direction(problem, outcome, budget):
         report.endless(step)
         return "infinite"
-    if not report.listing:
-        return _optimize.count_optimal(problem, outcome, budget)
     for values in _optimize.optimal_solutions(problem, outcome, budget):
-        report.solution(values)
-    return report.listed
+        if report.listing:
+            report.solution(values)
+        report.found += 1
+    return report.found
 
 
 class _Report:
@@ -106,7 +107,7 @@ class _Report:
 
     def __init__(self, arguments: Namespace) -> None:
         self.listing, self.counting = arguments.all, arguments.all or arguments.count
-        self.listed = 0
+        self.found = self.listed = 0
         self._problem, self._outcome = Problem(), Outcome()
 
     def outcome(self, problem: Problem, outcome: Outcome) -> None:
@@ -202,7 +203,7 @@ class _Text(_Report):
 
     def end(self, count: int | str | None) -> None:
         if count is None and self.counting and self._outcome.status == "optimal":
-            show(f"Optimal solutions: unknown, and at least {max(self.listed, 1)}")
+            show(f"Optimal solutions: unknown, and at least {max(self.found, 1)}")
         elif count is not None:
             counted = as_text(count) if isinstance(count, int) else "infinite (endlessly many)"
             show(f"Optimal solutions: {counted}")

@@ -1,5 +1,6 @@
 """Exact linear algebra, and linear and integer programming, on numbers of any size.
 
+>>> from unriddle.engines.linear import minimize
 >>> minimize([1, 1, 1], [[1, 3, 4]], [6])  # the fewest coins of 1, 3 and 4 that make 6
 Solution(x=(0, 2, 0), cost=2)
 """
@@ -7,27 +8,44 @@ Solution(x=(0, 2, 0), cost=2)
 from typing import TYPE_CHECKING
 
 from unriddle._base.imports import lazy_exports
-from unriddle.engines.linear._echelon import Echelon, rref
-from unriddle.engines.linear._gf2 import least_weight
-from unriddle.engines.linear._lattice._program import Relaxation, minimize, relax
 from unriddle.engines.linear._results import Infeasible, Partial, Solution, Unbounded
 
 if TYPE_CHECKING:
-    from unriddle.engines.linear._model import Model
+    from unriddle.engines.linear._echelon import Echelon, rref
+    from unriddle.engines.linear._expressions import Constraint, Expression, Variable
+    from unriddle.engines.linear._gf2 import least_weight
+    from unriddle.engines.linear._lattice._program import Relaxation, minimize, relax
+    from unriddle.engines.linear._model import Model, Result
     from unriddle.engines.linear._pulp import PulpSolver
     from unriddle.engines.linear._scipy import milp
+    from unriddle.engines.linear._verify import Verdict
 else:
-    __getattr__ = lazy_exports(__name__, Model="_model", PulpSolver="_pulp", milp="_scipy")
+    __getattr__ = lazy_exports(
+        __name__,
+        **dict.fromkeys(("Echelon", "rref"), "_echelon"),
+        **dict.fromkeys(("Constraint", "Expression", "Variable"), "_expressions"),
+        **dict.fromkeys(("Relaxation", "minimize", "relax"), "_lattice._program"),
+        **dict.fromkeys(("Model", "Result"), "_model"),
+        least_weight="_gf2",
+        PulpSolver="_pulp",
+        milp="_scipy",
+        Verdict="_verify",
+    )
 
 __all__ = [
+    "Constraint",
     "Echelon",
+    "Expression",
     "Infeasible",
     "Model",
     "Partial",
     "PulpSolver",
     "Relaxation",
+    "Result",
     "Solution",
     "Unbounded",
+    "Variable",
+    "Verdict",
     "least_weight",
     "milp",
     "minimize",

@@ -1,7 +1,5 @@
 """Certificates as files, which may be gzipped."""
 
-import gzip
-import zlib
 from typing import IO, TYPE_CHECKING, cast
 
 from unriddle._base.limits import Budget
@@ -27,6 +25,9 @@ def optimize_to_file(problem: Problem, budget: Budget, certificate: FilePath | N
 
 
 def verify_file(problem: Problem, certificate: FilePath, budget: Budget) -> "Verdict":
+    import gzip
+    import zlib
+
     from unriddle.engines.linear._verify import Verdict, verify
 
     with open(certificate, "rb") as file:

@@ -1,17 +1,13 @@
 """Read and write models as CPLEX LP and MPS files, with every number exact."""
 
-import gzip
 import os
 import re
-import zlib
 from io import BytesIO
-from typing import IO
+from typing import IO, cast
 
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import Budget
 from unriddle._input.text import Text, require_small_enough
-from unriddle.engines.linear._files._read_lp import read_lp
-from unriddle.engines.linear._files._read_mps import read_mps
 from unriddle.engines.linear._files._saving import FilePath, saving
 from unriddle.engines.linear._problem import Problem
 
@@ -36,8 +32,11 @@ def read_problem(path: FilePath, budget: Budget | None = None) -> Problem:
 def read_stream(file: IO[bytes], budget: Budget) -> Problem:
     data = _whole(file, budget)
     if data.startswith(b"\x1f\x8b"):
+        import gzip
+        import zlib
+
         try:
-            data = _whole(gzip.GzipFile(fileobj=BytesIO(data)), budget)
+            data = _whole(cast(IO[bytes], gzip.GzipFile(fileobj=BytesIO(data))), budget)
         except (EOFError, OSError, zlib.error) as error:
             raise InputError(f"the gzip archive is damaged or cut short: {error}") from None
     text = _decoded(data)
@@ -60,7 +59,14 @@ def parse_problem(text: str, budget: Budget) -> Problem:
     start = re.search(r"\S.{0,20}", text)
     if not start:
         raise InputError("the model is empty; check that the file was saved")
-    problem = (read_mps if _MPS_START.match(start[0]) else read_lp)(text, budget)
+    if _MPS_START.match(start[0]):
+        from unriddle.engines.linear._files._read_mps import read_mps
+
+        problem = read_mps(text, budget)
+    else:
+        from unriddle.engines.linear._files._read_lp import read_lp
+
+        problem = read_lp(text, budget)
     if " unriddle: [" in text:
         from unriddle.engines.linear._files._portable import restore
 
@@ -80,7 +86,7 @@ def write_problem(problem: Problem, path: FilePath) -> None:
         file.writelines(f"{line}\n" for line in lines)
 
 
-def _whole(file: IO[bytes] | gzip.GzipFile, budget: Budget) -> bytes:
+def _whole(file: IO[bytes], budget: Budget) -> bytes:
     data = BytesIO()
     while block := file.read(_BLOCK):
         data.write(block)

@@ -1,7 +1,6 @@
 """Write a file whole or not at all."""
 
 import errno
-import gzip
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -49,5 +48,7 @@ def saving(path: FilePath) -> Iterator[IO[str]]:
 
 def _open(path: str, mode: str, packed: bool) -> IO[str]:
     if packed:
+        import gzip
+
         return gzip.open(path, "xt" if mode == "x" else "wt", 3, encoding="utf-8", errors="replace")
     return open(path, mode, encoding="utf-8", errors="replace")
