@@ -1,7 +1,7 @@
 """Settle a problem: by the simplex method, the tree, the lattice search, or those two in turn."""
 
 from dataclasses import replace
-from math import ceil, gcd
+from math import ceil, gcd, inf
 from time import monotonic
 
 from unriddle._base.errors import LimitError
@@ -15,9 +15,11 @@ from unriddle.engines.linear._mip._goal import Improvement
 from unriddle.engines.linear._mip._presolve import with_implied_integers
 from unriddle.engines.linear._mip._search import Search
 from unriddle.engines.linear._problem import Number, Outcome, Problem, simplest
+from unriddle.engines.linear._recession import Folded, fold
 
 _HEAD_START_SECONDS = 0.3  # of the search that is likelier to win
 _TREE_SHARES = {"good": 0.4, "fair": 3.0}  # of the lattice search's time, by its prospects
+_FOLDING_SECONDS = 0.5
 _REPORT_SECONDS = 0.2
 _FIRST_CONSULTATION_SECONDS = 1.0
 
@@ -94,6 +96,13 @@ class _TreeWon(Exception):
     """Raised through the lattice search, to end it."""
 
 
+class _Foldable(Exception):
+    """Raised through both searches, to begin again on a problem where the tree will end."""
+
+    def __init__(self, folded: Folded) -> None:
+        self.folded = folded
+
+
 class _Race(Budget):
     """Runs the tree. It is also the lattice search's budget: each check gives the tree its turn."""
 
@@ -106,6 +115,7 @@ class _Race(Budget):
         self._prospects = lattice.prospects(problem)
         self._began = self._reported = monotonic()
         self._tree_seconds, self._consultation = 0.0, _FIRST_CONSULTATION_SECONDS
+        self._folding = _FOLDING_SECONDS
 
     def run(self) -> str:
         outcome, work = self._outcome, self._budget.work
@@ -114,11 +124,14 @@ class _Race(Budget):
                 self._grow_tree(_HEAD_START_SECONDS)
             if self._prospects != "none" and self._lattice_wins():
                 return "lattice"
-            self._grow_tree(float("inf"))
+            self._grow_tree(inf)
         except _TreeWon:
             self._record()
             outcome.status = "infeasible" if outcome.values is None else "optimal"
             outcome.bound = outcome.objective
+        except _Foldable as foldable:
+            self._record()
+            return self._decide_folded(foldable.folded)
         except (LimitError, KeyboardInterrupt):
             self._record()
             raise
@@ -126,6 +139,15 @@ class _Race(Budget):
             outcome.nodes += self._budget.work - work
             self._budget.progress = None
         return "tree"
+
+    def _decide_folded(self, folded: Folded) -> str:
+        inner = Outcome()
+        try:
+            decide(folded.problem, inner, self._budget)
+        finally:
+            self._merge(inner.values and folded.unfold(inner.values), inner.bound)
+        self._outcome.status = inner.status
+        return "tree" if self._prospects == "none" else "lattice"  # which alone ends unfolded
 
     def _lattice_wins(self) -> bool:
         outcome = self._outcome
@@ -161,7 +183,12 @@ class _Race(Budget):
             now = monotonic()
             if now > self._reported + _REPORT_SECONDS:
                 self._report()
-            if (spent := self._tree_seconds + now - began) > self._consultation:
+            spent = self._tree_seconds + now - began
+            if spent > self._folding:
+                self._folding = inf
+                if folded := fold(self._problem, self._budget):
+                    raise _Foldable(folded)
+            if spent > self._consultation:
                 self._search.consult_highs(min(spent, self._budget.seconds_left() / 2))
                 self._consultation = 6 * spent
             if now > began + seconds:
