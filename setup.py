@@ -38,6 +38,7 @@ DIRECTIVES = {
     "boundscheck": False,
     "wraparound": False,
     "cdivision": True,
+    "freethreading_compatible": True,  # no kernel has global state, or shares an object
 }
 
 
