@@ -8,34 +8,50 @@ import sys
 import pytest
 from support import PUBLISHED
 
-# Any request that the cache fails to answer must fail here, and not reach the site.
-RUNNER = """
-import aocd.runner, aocd.utils
-aocd.utils.http.get = aocd.utils.http.post = None
-aocd.runner.main()
+# No request leaves the process: the site is a mock, at which no day has been solved.
+MOCK = """
+import types, aocd.runner, aocd.utils
+def get(url, token=None, redirect=True):
+    return types.SimpleNamespace(status=200, data=b"<h2>--- Day 22: Title ---</h2>")
+def post(url, token, fields):
+    print("SUBMITTED", fields["answer"])
+    return types.SimpleNamespace(status=200, data=b"<article>That's not the right answer</article>")
+aocd.utils.http.get, aocd.utils.http.post = get, post
 """
 
 
-def run_aoc(folder, year, day, text, answers):
+def run_aoc(folder, year, day, text, answers=(), words="-s -p unriddle", call="runner.main()"):
     cache = folder / "test.player.1"
     cache.mkdir()
     (folder / "token2id.json").write_text(json.dumps({"made-up": cache.name}))
-    files = {
-        "_input.txt": text,
-        "_prose.2.html": f"<h2>--- Day {day}: Title ---</h2>",
-        "a_answer.txt": answers[0],
-        "b_answer.txt": answers[1],
-    }
+    files = {"_input.txt": text, "_prose.2.html": f"<h2>--- Day {day}: Title ---</h2>"}
+    files |= zip(("a_answer.txt", "b_answer.txt"), answers, strict=False)
     for ending, contents in files.items():
         (cache / f"{year}_{day:02}{ending}").write_text(str(contents))
     settings = {"AOCD_DIR": str(folder), "AOCD_CONFIG_DIR": str(folder), "AOC_SESSION": "made-up"}
-    words = ["-s", "-p", "unriddle", "-y", str(year), "-d", str(day)]
+    words = [*words.split(), "-y", str(year), "-d", str(day)]
     return subprocess.run(
-        [sys.executable, "-c", RUNNER, *words],
+        [sys.executable, "-c", f"{MOCK}print(aocd.{call})", *words],
         env=os.environ | settings | {"PYTHONUTF8": "1"},
         capture_output=True,
         encoding="utf-8",
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "call", "says"),
+    [
+        ("", "runner.main()", "Skipping"),
+        ("-qp unriddle", "runner.main()", "SUBMITTED 5"),
+        ("", "runner.run_for(['unriddle'], [2023], [22], {'me': 'made-up'})", "SUBMITTED 5"),
+        ("", "models.Puzzle(2023, 22).solve_for('unriddle')", "(5, 7)"),
+        ("", "models.Puzzle(2023, 22).solve()", "solve_for('unriddle')"),
+    ],
+)
+def test_only_a_user_who_names_us_gets_our_answers(tmp_path, words, call, says):
+    run = run_aoc(tmp_path, 2023, 22, PUBLISHED["bricks"], words=words, call=call)
+    assert says in run.stdout + run.stderr
+    assert ("SUBMITTED" in run.stdout) == ("SUBMITTED" in says)
 
 
 @pytest.mark.parametrize(
