@@ -51,6 +51,8 @@ node_modules: package.json
 
 .venv/with-base: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@# An older pip writes a command that imports re, which slows every start.
+	$(INSTALL) 'pip>=25.2'
 	$(INSTALL) 'setuptools>=77' 'Cython>=3.3' --editable .
 	touch $@
 
