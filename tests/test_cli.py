@@ -15,6 +15,7 @@ from support import COMMAND, PUBLISHED, unriddle_command
 import unriddle
 from unriddle._base.options import plainly_given
 from unriddle._cli import solve
+from unriddle._native import kernels
 
 
 @pytest.fixture
@@ -88,10 +89,10 @@ def test_a_file_wins_over_the_numbers_that_name_it(tmp_path):
 
 
 @pytest.mark.parametrize("puzzle", PUBLISHED)
-@pytest.mark.parametrize("kernels", ["", "off"])
-def test_json_is_the_librarys_answer(puzzle, kernels):
+@pytest.mark.parametrize("cap", ["", "off"])
+def test_json_is_the_librarys_answer(puzzle, cap):
     options = ["--turn", "2020"] if puzzle == "memory" else []
-    environment = {"UNRIDDLE_KERNELS": kernels}
+    environment = {"UNRIDDLE_KERNELS": cap}
     run = unriddle_command(
         "solve", "--json", *options, "-", stdin=PUBLISHED[puzzle], env=environment
     )
@@ -106,6 +107,21 @@ def test_long_json_is_whole():
     text = unriddle.generate("bricks", size=20_001)
     got = json.loads(unriddle_command("solve", "-", "--json", stdin=text).stdout)
     assert got == unriddle.solve("bricks", text).as_dict()
+
+
+def test_what_highs_prints_stays_out_of_the_json():
+    """Some of its builds print from C on some machines. This one does on all."""
+    program = """
+import ctypes, sys, types, unriddle.__main__
+def milp(*arguments, **options):
+    ctypes.CDLL(None).puts(b"HighsMipSolverData")
+    return types.SimpleNamespace(x=[3.0], mip_node_count=0)
+optimize = types.SimpleNamespace(milp=milp, LinearConstraint=lambda *sides: None)
+sys.modules |= {"scipy": optimize, "scipy.optimize": optimize}
+unriddle.__main__.run()"""
+    words = ["solve", "factory", "(0) {3}", "--method=milp", "--json"]
+    run = subprocess.run([sys.executable, "-c", program, *words], capture_output=True)
+    assert (json.loads(run.stdout)["status"]["part2"], run.stderr) == ("unproved", b"")
 
 
 def test_a_proved_none_is_an_answer():
@@ -159,6 +175,14 @@ def test_a_limit_prints_what_is_known_and_names_its_flag():
 def test_version_says_whether_the_kernels_are_compiled():
     assert "(kernels compiled" in unriddle_command("--version").stdout
     assert "not compiled" in unriddle_command("--version", env={"UNRIDDLE_KERNELS": "off"}).stdout
+
+
+def test_windows_is_not_told_to_install_gcc(monkeypatch):
+    monkeypatch.setattr(kernels, "instruction_sets", tuple)
+    monkeypatch.delenv("UNRIDDLE_KERNELS", raising=False)
+    assert "gcc" in kernels.why_plain()
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert "WSL" in kernels.why_plain()
 
 
 def test_help_has_examples():

@@ -1,6 +1,8 @@
 """Limits of cgroups, read from copies of what Linux shows under /proc and /sys."""
 
 import os
+import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -68,6 +70,13 @@ def test_the_tightest_cgroup_binds(tmp_path, cgroup, mounts, root, files, cores,
         (tmp_path / name).write_text(text)
     assert min(machine.cgroup_cores(str(tmp_path)), default=None) == cores
     assert min(machine.cgroup_memory(str(tmp_path)), default=None) == memory
+
+
+def test_windows_is_asked_for_its_memory(monkeypatch):
+    psutil = SimpleNamespace(virtual_memory=lambda: SimpleNamespace(total=2**36))
+    monkeypatch.setitem(sys.modules, "psutil", psutil)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert machine.usable_memory.__wrapped__() == 2**36
 
 
 def test_the_defaults_heed_the_cgroups(monkeypatch, request):

@@ -28,7 +28,9 @@ def tree_model(seed):
         gap = dice.choice([0, -1, Fraction(largest, 2), Fraction(largest, 3), largest])
         sides = [(level - gap, None), (None, level + gap)] * 4 + [(level + gap, level + gap)]
         rows.append(Row(f"r{at}", weights, *dice.choice([*sides, (level - largest, level + gap)])))
-    costs = dice.choice([terms(), terms(), dict.fromkeys(range(len(spans)), 1), dict(rows[0].terms)])
+    costs = dice.choice(
+        [terms(), terms(), dict.fromkeys(range(len(spans)), 1), dict(rows[0].terms)]
+    )
     maximize = dice.random() < 0.5
     if columns[-1].upper is None:
         costs[len(spans)] = Fraction(-largest if maximize else largest, 7)

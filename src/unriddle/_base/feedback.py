@@ -12,6 +12,9 @@ class Listener:
     def progress(self, task: str, done: int, total: int | None, unit: str) -> None:
         """Hear how far a task has come. `total` is None for open-ended work."""
 
+    def guard_output(self) -> None:
+        """Hear that a library is about to run whose C code may print."""
+
     def option(self, keyword: str, value: object) -> str:
         """Return an option as the caller would write it."""
         return keyword if value is None else f"{keyword}={value!r}"
@@ -23,6 +26,10 @@ listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # n
 
 def note(text: str) -> None:
     listener.get().note(text)
+
+
+def guard_output() -> None:
+    listener.get().guard_output()
 
 
 def option(keyword: str, value: object = None) -> str:

@@ -34,6 +34,17 @@ class Terminal(feedback.Listener):
             self.clear_progress()
             complain(text)
 
+    def guard_output(self) -> None:
+        """Move our results to a copy of descriptor 1, and leave that one to nobody.
+
+        It is not moved back: C flushes its buffer at exit, and a stopped solver may run on.
+        """
+        if (shared := sys.stdout) is sys.__stdout__:
+            shared.flush()
+            copy = os.dup(shared.fileno())
+            sys.stdout = open(copy, "w", encoding=shared.encoding, errors=shared.errors)  # noqa: SIM115
+            abandon(shared)
+
     def option(self, keyword: str, value: object) -> str:
         flag = self.flags.get(keyword) or "--" + keyword.replace("_", "-")
         return flag if value is None or value is True else f"{flag} {value}"

@@ -6,6 +6,7 @@ UNRIDDLE_KERNELS=portable or =avx2 caps the choice, and =off leaves the plain ve
 from __future__ import annotations
 
 import os
+import sys
 
 from unriddle._base.imports import import_module
 
@@ -47,4 +48,6 @@ def why_plain() -> str | None:
         return None
     if os.environ.get("UNRIDDLE_KERNELS") == "off":
         return "UNRIDDLE_KERNELS=off is set"
+    if sys.platform == "win32":  # where setuptools takes no other, even if one is installed
+        return "Microsoft's compiler cannot build them; for speed, install under WSL"
     return "no working C compiler was found at install; install gcc or clang, then reinstall"

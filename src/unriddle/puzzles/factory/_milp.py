@@ -29,6 +29,7 @@ def by_milp(machine: Machine, budget: Budget) -> Presses | None:
         outcome.append(milp(ones, constraints=equations, integrality=ones, options=options))
 
     if ones and max(machine.targets) <= _EXACT_FLOATS:
+        feedback.guard_output()  # HiGHS prints stray lines, whatever its options
         # In a thread, because the solver heeds no Ctrl-C, and may overrun its own time limit.
         solver = Thread(target=run, daemon=True)
         solver.start()
