@@ -34,7 +34,7 @@ export function picker(label, items, columns, picked, pick) {
   );
   const [head, body] = [html("tr"), html("tbody", {}, ...rows.values())];
   const table = html("table", { role: "grid", "aria-label": label }, html("thead", {}, head), body);
-  const node = html("div", { class: "picker", tabindex: -1 }, table);
+  const node = html("div", { class: "picker", tabindex: -1, "--rows": items.length }, table);
 
   function sortBy(/** @type {number} */ at) {
     const sign = heads[at].ariaSort === "ascending" ? -1 : 1;
