@@ -41,7 +41,7 @@ def fold(problem: Problem, budget: Budget) -> Folded | None:
     is_open = any(each.integer and None in (each.lower, each.upper) for each in columns)
     if not is_open or width * (width + len(problem.rows)) > _MOST_CELLS:
         return None
-    bounds = [Row(name, {at: 1}, lower, upper) for at, (name, lower, upper, _) in enumerate(columns)]
+    bounds = [Row(each.name, {at: 1}, each.lower, each.upper) for at, each in enumerate(columns)]
     limits = [row for row in bounds + problem.rows if row[2:] != (None, None)]
     costs = primitive(problem.costs)[0]
     step = _innermost_direction(limits, costs, width, budget)
