@@ -232,8 +232,8 @@ class Result:
     ) -> Iterator["Result"]:
         """Yield an optimal solution for each optimal assignment of the integer variables, lazily.
 
-        There may be no end to them, which `count` tells. The time limit takes in the caller's time
-        between solutions, so by default there is none.
+        There may be no end to them, which `count` tells; then these lie along one line. The time
+        limit takes in the caller's time between solutions, so by default there is none.
         """
         budget = self._budget(time_limit, memory_limit)
         return (
