@@ -60,7 +60,8 @@ def test_no_solution_is_lost_and_no_bound_is_too_high(twin):
             solver.solve(box.lower_floats, box.upper_floats, float("inf"))
             noise = array("d", [dice.gauss(0, 1) for _ in solver.duals])
             assert not costs or (box.admits(noise) and box.admits(solver.ray))
-            for duals in noise, solver.duals:
+            loud = [array("d", [each * 10**power for each in noise]) for power in (3, 5, 9, 14)]
+            for duals in noise, *loud, solver.duals:
                 bound = box.bound(duals)
                 assert bound is None or all(bound <= cost for cost in costs.values())
             if costs and bound is not None:

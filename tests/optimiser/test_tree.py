@@ -98,7 +98,7 @@ def liar(dice, lie):
         def basis(self):
             count = self._floats.width + self._floats.height
             if lying("basis"):
-                return Start([dice.randrange(3) for _ in range(count)], dice.randrange(count))
+                return Start([dice.randrange(3) for _ in range(count)], dice.randint(0, count))
             return super().basis()
 
     return Liar

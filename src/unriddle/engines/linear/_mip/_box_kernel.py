@@ -374,8 +374,7 @@ class Box:
         if not self.price(duals, True):
             return None
         grains: i128 = self.total >> self.scale_bits
-        whole: Any = grains
-        return whole << self.cost_dropped
+        return cast(object, grains) << self.cost_dropped  # type: ignore[operator]  # may be long
 
     def admits(self, ray: Doubles) -> bool:
         return not (self.price(ray, False) and self.total > 0)
