@@ -31,25 +31,12 @@ class Box(NamedTuple):
     unknown: int = 0  # the cells that may have any higher value
 
 
-class Start(NamedTuple):
-    """The grids in which these cells are the first to flash, after so many steps without."""
-
-    waited: int
-    flashed: int
-    weight: int
-
-
 def members(cells: int) -> Iterator[int]:
     return (cell for cell in range(cells.bit_length()) if cells >> cell & 1)
 
 
 def number(base: int, grid: Levels) -> int:
     return sum(level * int(base**cell) for cell, level in enumerate(grid))
-
-
-def untouched(network: Network, waited: int) -> Box:
-    cells = len(network.gifts)
-    return Box((waited,) * cells, 2**cells - 1)
 
 
 def spread(network: Network, least: Levels, flashed: int = 0) -> tuple[int, Levels]:
@@ -71,18 +58,18 @@ def after(network: Network, box: Box, flashed: int = 0) -> Box:
     return Box(least, box.unknown & ~flashed)
 
 
-def outcomes(network: Network, box: Box) -> Iterator[tuple[int, int]]:
+def outcomes(network: Network, box: Box, most: int) -> Iterator[tuple[int, int]]:
     """Yield each set of cells that can flash in the next step, and for how many of their values.
 
     Those are the values that the set's own gifts would set off, less those that stop at a smaller
-    set because the rest only hold each other up.
+    set because the rest only hold each other up. Sets with over `most` unknown cells are left out.
 
     >>> pair = Network(10, ((0, 1), (1, 0)))
-    >>> list(outcomes(pair, Box((0, 0), 0b11)))  # both flash from 99, 98 and 89, but not 88
+    >>> list(outcomes(pair, Box((0, 0), 0b11), 2))  # both flash from 99, 98 and 89, but not 88
     [(0, 1), (1, 1), (2, 1), (3, 3)]
     """
     earlier: list[tuple[int, Levels, int]] = []
-    for flashed, energy in _closed_sets(network, box, 0, box.unknown):
+    for flashed, energy in _closed_sets(network, box, 0, box.unknown, most):
         cells = flashed & box.unknown
         ways = prod(energy[cell] - box.least[cell] for cell in members(cells))
         for fewer, lower, theirs in earlier:
@@ -93,15 +80,16 @@ def outcomes(network: Network, box: Box) -> Iterator[tuple[int, int]]:
 
 
 def _closed_sets(
-    network: Network, box: Box, chosen: int, allowed: int
+    network: Network, box: Box, chosen: int, allowed: int, most: int
 ) -> Iterator[tuple[int, Levels]]:
     """Yield the `spread` of the chosen cells with any allowed ones, once each and subsets first."""
     flashed, energy = spread(network, box.least, chosen)
-    if not flashed & box.unknown & ~(chosen | allowed):
+    cells = flashed & box.unknown
+    if not cells & ~(chosen | allowed) and cells.bit_count() <= most:
         yield flashed, energy
-        allowed &= ~flashed
+        allowed = allowed & ~flashed if cells.bit_count() < most else 0
         for cell in members(allowed):
-            yield from _closed_sets(network, box, flashed | 1 << cell, allowed % (1 << cell))
+            yield from _closed_sets(network, box, flashed | 1 << cell, allowed % (1 << cell), most)
 
 
 class Counter:
@@ -113,33 +101,32 @@ class Counter:
         self._cycles: dict[Box, tuple[int, int]] = {}
         self._tally = Tally()
 
-    def first_flashes(self, waited: int) -> Iterator[tuple[int, int]]:
-        """Yield the `outcomes` for the grids in which nothing has flashed in so many steps."""
-        return self._outcomes(untouched(self._network, waited))
+    def outcomes(self, box: Box) -> Iterator[tuple[int, int]]:
+        for listed, outcome in enumerate(outcomes(self._network, box, len(box.least))):
+            self._hold(listed)
+            yield outcome
 
-    def count(self, starts: list[Start]) -> tuple[int, dict[int, tuple[int, int]]]:
-        """Return how many grids synchronise, and each period's count and witness.
+    def count(
+        self, box: Box, branches: list[tuple[int, int]]
+    ) -> tuple[int, dict[int, tuple[int, int]]]:
+        """Count the grids below some branches of a box, each a set of cells with a weight.
 
-        A witness is the number of the first grid on any cycle that is reached.
+        Return how many synchronise, and each period's count and witness. That is the number of the
+        first grid on any cycle that is reached.
         """
-        for waited, flashed, weight in starts:
-            self._explore(after(self._network, untouched(self._network, waited), flashed), weight)
+        for flashed, weight in branches:
+            self._explore(after(self._network, box, flashed), weight)
         return self._tally.synchronised, dict(self._tally.periods)
 
     def _explore(self, box: Box, weight: int) -> None:
         while box.unknown:  # loops on the first branch, so that only a flash deepens the stack
-            (flashed, ways), *others = self._outcomes(box)
+            (flashed, ways), *others = self.outcomes(box)
             for more, theirs in others:
                 self._explore(after(self._network, box, more), weight * theirs)
             box, weight = after(self._network, box, flashed), weight * ways
         period, witness = self._cycle(box)
         found = Tally(weight, 0 if witness else weight, 0, {period: (weight, witness)})
         self._tally = self._tally.plus(found)
-
-    def _outcomes(self, box: Box) -> Iterator[tuple[int, int]]:
-        for listed, outcome in enumerate(outcomes(self._network, box)):
-            self._hold(listed)
-            yield outcome
 
     def _cycle(self, grid: Box) -> tuple[int, int]:
         """Return the period that a grid falls into, and the first grid on that cycle."""

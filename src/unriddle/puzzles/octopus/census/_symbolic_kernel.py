@@ -102,7 +102,6 @@ class Counter:
     branches: BranchPointer
     branches_end: BranchPointer
     work: u64  # since the last watch
-    every_cell: u32
     grids: u64  # those that have left their boxes
     synchronised: u64
 
@@ -142,7 +141,6 @@ class Counter:
         self.layout.planes = max(4, bits)
         self.layout.bias = (1 << max(4, bits)) - network.base
         self.network.cells, self.network.bits = cells, bits
-        self.every_cell = (cython.cast(u64, 1) << self.network.cells) - 1
         self.network.ones = cells_from(_padded([1] * cells))
         self.network.empty = cells_from(_padded([128 - network.base] * cells))
         cell: u64
@@ -155,27 +153,29 @@ class Counter:
             for others in range(1 << cell % 8):
                 table[others | 1 << cell % 8] = table[others] + own
 
-    def first_flashes(self, waited: u64) -> Iterator[tuple[int, int]]:
-        """Do as `_boxes.Counter.first_flashes`."""
-        grid: Cells = self.network.empty + self.network.ones * waited
+    def outcomes(self, box: Any) -> Iterator[tuple[int, int]]:
+        """Do as `_boxes.Counter.outcomes`."""
+        grid: Cells = self.network.empty + cells_from(_padded(box.least))
+        unknown: u32 = box.unknown
         with cython.nogil:
-            count: i64 = _branch_out(self, grid, self.every_cell, self.branches)
+            count: i64 = _branch_out(self, grid, unknown, self.branches)
         index: i64
         for index in range(count):
             yield self.branches[index].flashed, self.branches[index].ways
 
-    def count(self, starts: Any) -> tuple[int, dict[int, tuple[int, int]]]:
+    def count(self, box: Any, branches: Any) -> tuple[int, dict[int, tuple[int, int]]]:
         """Do as `_boxes.Counter.count`."""
-        waited: u64
+        grid: Cells = self.network.empty + cells_from(_padded(box.least))
+        unknown: u32 = box.unknown
         flashed: u32
         weight: u64
         step = cython.declare(Branch[1])
-        for waited, flashed, weight in starts:
+        for flashed, weight in branches:
             with cython.nogil:
-                spread(self.network, self.network.empty + self.network.ones * waited, flashed, step)
-                grid: Cells = after(self.network, step)
-                unknown: u32 = _still_unknown(self, grid, self.every_cell & ~flashed)
-                _explore(self, grid, unknown, weight, self.branches)
+                spread(self.network, grid, flashed, step)
+                child: Cells = after(self.network, step)
+                left: u32 = _still_unknown(self, child, unknown & ~flashed)
+                _explore(self, child, left, weight, self.branches)
         index: u64
         with cython.nogil:
             for index in range(_STAGES):
