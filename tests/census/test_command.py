@@ -1,6 +1,7 @@
 """The command as a process: its output, its store, and a real Dask cluster on loopback."""
 
 import json
+import os
 import signal
 import socket
 import sqlite3
@@ -8,15 +9,19 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, contextmanager
+from types import SimpleNamespace
 
 import pytest
 from support import COMMAND, ROOT, unriddle_command
 
 import unriddle
-from unriddle import InputError
+from unriddle import InputError, LimitError
 from unriddle._base.options import check_options
+from unriddle.puzzles.octopus.census import _store
+from unriddle.puzzles.octopus.census._cluster import Cluster, _advice
 from unriddle.puzzles.octopus.census._options import OPTIONS
 from unriddle.puzzles.octopus.census._plan import Plan
+from unriddle.puzzles.octopus.census._store import Store
 
 LONG = ["census", "--shape", "3x3", "--samples", "3000000", "--seed", "7", "--json"]
 STORES = ROOT / "tests" / "census" / "stores"
@@ -25,6 +30,7 @@ FROZEN = {
     "1-sampled": {"shape": "6x7", "samples": 100, "seed": 2**64 - 1, "symmetric": True}
     | {"base": 12, "torus": True, "neighbours": "von-neumann", "max_steps": 90},
     "1-undecided": {"shape": "3x3x3", "samples": 10, "max_steps": 5},
+    "2-symbolic": {"shape": "2x3", "exhaustive": True, "method": "symbolic"},
 }
 # Its tally is invented, so that a test can tell a chunk that is read from one that is done again.
 FORMAT_1 = """
@@ -124,8 +130,8 @@ def test_a_frozen_store_resumes_to_what_it_held(tmp_path, name, missing):
     with closing(sqlite3.connect(store, isolation_level=None)) as database:
         database.executescript((STORES / f"{name}.sql").read_text())
         held = list(database.iterdump())
-        first_few = "SELECT first_grid FROM chunks ORDER BY first_grid LIMIT ?"
-        database.execute(f"DELETE FROM chunks WHERE first_grid IN ({first_few})", (missing,))
+        first_few = "SELECT rowid FROM chunks ORDER BY rowid LIMIT ?"
+        database.execute(f"DELETE FROM chunks WHERE rowid IN ({first_few})", (missing,))
         resumed = unriddle.census(**FROZEN[name], store=store)
         assert list(database.iterdump()) == held
     assert resumed.as_dict() == unriddle.census(**FROZEN[name]).as_dict()
@@ -204,27 +210,118 @@ def test_a_scheduler_needs_a_real_port():
             check_options("census", OPTIONS, {"scheduler": f"127.0.0.1:{port}"})
 
 
-def test_a_cluster_survives_a_killed_worker(tmp_path, expected):
-    found, store = tmp_path / "scheduler.json", tmp_path / "census.db"
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    with ExitStack() as stack:
+class LocalCluster:
+    """Real Dask processes on loopback. A task is given up at its first death, not its fourth."""
 
-        def dask(*words):
-            command = running(sys.executable, "-m", "dask", *words, *local, cwd=tmp_path)
-            return stack.enter_context(command)
-
-        dask("scheduler", "--port", 0, "--scheduler-file", found)
+    def __init__(self, stack, folder):
+        self._stack, self._folder = stack, folder
+        found = folder / "scheduler.json"
+        self.scheduler = self._dask("scheduler", "--port", 0, "--scheduler-file", found)
         wait_until(lambda: found.exists() and found.read_text().endswith("}"))
-        address = json.loads(found.read_text())["address"]
-        worker = ["worker", address, "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path]
-        doomed = dask(*worker)
-        with running(*COMMAND, *LONG, "--scheduler", address, "--store", store) as census:
-            wait_until(lambda: chunks_in(store))
-            doomed.kill()  # the only worker, so it holds chunks that are under way
-            before = chunks_in(store)
-            dask(*worker), dask(*worker)
-            assert json.loads(census.communicate(timeout=100)[0]) == expected
+        self.address = json.loads(found.read_text())["address"]
+        self.add_worker()
+
+    def add_worker(self):
+        alone = ["--nthreads", 1, "--no-nanny", "--local-directory", self._folder]
+        self.worker = self._dask("worker", self.address, *alone)
+
+    def _dask(self, *words):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        env = os.environ | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
+        command = running(sys.executable, "-m", "dask", *words, *local, cwd=self._folder, env=env)
+        return self._stack.enter_context(command)
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with ExitStack() as stack:
+        yield LocalCluster(stack, tmp_path_factory.mktemp("dask"))
+
+
+def test_a_cluster_survives_a_task_that_dask_gives_up(cluster, tmp_path, expected):
+    store = tmp_path / "census.db"
+    with running(*COMMAND, *LONG, "--scheduler", cluster.address, "--store", store) as census:
+        wait_until(lambda: chunks_in(store))
+        cluster.worker.kill()  # the only worker, so it holds chunks that are under way
+        before = chunks_in(store)
+        cluster.add_worker()
+        assert json.loads(census.communicate(timeout=100)[0]) == expected
     assert chunks_in(store) > before
+
+
+def test_a_stopped_census_frees_its_worker_for_a_symbolic_one(cluster, monkeypatch):
+    on_dask = {"exhaustive": True, "scheduler": cluster.address}
+    monkeypatch.setattr(Plan, "chunk_size", lambda _: 10**4)
+    with pytest.raises(LimitError, match="time limit"):  # one chunk would take hours
+        unriddle.census("10x10x10", base=30, samples=10**4, scheduler=cluster.address, time_limit=2)
+    symbolic = unriddle.census("2x3", method="symbolic", time_limit=100, **on_dask)
+    assert (
+        symbolic.as_dict() == unriddle.census("2x3", exhaustive=True, method="symbolic").as_dict()
+    )
+
+
+def test_a_frozen_scheduler_does_not_defeat_the_time_limit(cluster, monkeypatch):
+    monkeypatch.setattr(Cluster, "start", lambda *_: cluster.scheduler.send_signal(signal.SIGSTOP))
+    try:
+        with pytest.raises(LimitError, match="time limit"):
+            unriddle.census("2x2", exhaustive=True, scheduler=cluster.address, time_limit=2)
+    finally:
+        cluster.scheduler.send_signal(signal.SIGCONT)
+
+
+def test_a_failure_names_the_releases_that_differ():
+    ours = {"python": "3.11", "dask": "1", "distributed": "1", "unriddle": "2"}
+    versions = {
+        "client": {"packages": ours},
+        "scheduler": {"packages": ours | {"dask": "0"}},
+        "workers": {"a": {"packages": ours | {"unriddle": None}}},
+    }
+    advice = _advice(SimpleNamespace(get_versions=lambda packages: versions))
+    assert "the scheduler has dask 0, and we have 1; a worker has no unriddle" in advice
+
+
+@pytest.mark.parametrize("first", [True, False], ids=["before", "during"])
+def test_a_reader_never_stops_a_census(tmp_path, monkeypatch, first):
+    store, put = old_store(tmp_path / "read.db", "DELETE FROM chunks"), Store.put
+    with closing(sqlite3.connect(store, isolation_level=None)) as reader:
+
+        def hold():
+            reader.execute("BEGIN").execute("SELECT * FROM settings").fetchall()
+
+        def put_beside_the_reader(self, number, result):
+            if not reader.in_transaction:
+                hold()
+            put(self, number, result)
+
+        if first:
+            hold()
+        monkeypatch.setattr(Store, "put", put_beside_the_reader)
+        monkeypatch.setattr(_store, "_LAST_WAIT_SECONDS", 0)
+        assert unriddle.census("2x2", exhaustive=True, store=store).synchronised == 7_900
+    assert chunks_in(store) == (0 if first else 2)
+
+
+def test_a_killed_symbolic_census_resumes(tmp_path):
+    store = tmp_path / "census.db"
+    words = ["census", "--shape=3x3", "--all", "--method=symbolic", "--json", "--store", store]
+    with running(*COMMAND, *words, "--workers", 1) as first:
+        wait_until(lambda: chunks_in(store))
+        first.kill()
+    before = chunks_in(store)
+    assert json.loads(unriddle_command(*words).stdout)["synchronised"] == 713_826_682
+    assert chunks_in(store) > before
+    with pytest.raises(InputError, match='method "symbolic", not "plain"'):
+        unriddle.census("3x3", exhaustive=True, store=store)
+
+
+def test_the_command_names_flags():
+    run = unriddle_command("census", "--shape=2x2", "--method=symbolic", "--samples=9")
+    assert run.returncode == 2
+    assert "needs --all, and no --samples" in run.stderr
+
+
+def test_five_dimensions_are_past_a_limit():
+    assert unriddle_command("census", "--shape=1x1x1x1x1", "--all").returncode == 3
 
 
 def test_a_plot_never_replaces_the_store(tmp_path):

@@ -72,6 +72,20 @@ def test_lanes_agree_with_one_grid_at_a_time(kernel, work, stragglers):
         assert classify_in_lanes(*work, stragglers) == classify_singly(*work)
 
 
+@settings(max_examples=30)
+@given(work=plans())
+def test_the_straggler_kernel_agrees_with_a_history(work):
+    with patch.object(_classify, "_straggler_kernel", None):
+        expected = classify_singly(*work)
+    assert classify_singly(*work) == expected
+
+
+@pytest.mark.parametrize(("max_steps", "periods"), [(66_640, {}), (66_641, {66_528: 1})])
+def test_a_straggler_is_decided_exactly_at_the_step_limit(max_steps, periods):
+    tally = classify_singly(Plan(Rules((10, 10)), 10**5, 0, False, max_steps), [17708])
+    assert {period: count for period, (count, _) in tally.periods.items()} == periods
+
+
 @pytest.fixture(scope="module", params=[Rules((6, 6)), Rules((30,), base=6)])
 def more_grids_than_lanes(request):
     work = Plan(request.param, 1_500, 3, False, 300), range(1_500)

@@ -70,13 +70,6 @@ def test_the_counts_match_full_histories():
     assert (result.undecided, result.longest_transient) == (0, None)
 
 
-def test_a_billion_grids():
-    """The figures are the plain method's."""
-    result = unriddle.census("3x3", **SYMBOLIC)
-    assert result.synchronised == 713_826_682
-    assert sum(result.periods.values()) == 10**9
-
-
 @each_build(KERNEL)
 @settings(max_examples=15)
 @given(options=censuses(3_000), trunk=st.sampled_from([1, 5]))

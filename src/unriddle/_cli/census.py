@@ -1,6 +1,5 @@
 """`unriddle census`."""
 
-import logging
 import os
 from argparse import Namespace
 
@@ -46,6 +45,8 @@ def run(arguments: Namespace) -> int:
         ):
             raise InputError("--plot would overwrite the store; name another file")
     if arguments.scheduler:
+        import logging
+
         logging.disable(logging.CRITICAL)  # Dask logs, with tracebacks, the faults that we report
     try:
         _report(census(**arguments.options), arguments)

@@ -5,7 +5,6 @@ address. So one daemon thread makes them all, and the census only waits for that
 the time limit and Ctrl-C can end.
 """
 
-from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
@@ -13,9 +12,9 @@ from time import monotonic
 from typing import Any
 
 from unriddle._base import feedback
-from unriddle._base.errors import InputError, MissingExtraError, printable
+from unriddle._base.errors import InputError, LimitError, MissingExtraError, printable
 from unriddle._base.limits import Budget
-from unriddle.puzzles.octopus.census._pool import Task
+from unriddle.puzzles.octopus.census._pool import Abandoned, Task
 
 _CONNECT_SECONDS = 3
 _RECOUNT_SECONDS = 1
@@ -31,6 +30,7 @@ class Cluster:
         except ImportError:
             feature = feedback.option("scheduler")
             raise MissingExtraError(feature, "Dask distributed", "cluster") from None
+        self.ended: SimpleQueue[tuple[Task, Any]] = SimpleQueue()
         self._dask: Any = distributed
         self._address, self._label = address, printable(address)
         self._workers: int | None = None  # until the scheduler first answers
@@ -40,7 +40,7 @@ class Cluster:
         self._said = ""
         self._closed = Event()
         # A task to start, or with Dask's future one that has ended. None wakes the thread.
-        self._errands: SimpleQueue[tuple[Task, Future[Any], Any] | None] = SimpleQueue()
+        self._errands: SimpleQueue[tuple[Task, Any] | None] = SimpleQueue()
         self._thread = Thread(target=self._attend, name="census-dask", daemon=True)
         self._thread.start()
         try:
@@ -65,10 +65,8 @@ class Cluster:
             self._say("workers keep dying on the same chunk; trying again, but check their memory")
         return self._workers or 0
 
-    def start(self, task: Task) -> Future[Any]:
-        future: Future[Any] = Future()
-        self._errands.put((task, future, None))
-        return future
+    def start(self, task: Task) -> None:
+        self._errands.put((task, None))
 
     def underway(self) -> int:
         return 0
@@ -102,7 +100,7 @@ class Cluster:
                 client.close()
 
     def _serve(self, client: Any) -> None:
-        jobs: dict[Future[Any], Any] = {}  # Dask cancels a job that nothing refers to
+        jobs = set()  # Dask cancels a job that nothing refers to
         while not self._closed.is_set():
             if self._workers is None or monotonic() > self._heard_at + _RECOUNT_SECONDS:
                 self._workers, self._heard_at = sum(client.nthreads().values()), monotonic()
@@ -112,17 +110,16 @@ class Cluster:
                 continue
             if errand is None:
                 return
-            task, future, ended = errand
-            if ended:
+            task, job = errand
+            if job:
+                jobs.remove(job)
                 try:
-                    future.set_result(jobs.pop(future).result())
+                    self.ended.put((task, job.result()))
                     continue
                 except self._dask.KilledWorker:  # Dask gives a task up at the fourth death
                     self._restarts += 1
-            jobs[future] = client.submit(_work_on, _Parcel(task), pure=False)
-            jobs[future].add_done_callback(
-                lambda job, task=task, future=future: self._errands.put((task, future, job))
-            )
+            jobs.add(job := client.submit(_work_on, _Parcel(task), pure=False))
+            job.add_done_callback(lambda job, task=task: self._errands.put((task, job)))
 
     def _unreachable(self, cause: str) -> str:
         return (
@@ -147,9 +144,12 @@ def _work_on(parcel: _Parcel) -> Any:
 
     def watch(_: int) -> None:
         if state.state == "cancelled":
-            raise CancelledError
+            raise Abandoned
 
-    return parcel.task.function(*parcel.task.arguments, watch)
+    try:
+        return parcel.task.function(*parcel.task.arguments, watch)
+    except LimitError as error:  # the census's limit, and no fault of the cluster's
+        return error
 
 
 def _advice(client: Any) -> str:

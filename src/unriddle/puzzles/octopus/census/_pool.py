@@ -1,7 +1,8 @@
 """What a pool of workers offers, and the pool of this machine's threads."""
 
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any, NamedTuple, Protocol
 
 Watch = Callable[[int], object]  # is often shown how many grids are done, and may raise
@@ -15,11 +16,17 @@ class Task(NamedTuple):
     arguments: tuple[Any, ...]
 
 
+class Abandoned(Exception):
+    """Ends a task that nobody wants any more."""
+
+
 class Pool(Protocol):
+    ended: SimpleQueue[tuple[Task, Any]]  # each task with its result, or with what it raised
+
     def workers(self) -> int:
         """Return how many there are just now, or raise InputError if the pool has failed."""
 
-    def start(self, task: Task) -> Future[Any]: ...
+    def start(self, task: Task) -> None: ...
 
     def underway(self) -> int:
         """Return how many grids are done in tasks that are not."""
@@ -29,30 +36,52 @@ class Pool(Protocol):
 
 
 class Threads:
-    """The kernels release the GIL, so threads use every core, and nothing outlives a kill."""
+    """The kernels release the GIL, so threads use every core, and nothing outlives a kill.
+
+    `concurrent.futures` would add a quarter to the start-up, which no second core can shorten.
+    """
 
     def __init__(self, workers: int) -> None:
+        self.ended: SimpleQueue[tuple[Task, Any]] = SimpleQueue()
         self._workers = workers
-        self._executor = ThreadPoolExecutor(workers, thread_name_prefix="census")
+        self._waiting: SimpleQueue[Task | None] = SimpleQueue()
+        self._threads: list[Thread] = []
         self._done: dict[int, int] = {}
         self._closed = False
 
     def workers(self) -> int:
         return self._workers
 
-    def start(self, task: Task) -> Future[Any]:
-        def watch(done: int) -> None:
-            if self._closed:
-                raise CancelledError
-            self._done[task.number] = done
-
-        future = self._executor.submit(task.function, *task.arguments, watch)
-        future.add_done_callback(lambda _: self._done.pop(task.number, None))
-        return future
+    def start(self, task: Task) -> None:
+        self._waiting.put(task)
+        if len(self._threads) < self._workers:
+            thread = Thread(target=self._work, name="census", daemon=True)
+            thread.start()
+            self._threads.append(thread)
 
     def underway(self) -> int:
         return sum(self._done.copy().values())
 
     def close(self) -> None:
         self._closed = True
-        self._executor.shutdown(cancel_futures=True)
+        self._waiting.put(None)
+        for thread in self._threads:
+            thread.join()
+
+    def _work(self) -> None:
+        while (task := self._waiting.get()) and not self._closed:
+            self.ended.put((task, self._outcome(task)))
+        self._waiting.put(None)  # wakes the next thread
+
+    def _outcome(self, task: Task) -> Any:
+        def watch(done: int) -> None:
+            if self._closed:
+                raise Abandoned
+            self._done[task.number] = done
+
+        try:
+            return task.function(*task.arguments, watch)
+        except BaseException as error:
+            return error
+        finally:
+            self._done.pop(task.number, None)

@@ -1,9 +1,8 @@
 """Run numbered tasks on a pool, skipping those that a store holds, and storing the others."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
-from queue import Empty, SimpleQueue
+from queue import Empty
 from typing import TYPE_CHECKING, Any
 
 from unriddle._base.errors import InputError
@@ -30,18 +29,20 @@ class Run:
         self, tasks: Iterable[Task], tick: Callable[[], object]
     ) -> Iterator[tuple[Task, Any]]:
         """Yield each task with its result, in any order. `tick` is called often, and may raise."""
-        running: dict[Future[Any], Task] = {}
-        ended: SimpleQueue[Future[Any]] = SimpleQueue()
+        running, ended = 0, self._pool.ended
 
         def collect() -> Iterator[tuple[Task, Any]]:
+            nonlocal running
             tick()
             try:
-                future = ended.get(timeout=_TICK_SECONDS)
+                task, result = ended.get(timeout=_TICK_SECONDS)
             except Empty:
                 if self._store:
                     self._store.flush()
                 return
-            task, result = running.pop(future), future.result()
+            running -= 1
+            if isinstance(result, BaseException):
+                raise result
             if self._store:
                 self._store.put(task.number, result)
             yield task, result
@@ -51,11 +52,10 @@ class Run:
                 tick()
                 yield task, kept
                 continue
-            while len(running) >= _TASKS_A_WORKER * self._pool.workers() or not ended.empty():
+            while running >= _TASKS_A_WORKER * self._pool.workers() or not ended.empty():
                 yield from collect()
-            future = self._pool.start(task)
-            running[future] = task
-            future.add_done_callback(ended.put)
+            self._pool.start(task)
+            running += 1
         while running:
             self._pool.workers()  # notices a cluster that has lost its workers or its scheduler
             yield from collect()
