@@ -12,6 +12,7 @@ from contextlib import ExitStack, closing, contextmanager
 from types import SimpleNamespace
 
 import pytest
+from distributed import Client
 from support import COMMAND, ROOT, unriddle_command
 
 import unriddle
@@ -251,9 +252,16 @@ def test_a_cluster_survives_a_task_that_dask_gives_up(cluster, tmp_path, expecte
 
 def test_a_stopped_census_frees_its_worker_for_a_symbolic_one(cluster, monkeypatch):
     on_dask = {"exhaustive": True, "scheduler": cluster.address}
-    monkeypatch.setattr(Plan, "chunk_size", lambda _: 10**4)
-    with pytest.raises(LimitError, match="time limit"):  # one chunk would take hours
-        unriddle.census("10x10x10", base=30, samples=10**4, scheduler=cluster.address, time_limit=2)
+    with Client(cluster.address, set_as_default=False) as client, monkeypatch.context() as patch:
+
+        def interrupt_once_busy(_):
+            if any(client.call_stack().values()):
+                raise KeyboardInterrupt
+            return 0
+
+        patch.setattr(Cluster, "underway", interrupt_once_busy)
+        with pytest.raises(KeyboardInterrupt):  # a chunk would take many minutes
+            unriddle.census("20x20x20", base=30, samples=10**4, scheduler=cluster.address)
     symbolic = unriddle.census("2x3", method="symbolic", time_limit=100, **on_dask)
     assert (
         symbolic.as_dict() == unriddle.census("2x3", exhaustive=True, method="symbolic").as_dict()

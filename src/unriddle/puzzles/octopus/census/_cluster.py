@@ -100,7 +100,7 @@ class Cluster:
                 client.close()
 
     def _serve(self, client: Any) -> None:
-        jobs = set()  # Dask cancels a job that nothing refers to
+        jobs: set[Any] = set()  # Dask cancels a job that nothing refers to
         while not self._closed.is_set():
             if self._workers is None or monotonic() > self._heard_at + _RECOUNT_SECONDS:
                 self._workers, self._heard_at = sum(client.nthreads().values()), monotonic()

@@ -167,5 +167,5 @@ def _fingerprint(state: cython.p_uchar) -> u64:
 @cython.nogil
 @cython.exceptval(check=False)
 def _landmark(walk: Walk, index: u64) -> cython.p_uchar:
-    state: cython.p_uchar = cython.address(walk.landmarks[index * _ROOM])
+    state: cython.p_uchar = cython.cast(cython.p_uchar, walk.landmarks) + index * _ROOM
     return state
