@@ -18,6 +18,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "census",
+    "check",
     "draw",
     "explain",
     "explore",
@@ -27,6 +28,7 @@ __all__ = [
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from unriddle._api.check import check
     from unriddle._api.draw import draw
     from unriddle._api.explain import explain
     from unriddle._api.explore import explore
@@ -39,6 +41,7 @@ else:
     __getattr__ = lazy_exports(
         __name__,
         census="puzzles.octopus.census",
+        check="_api.check",
         draw="_api.draw",
         explain="_api.explain",
         explore="_api.explore",

@@ -1,2 +1,29 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
 # Players' programs run when they are imported, so doctest must leave them alone.
 collect_ignore = ["programs"]
+
+
+@pytest.fixture(scope="session")
+def compiled(tmp_path_factory):
+    """Return a function that builds one of the C programs, and gives its path."""
+    folder = tmp_path_factory.mktemp("built")
+
+    def build(name):
+        if not (folder / name).exists():
+            source = Path(__file__).parent / f"programs/{name}.c"
+            subprocess.run(["cc", "-o", folder / name, source], check=True)
+        return folder / name
+
+    return build
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty current folder, with a space in its path."""
+    (tmp_path / "my code").mkdir()
+    monkeypatch.chdir(tmp_path / "my code")
+    return tmp_path / "my code"

@@ -59,6 +59,7 @@ def test_a_correct_program_passes(name, words):
 def test_factory_shrinks_to_one_machine(tmp_path, mistake, words):
     report, text = shrunk(tmp_path, "factory", mistake, *words)
     assert report.startswith("Wrong answer to part 2")
+    assert {"first": "not the least", "capped": "too small a range"}[mistake] in report
     assert len(text.splitlines()) == 1
     assert text.count(",", text.index("{")) >= 3
     assert f"= {unriddle.solve('factory', text).part2}\n" in report.split("Our working")[1]
@@ -73,10 +74,18 @@ def test_a_crash_shrinks_to_the_same_crash(tmp_path):
     assert path.read_text().count("(") == 5  # one more than the counters
 
 
-@pytest.mark.parametrize("mistake", ["unsorted", "any-support", "one-visit"])
-def test_bricks_shrink_to_at_most_six(tmp_path, mistake):
-    _, text = shrunk(tmp_path, "bricks", mistake, INPUTS / "bricks.txt")
+@pytest.mark.parametrize(
+    ("mistake", "named"),
+    [
+        ("unsorted", "in the order of the file"),
+        ("any-support", "a second support holds"),
+        ("one-visit", "looking at a brick only once"),
+    ],
+)
+def test_bricks_shrink_to_at_most_six(tmp_path, mistake, named):
+    report, text = shrunk(tmp_path, "bricks", mistake, INPUTS / "bricks.txt")
     assert len(text.splitlines()) <= 6
+    assert named in report.split("well-known mistake")[1]
 
 
 def test_ends_written_backwards_stay_so(tmp_path):
@@ -115,6 +124,7 @@ def test_marbles_go_through_the_judge(tmp_path):
     report, text = shrunk(tmp_path, "marbles", "depth-first", INPUTS / "marbles.txt")
     assert len(text.splitlines()) == 1
     assert "will do" in report
+    assert "well-known mistake: searching depth first" in report
 
 
 @pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
@@ -122,7 +132,9 @@ def test_every_puzzle_keeps_the_contract(puzzle):
     rules = puzzle.shrinker()
     assert not rules.edge_cases(rules.read(rules.SIMPLEST))
     for seed, tricky in ((0, False), (1, True), (2, True)):
-        text = unriddle.generate(puzzle.name, seed=seed, size=rules.SIZES[0], tricky=tricky)
+        text = unriddle.generate(
+            puzzle.name, seed=seed, size=puzzle.examiner().TRICKY_SIZES[0], tricky=tricky
+        )
         case = rules.read(text)
         assert rules.write(case) == text
         assert list(rules.witness(case, unriddle.solve(puzzle.name, text, part=1)))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unriddle._api.check.output import take_answers
+from unriddle._stress.answers import take_answers
 
 # Each holds part 1 as {a} and part 2 as {b}.
 LAYOUTS = [
@@ -154,3 +154,42 @@ def test_any_output_can_be_read(pieces):
         for each in take_answers("".join(pieces), ours, GIVEN).values():
             assert each.text in each.line
             each.means(7)
+
+
+@pytest.mark.parametrize("part", [1, 2])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Part {n}: TODO",
+        "part {n}",
+        "Part {n} not implemented yet",
+        "--- Part {n} ---",
+        "Day 10, part {n}: ???",
+        "P{n}: -",
+        "{n}: TODO",
+        "{n}) unsolved",
+        "[{n}] skipped",
+        "Star {n} = ",
+        "Answer {n}: TODO",
+        "Solution {n} is missing",
+        "Result #{n}",
+        "Task {n} of 2 pending",
+        "Solving part {n}...",
+        "Part {n}/2: n/a",
+        '{{"part{n}": "todo"}}',
+        '{{"{n}": "todo"}}',
+        "Day 10.{n}: todo",
+        "Day 10 - {n}: todo",
+    ],
+)
+def test_a_label_is_never_an_answer(layout, part):
+    for asked in (1, 2):
+        assert values(layout.format(n=part), {asked: part}) == {}
+
+
+def test_a_long_line_is_read_to_its_end():
+    assert values("." * 5_000 + " Part 1: 7 " + "9 " * 5_000 + "Part 2: 33", {1: 7, 2: 33}) == {
+        1: 7,
+        2: 33,
+    }
+    assert values(f"{list(range(3_000))} total: 33", {2: 33}) == {2: 33}

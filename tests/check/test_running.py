@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 from support import COMMAND, PUBLISHED, ROOT, unriddle_command
@@ -111,8 +112,7 @@ def test_the_folders_above_the_scratch_folder_are_there_too(tmp_path):
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        (f"import sys; sys.stdin = open('input.txt'); {SOLVE}", "--input-name input.txt"),
-        ("open('data/day22.txt')", "--input-name data/day22.txt"),
+        ("open('data/day22.txt'); 1 / 0", "ZeroDivisionError"),
         ("import sys; sys.argv[1]", "put {} there"),
         ("seen = {}", "write { }"),
         ("def", "SyntaxError"),
@@ -203,7 +203,7 @@ def test_the_budget_bounds_the_hunt(check):
     assert "--budget" in run.stderr
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGQUIT])
 def test_an_interrupted_hunt_gives_the_smallest_so_far(tmp_path, number):
     code = (
         "import os, sys, time; sys.stdin = sys.stdin.readlines()\n"
@@ -212,7 +212,10 @@ def test_an_interrupted_hunt_gives_the_smallest_so_far(tmp_path, number):
     )
     given = ROOT / "examples/inputs/bricks.txt"
     words = [*COMMAND, "check", given, "--save", "small.txt", *python(code + SOLVE, "any-support")]
-    with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as hunt:
+    heed = partial(signal.signal, number, signal.SIG_DFL)  # a shell's `&` would have it ignored
+    with subprocess.Popen(
+        words, cwd=tmp_path, stdout=subprocess.PIPE, text=True, preexec_fn=heed
+    ) as hunt:
         assert eventually((tmp_path / "pid").exists)
         hunt.send_signal(number)
         report = hunt.communicate()[0]

@@ -141,10 +141,11 @@ def test_under_online_judge_tools(tmp_path):
     cache.parent.mkdir()
     recent = {"time": int(time.time()), "version": "0.0.0"}
     cache.write_text(json.dumps({"online-judge-tools": recent, "online-judge-api-client": recent}))
-    (tmp_path / "test").mkdir()
+    folder = tmp_path / "my contest -  2"  # oj passes the paths unquoted
+    (folder / "test").mkdir(parents=True)
     for name in ("with-expected", "alone"):
-        (tmp_path / "test" / f"{name}.in").write_text(INPUT)
-    (tmp_path / "test" / "with-expected.out").write_text("any other shortest sequence\n")
+        (folder / "test" / f"{name}.in").write_text(INPUT)
+    (folder / "test" / "with-expected.out").write_text("any other shortest sequence\n")
     ours = shlex.join(COMMAND)
     for program, status, said in (
         (f"{ours} solve marbles -", 0, "test success: 2 cases"),
@@ -153,7 +154,7 @@ def test_under_online_judge_tools(tmp_path):
         oj = [sys.executable, "-m", "onlinejudge_command.main", "test", "--command", program]
         run = subprocess.run(
             [*oj, "--judge-command", f"{ours} judge marbles"],
-            cwd=tmp_path,
+            cwd=folder,
             env=os.environ | {"XDG_CACHE_HOME": str(tmp_path), "NO_COLOR": "1"},
             capture_output=True,
             text=True,

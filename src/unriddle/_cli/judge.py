@@ -1,5 +1,6 @@
 """`unriddle judge`."""
 
+import os
 from argparse import Namespace
 
 from unriddle._base.errors import InputError
@@ -31,6 +32,7 @@ def parser() -> Parser:
 
 def run(arguments: Namespace) -> int:
     operands = arguments.operands + arguments.rest
+    operands[1:] = _rejoined(operands[1:])
     if len(operands) not in (3, 4):
         raise InputError(f"expected {_USAGE}; see 'unriddle judge --help'")
     name, input_path, output_path = operands[:3]
@@ -45,3 +47,21 @@ def run(arguments: Namespace) -> int:
         fault = marbles.judge(text, output.data, **arguments.options)
     show(f"wrong: {fault}" if fault else "accepted")
     return status.FAULT if fault else status.ANSWERED
+
+
+def _rejoined(words: list[str]) -> list[str]:
+    """Mend the full paths that online-judge-tools passes unquoted, and so splits at each space."""
+    if len(words) < 3 or not os.path.isabs(words[0]) or all(map(os.path.isfile, words[:2])):
+        return words
+    from glob import escape, glob
+
+    groups: list[list[str]] = []
+    for word in words:
+        if os.path.isabs(word):
+            groups.append([])
+        groups[-1].append(word)
+    paths = []
+    for group in groups:
+        matches = glob(" *".join(map(escape, group)))  # there may have been several spaces
+        paths.append(min((each for each in matches if each.split() == group), default=None))
+    return [path for path in paths if path] if len(paths) > 1 and all(paths[:2]) else words

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
     from typing import Any, Generic, Protocol, TypeVar, dataclass_transform
 
     from matplotlib.figure import Figure
@@ -20,12 +20,14 @@ if TYPE_CHECKING:
     from unriddle._show.exhibits import Exhibit
     from unriddle._show.hints import Hint
     from unriddle._show.pages import Page
+    from unriddle.puzzles._ladder import Rung
     from unriddle.puzzles._request import Request
 
     A = TypeVar("A", bound=Answer)  # the puzzle's own answer
     Case = TypeVar("Case")  # its own form of an input
     Out = TypeVar("Out", bound=Answer, covariant=True)
     In = TypeVar("In", bound=Answer, contravariant=True)
+    Seen = TypeVar("Seen", contravariant=True)
 
     class Solver(Protocol[Out]):
         def solve(self, text: Text, budget: Budget, /, part: int | None = None) -> Out:
@@ -54,13 +56,33 @@ if TYPE_CHECKING:
         def explore(self, request: Request[A], /) -> Exhibit:
             """Return the words and data of the puzzle's web page, and the folder of its scripts."""
 
-    class Shrinker(Protocol[In, Case]):
-        """All that `check` knows of a puzzle."""
+    class Examiner(Protocol[In, Seen]):
+        """The inputs that `check` tries, and the mistakes that it can name."""
 
-        SIZES: Sequence[int | None]  # to generate, small to large; None is a real input's
-        SIMPLEST: str  # a fair input that nearly any program gets right
+        LADDER: Sequence[Rung]  # from tiny to as large as any real input
+        EXTREMES: Mapping[str, int]  # of real inputs, each in words with {} for its size
         TRAPS: Sequence[str]  # inputs that the rules provide for but real ones avoid
+        TRICKY: Sequence[str]  # other edge cases, tried on request
+        TRICKY_SIZES: Sequence[int | None]  # of the tricky inputs to generate
+        CONTROLS: Sequence[str]  # show which edge cases a program copes with, so may be shrunk to
         GIVEN: Sequence[int]  # numbers from the statement, which programs print in passing
+        LOOKS_LIKE: str  # a pattern that finds an input, even one pasted into source code
+
+        def measure(self, case: Seen, answer: In, /) -> dict[str, int]:
+            """Return how far it goes towards each of the extremes."""
+
+        def mistakes(
+            self, case: Seen, part: int | None, said: float | str | None, budget: Budget, /
+        ) -> Iterator[tuple[str, bool]]:
+            """Yield well-known mistakes, each with whether it gives this answer or output."""
+
+        def contrast(self, case: Seen, named: Sequence[str], /) -> Iterable[str]:
+            """Return lines that show where the named mistakes, or the usual ones, go wrong."""
+
+    class Shrinker(Protocol[In, Case]):
+        """How `check` makes a failing input smaller, and shows it."""
+
+        SIMPLEST: str  # a fair input that nearly any program gets right
 
         @property
         def PASSES(self) -> Sequence[Callable[[Case], Iterator[Case]]]:  # noqa: N802
@@ -109,6 +131,7 @@ class Puzzle(_Record["A", "Case"]):
     drawer: Callable[[], Drawer[A]]
     hinter: Callable[[], Hinter[A]]
     explorer: Callable[[], Explorer[A]]
+    examiner: Callable[[], Examiner[A, Case]]
     shrinker: Callable[[], Shrinker[A, Case]]
     comparer: Callable[[], Comparer[A]] | None = None  # if it has several methods
     judge: Callable[[], Judge] | None = None  # if its answer is not a number for each part

@@ -12,7 +12,10 @@ def fewest_toggles(lights, buttons):
         mask = sum(1 << position for position in button)
         for lit, count in list(fewest.items()):
             fewest[lit ^ mask] = min(fewest.get(lit ^ mask, 99), count + 1)
-    return fewest[sum(1 << at for at, light in enumerate(lights) if light == "#")]
+    count = fewest[sum(1 << at for at, light in enumerate(lights) if light == "#")]
+    if mistake == "never-none" and not count:
+        raise ValueError("no presses")
+    return 0 if mistake == "seven-toggles" and count > 7 else count
 
 
 def solutions(buttons, targets):
@@ -48,6 +51,8 @@ for line in sys.stdin:
     lights, *lists = line.split()
     *buttons, targets = ([int(n) for n in each[1:-1].split(",")] for each in lists)
     part1 += fewest_toggles(lights[1:-1], buttons)
+    if mistake in ("never-none", "seven-toggles"):
+        continue
     if mistake == "first":
         part2 += next(solutions(buttons, targets))
     elif mistake == "capped":

@@ -1,267 +1,400 @@
-"""The hunt: try inputs until one fails, make sure that the failure is real, and shrink it."""
+"""The hunt on one of our puzzles, which it knows only through `Examiner` and `Shrinker`."""
 
+import re
 from collections.abc import Iterator
-from itertools import count, islice
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import count, islice, takewhile
 from math import inf
-from time import monotonic
-from typing import Any, Literal
+from typing import Any
 
-from unriddle._api.check.program import Program, Run
-from unriddle._api.check.trial import Trial, assess, our_parts
+from unriddle._api.check.trial import PuzzleTrial, by_judge, by_numbers, our_parts
 from unriddle._api.generate import generate
 from unriddle._api.solve import solve
-from unriddle._base import feedback
 from unriddle._base.answer import Answer
+from unriddle._base.dice import Dice
 from unriddle._base.errors import InputError, LimitError
+from unriddle._base.limits import Budget
+from unriddle._stress.answers import take_answers
+from unriddle._stress.desk import Job
+from unriddle._stress.hunt import (
+    QUICK_SECONDS,
+    Hunt,
+    OverBudget,
+    Probe,
+    reads_elsewhere,
+    route_in_words,
+)
+from unriddle._stress.process import Run
+from unriddle._stress.program import Program
+from unriddle._stress.shrinking import shrink
+from unriddle._stress.trial import failure
+from unriddle._stress.watch import Habits, Watch
 from unriddle.puzzles._contract import AnyPuzzle
 
-RUN_SECONDS = 120
-BUDGET_SECONDS = 600
-
-_QUICK_SECONDS = 2  # a round of sizes is followed by another until this much time has gone
 _MOST_ROUNDS = 10
-_REPEATS = 3  # of a quick program on a failing input, to see that it fails every time
 _PROBES = 2  # small inputs, beside the simplest, that must fail for "every input" to be said
-
-# What makes a failure one that shrinking would not explain.
-Diagnosis = Literal["flaky", "always", "ignores-input", "newline", "formatting"]
-
-
-class OverBudget(Exception):
-    """The time for the whole hunt is up."""
+_LESSONS = 4  # small inputs that show whether a program revises its answers
+_MOST_SMALL = 200  # inputs, tried after one was too slow
+_SMALL_SECONDS = 20  # for all of those
+_EVIDENCE = 8  # wrong answers that a mistake must explain
 
 
-class Hunt:
-    """One program's examination. Whenever it is stopped, its attributes hold what is known.
-
-    A limit of 0 is no limit.
-    """
-
+class PuzzleHunt(Hunt[PuzzleTrial]):
     def __init__(
         self,
         puzzle: AnyPuzzle,
         program: Program,
+        given: Probe | None,
         *,
-        part: int | None = None,
-        time_limit: float = RUN_SECONDS,
-        budget: float = BUDGET_SECONDS,
+        part: int | None,
+        tricky: bool,
+        input_name: str | None,
+        seed: int,
+        runs: int | None,
+        time_limit: float,
+        budget: float,
+        workers: int,
     ) -> None:
-        self.puzzle, self.program, self.part = puzzle, program, part
-        self.rules = puzzle.shrinker()
-        self.time_limit, self.budget = time_limit or inf, budget or inf
-        self.runs = 0
-        self.passed = 0  # inputs, before the first failure
-        self.origin = ""  # of the latest input to be tried, in words
-        self.last_passed: Trial | None = None
-        self.first: Trial | None = None  # the first to fail
-        self.smallest: Trial | None = None  # that fails in the same way
-        self.diagnosis: Diagnosis | None = None
-        self.contrast: tuple[Trial, Trial] | None = None  # the runs that a diagnosis rests on
-        self._started = monotonic()
-        self._task = "checking"
+        super().__init__(program, time_limit, budget, workers)
+        if input_name is not None:
+            self.program = self.served_as(program, input_name)
+        self.puzzle, self.given, self.part, self.tricky = puzzle, given, part, tricky
+        self.rules, self.examiner = puzzle.shrinker(), puzzle.examiner()
+        self.reached: dict[str, int] = {}  # the extremes of the inputs that passed
+        self.mistakes: list[str] = []
+        self.tolerated: set[str] = set()  # edge cases that the program is known to cope with
+        self._seed, self._runs = seed, runs
         self._ending = "\n"
+        self._habits, self._hasty = Habits(), False
+        self._heard: set[object] = set()  # the different answers of the runs that passed
+        self._wrong: list[PuzzleTrial] = []  # in the way of the first, as they got smaller
+        self._solve = lru_cache(2 * workers + 8)(self._solved)
+        self._verdicts = lru_cache(None)(self._verdicts_on)
 
-    def try_input(self, data: bytes, origin: str) -> None:
-        """Try one input, exactly as it is."""
-        self.origin = origin
-        self._record(self._trial(data))
+    def job(self, probe: Probe, seconds: float) -> Job:
+        assert isinstance(probe.source, bytes)
+        self._solve(probe.source, self._part(probe.brief))  # a bad input is refused before a run
+        patience = None if self.puzzle.judge else self._watch(probe, probe.brief).patience
+        return partial(self.program.run, data=probe.source, seconds=seconds, patience=patience)
 
-    def try_generated(self, seed: int = 0, tricky: bool = False, runs: int | None = None) -> None:
-        """Try generated inputs, small to large, until one fails."""
-        inputs = islice(self._inputs(seed, tricky, endless=bool(runs)), runs)
-        for index, (origin, text) in enumerate(inputs):
-            self.origin = origin
-            trial = self._trial(self._encoded(text))
-            if not index and trial.faults and not trial.run.stopped:
-                trial = self._without_final_newline(trial)
-            self._record(trial)
-            if self.first:
-                return
+    def judge(self, probe: Probe, result: Run) -> PuzzleTrial:
+        data, brief = probe.source, probe.brief and result.stopped is not None
+        assert isinstance(data, bytes)
+        answer = self._solve(data, self._part(brief))
+        if self.puzzle.judge:
+            faults, objection = by_judge(self.puzzle, data, result)
+            return PuzzleTrial(data, probe.origin, result, faults, objection, answer, {})
+        faults, taken = by_numbers(self._watch(probe, brief), result)
+        if not faults or not (result.stopped or result.status):
+            self._habits = self._habits.having_seen(result.stdout, taken)
+        return PuzzleTrial(data, probe.origin, result, faults, None, answer, taken)
 
-    def narrow_down(self) -> None:
-        """Shrink the failing input, unless something other than the input is to blame."""
-        if not self.first or self.first.faults[0].kind == "slow":
+    def note_pass(self, trial: PuzzleTrial) -> None:
+        super().note_pass(trial)
+        self._heard.add(trial.run.output if self.puzzle.judge else trial.said)
+        if not (self.first or self.given):
+            for extreme, size in self.examiner.measure(self.case_of(trial), trial.answer).items():
+                if size <= self.examiner.EXTREMES[extreme] or not self.tricky:
+                    self.reached[extreme] = max(size, self.reached.get(extreme, 0))
+
+    def case_of(self, trial: PuzzleTrial) -> Any:
+        return self.rules.read(trial.data)
+
+    def find(self) -> None:
+        self._look()
+        if self.first and self._finds_input(self.first):
+            self.passed, self.reached, self._habits = 0, {}, Habits()
+            self.note_failure(None)
+            self._look()
+        if self.first and self.first.is_slow:
+            self.outrank_slowness(self._small_inputs())
+
+    def narrow_down(self, first: PuzzleTrial) -> None:
+        size = self.rules.describe(self.case_of(first))
+        self.tell(f"a fault on {size}; narrowing it down (Ctrl-C gives the smallest so far)")
+        self._hasty = True
+        self._note_wrong(first)
+        if self.is_flaky(first) or (self._fails_on_everything(first) and not self._may_go_on()):
             return
-        size = self.rules.describe(self.rules.read(self.first.data))
-        feedback.note(f"a fault on {size}; narrowing it down (Ctrl-C gives the smallest so far)")
-        self._task = "confirming"
-        if self._is_flaky(self.first) or self._fails_on_everything(self.first):
-            return
-        if start := self._reformatted(self.first):
-            shrunk = self._shrink(start)
-            if shrunk is not self.first:
-                self._is_flaky(shrunk)
+        assert self.smallest
+        if start := self._reformatted(self.smallest):
+            self._shrink(start)
+            if self.smallest is not start:
+                self.is_flaky(self.smallest)
 
-    def _inputs(self, first_seed: int, tricky: bool, endless: bool) -> Iterator[tuple[str, str]]:
-        """Yield origins and texts, in rounds of sizes. Traps wait until a round has passed."""
-        name, seeds = self.puzzle.name, count(first_seed)
+    # Looking for a failure
+
+    def _look(self) -> None:
+        inputs = iter([self.given]) if self.given else islice(self._inputs(), self._runs)
+        opening = next(inputs)
+        trial = self.probe(opening, inf)
+        if not self.given and trial.faults and not trial.run.stopped:
+            trial = self._without_final_newline(opening, trial)
+        if not trial.faults:
+            self.note_pass(trial)
+            trial = next(self.search(inputs), trial)
+        while trial.faults and (settled := self._waited_for(trial)) is not trial:
+            trial = settled
+            if not trial.faults:
+                self.note_pass(trial)
+                trial = next(self.search(inputs), trial)
+        self.note_failure(trial if trial.faults else None)
+
+    def _inputs(self) -> Iterator[Probe]:
+        """Yield rounds of inputs, each from tiny to as large as any real one."""
+        seeds, name = count(self._seed), self.puzzle.name
+        for text in self.examiner.TRICKY if self.tricky else ():
+            yield self._probe("an edge case that real inputs lack", text)
         for done in count(1):
-            for size, seed in zip(self.rules.SIZES, seeds, strict=False):
-                flags = f"--seed {seed}" + f" --size {size}" * bool(size) + " --tricky" * tricky
-                text = generate(name, seed=seed, size=size, tricky=tricky)
-                yield f"`unriddle generate {name} {flags}`", text
-            if done == 1:
-                for text in self.rules.TRAPS:
-                    yield "an edge case that real inputs lack", text
-            if not endless and (done == _MOST_ROUNDS or self._spent() > _QUICK_SECONDS):
+            sizes = self.examiner.TRICKY_SIZES if self.tricky else ()
+            for size, seed in zip(sizes, seeds, strict=False):
+                flags = f"--seed {seed}" + f" --size {size}" * bool(size) + " --tricky"
+                text = generate(name, seed=seed, size=size, tricky=True)
+                yield self._probe(f"`unriddle generate {name} {flags}`", text, done == 1)
+            for rung, seed in zip(self.examiner.LADDER, seeds, strict=False):
+                origin = f"generated input {seed - self._seed + 1}"
+                if self.part != 2 or not rung.brief:
+                    yield self._probe(origin, rung.make(Dice(seed)), rung.brief)
+            for text in self.examiner.TRAPS if done == 1 else ():
+                yield self._probe("an edge case that real inputs lack", text, brief=True)
+            if not self._runs and (done == _MOST_ROUNDS or self.spent() > QUICK_SECONDS):
                 return
 
-    def _record(self, trial: Trial) -> None:
-        if trial.faults:
-            self.first = self.smallest = trial
-        else:
-            self.passed += 1
-            self.last_passed = trial
+    def _small_inputs(self) -> Iterator[Probe]:
+        """Yield more inputs no larger than one that passed, for a while."""
+        until = self.spent() + _SMALL_SECONDS
+        small = [rung for rung in self.examiner.LADDER if rung.small]
+        for number in takewhile(lambda _: self.spent() < until, range(_MOST_SMALL * bool(small))):
+            rung = small[number * len(small) // _MOST_SMALL]
+            text = rung.make(Dice(self._seed + 10**6 + number))
+            yield self._probe("a small generated input", text, rung.brief)
 
-    def _without_final_newline(self, trial: Trial) -> Trial:
+    def _samples(self, number: int) -> list[bytes]:
+        """Return a few small inputs, the same every time."""
+        rungs = enumerate(self.examiner.LADDER[1 : number + 1], 1)
+        return [self._encoded(rung.make(Dice(seed))) for seed, rung in rungs]
+
+    def _waited_for(self, trial: PuzzleTrial) -> PuzzleTrial:
+        """Try again if a wrong answer, at which we stopped the run, may not have been its last."""
+        if not trial.run.stopped or trial.faults[0].kind != "wrong" or self._habits.revises:
+            return trial
+        if self.passed < _LESSONS:
+            self._hasty = True
+            for data in self._samples(_LESSONS):
+                self.probe(Probe("", data, brief=True), 1 + 5 * trial.run.seconds)
+            self._hasty = False
+        if self._watch(Probe("", trial.data), False).settled(trial.run.stdout) == trial.taken:
+            return trial
+        again = self.trial(trial.data, origin=trial.origin)
+        return trial if again.faults == trial.faults and again.run.stopped else again
+
+    def _without_final_newline(self, probe: Probe, trial: PuzzleTrial) -> PuzzleTrial:
         """Forgive a program that was written for a file pasted without its last newline."""
-        bare = self._trial(trial.data.rstrip(), trial.answer)
+        if not trial.data.endswith(b"\n") or (trial.run.seconds > QUICK_SECONDS and trial.taken):
+            return trial
+        bare = self.probe(probe._replace(source=trial.data.rstrip()), inf)
         if bare.faults and (bare.run.status or not trial.run.status):
             return trial
-        if self._trial(trial.data, trial.answer).faults != trial.faults:
+        if self.probe(probe, inf).faults != trial.faults:
             return trial  # chance, not the newline
-        feedback.note("the program trips over a final newline, so its inputs will have none")
+        self.tell("the program trips over a final newline, so its inputs will have none")
         self._ending = ""
         return bare
 
-    def _is_flaky(self, trial: Trial) -> bool:
-        quick = not trial.run.stopped and trial.run.seconds < _QUICK_SECONDS / _REPEATS
-        part = trial.faults[0].part
-        for _ in range(_REPEATS if quick else 1):
-            again = self._retrial(trial.data, trial.answer)
-            if not self._same_way(again) or _said(again, part) != _said(trial, part):
-                self.diagnosis, self.contrast = "flaky", (trial, again)
-                return True
-        return False
-
-    def _fails_on_everything(self, first: Trial) -> bool:
-        if self.passed:
+    def _finds_input(self, first: PuzzleTrial) -> bool:
+        """Serve the input in another way if the program does not hear it on stdin."""
+        if len(self._heard) > 1 or not reads_elsewhere(self.program, first.run):
             return False
-        size = self.rules.SIZES[0]
-        others = [generate(self.puzzle.name, seed=seed + 1, size=size) for seed in range(_PROBES)]
+        self.task, self._hasty = "finding where it reads", True
+        [data] = self._samples(1)
+        probe = Probe("", data, brief=True)
+        before = self.probe(probe, inf)
+        watch = None if self.puzzle.judge else self._watch(probe, brief=True)
+        self.task, self._hasty = "checking", False
+        if not before.faults:
+            return False
+
+        def heard(run: Run) -> object:
+            if failure(run):
+                return watch and [each.text for each in watch.settled(run.stdout).values()]
+            if not watch:
+                return run.output.split()
+            taken = take_answers(run.stdout.strip() or run.stderr, watch.ours, watch.given)
+            return [each.text for each in taken.values()]
+
+        def is_input(contents: bytes) -> bool:
+            return bool(re.match(self.examiner.LOOKS_LIKE, contents.decode("latin-1")))
+
+        patience = watch.patience if watch else None
+        if other := self.rerouted(self.program, data, before.run, heard, is_input, patience):
+            self.program = other
+            self.remarks.append(route_in_words(other, "The program"))
+        return other is not None
+
+    # Confirming and shrinking it
+
+    def _fails_on_everything(self, first: PuzzleTrial) -> bool:
+        if len(self._heard) > 1 or (self.passed and not reads_elsewhere(self.program, first.run)):
+            return False
         if not first.data.endswith(b"\n"):
             self._ending = ""
-        trials = []
-        for text in (self.rules.SIMPLEST, *others):
-            trials.append(self._retrial(self._encoded(text)))
-            if not self._same_way(trials[-1]):
+        simplest, trials = self.rules.SIMPLEST, []
+        for data in (self._encoded(simplest), *self._samples(_PROBES)):
+            trials.append(first if data == first.data else self.trial(data))
+            if trials[-1].said != first.said and not self.same_way(trials[-1]):
                 return False
-        flipped = self.rules.SIMPLEST.rstrip() if self._ending else self.rules.SIMPLEST
-        if not self._retrial(flipped.encode()).faults:
+        constant = all(each.said == first.said for each in trials)
+        if constant and first.faults[0].kind == "wrong" and not first.run.read_stdin:
+            self.diagnosis = "ignores-input"
+        if not self.diagnosis and not all(map(self.same_way, trials)):
+            return False
+        flipped = simplest.rstrip() if self._ending else simplest
+        if self.diagnosis != "ignores-input" and not self.trial(flipped.encode()).faults:
             self.diagnosis = "newline"
             return True
-        said = {
-            (_said(trial, 1), _said(trial, 2), trial.objection and trial.run.stdout)
-            for trial in (first, *trials)
-        }
-        ignores_input = len(said) == 1 and first.faults[0].kind == "wrong"
-        self.diagnosis, self.smallest = "ignores-input" if ignores_input else "always", trials[0]
+        self.diagnosis = self.diagnosis or "always"
+        if self.diagnosis == "ignores-input":
+            self.mistakes = []
+            self.smallest = next(filter(self.same_way, trials), first)
+            return True
+        for trial in reversed(trials):
+            self._note_wrong(trial)
+        self.smallest = trials[0]
         return True
 
-    def _reformatted(self, first: Trial) -> Trial | None:
+    def _may_go_on(self) -> bool:
+        """Tell whether there may be a smaller input than the simplest that is like a real one."""
+        assert self.smallest
+        wrong = self.smallest.faults[0].kind == "wrong"
+        return self.diagnosis == "always" and wrong and bool(self.examiner.CONTROLS)
+
+    def _reformatted(self, trial: PuzzleTrial) -> PuzzleTrial | None:
         """Return the same failure on the input in the puzzle's own format, if there is one."""
-        text = self.rules.write(self.rules.read(first.data))
-        if self._encoded(text) == first.data:
-            return first
+        text = self.rules.write(self.case_of(trial))
+        if self._encoded(text) == trial.data:
+            return trial
         for ending in (self._ending, "" if self._ending else "\n"):
             self._ending = ending
-            trial = self._retrial(self._encoded(text))
-            if self._same_way(trial):
-                self.smallest = trial
-                return trial
-            self.contrast = self.contrast or (first, trial)
+            again = self.trial(self._encoded(text))
+            if self.same_way(again):
+                self.smallest = again
+                return again
+            self.contrast = self.contrast or (trial, again)
         self.diagnosis = "formatting"
         return None
 
-    def _shrink(self, smallest: Trial) -> Trial:
-        """Take any simpler case that fails in the same way, until there is none."""
-        case = self.rules.read(smallest.data)
-        edge_cases, seen = self.rules.edge_cases(case), {hash(smallest.data)}
-        before = None
-        while smallest is not before:
-            before = smallest
-            for simpler in self.rules.PASSES:
-                self._task = f"shrinking {self.rules.describe(case)}"
-                candidates: Iterator[tuple[int, Any]] = enumerate(simpler(case))
-                while attempt := next(candidates, None):
-                    index, candidate = attempt
-                    if trial := self._attempt(candidate, edge_cases, seen):
-                        case, edge_cases = candidate, self.rules.edge_cases(candidate)
-                        smallest = self.smallest = trial
-                        self._task = f"shrinking {self.rules.describe(case)}"
-                        # The bolder ones have just failed, so go on from about here.
-                        candidates = islice(enumerate(simpler(case)), max(0, index - 2), None)
-        return smallest
+    def _shrink(self, start: PuzzleTrial) -> None:
+        """Take any simpler case that is fair and fails in the same way, until there is none."""
+        case = self.case_of(start)
+        edge_cases, seen = self.rules.edge_cases(case), {hash(start.data)}
+        self.task = f"shrinking {self.rules.describe(case)}"
+        self._try_controls(start)
 
-    def _attempt(self, case: Any, edge_cases: set[str], seen: set[int]) -> Trial | None:
-        """Return the trial of a case if it is new, fair, and fails in the same way."""
-        self._tick()
-        data = self._encoded(self.rules.write(case))
-        if hash(data) in seen:
-            return None
-        seen.add(hash(data))
-        if not self.rules.edge_cases(case) <= edge_cases:
-            return None
-        try:
-            answer = self._solve(data)
-        except (InputError, LimitError):
-            return None
+        def keeps(candidate: Any) -> bool:
+            nonlocal edge_cases
+            self.tick()
+            data = self._encoded(self.rules.write(candidate))
+            if hash(data) in seen:
+                return False
+            seen.add(hash(data))
+            its_own = self.rules.edge_cases(candidate)
+            if not its_own <= edge_cases | self.tolerated or not self._is_answerable(data):
+                return False
+            trial = self.trial(data, self.patience())
+            if not self.same_way(trial):
+                return False
+            if its_own & self.tolerated and not self._is_same_mistake(trial):
+                return False
+            edge_cases, self.smallest = its_own, trial
+            self._note_wrong(trial)
+            self.task = f"shrinking {self.rules.describe(candidate)}"
+            return True
+
+        shrink(case, self.rules.PASSES, keeps)
+
+    def _try_controls(self, start: PuzzleTrial) -> None:
+        """Learn which edge cases the program copes with: it is right, or as wrong as ever."""
+        part = start.faults[0].part
+        for text in self.examiner.CONTROLS:
+            edge_cases = self.rules.edge_cases(self.rules.read(text))
+            if edge_cases <= self.tolerated:
+                continue
+            trial = self.trial(self._encoded(text), 1 + 5 * start.run.seconds)
+            right = part in trial.taken and all(fault.part != part for fault in trial.faults)
+            same = self.mistakes and self.same_way(trial) and self._is_same_mistake(trial)
+            if not trial.faults or right or same:
+                self.tolerated |= edge_cases
+            elif trial.run.stopped == "time":
+                return
+
+    def _is_answerable(self, data: bytes) -> bool:
         assert self.smallest
-        if _unanswered(answer) - _unanswered(self.smallest.answer):
-            return None
-        # A simpler input should take no longer, and a new way to hang is not the same way.
-        trial = self._retrial(data, answer, _patience(self.smallest.run))
-        return trial if self._same_way(trial) else None
-
-    def _same_way(self, trial: Trial) -> bool:
-        assert self.first
-        return self.first.faults[0] in trial.faults
-
-    def _retrial(self, data: bytes, answer: Answer | None = None, patience: float = inf) -> Trial:
-        """Try an input. If the program hung after its wrong answer, wait only for that answer."""
-        assert self.first
-        run = self.first.run
-        if run.stopped != "time":
-            return self._trial(data, answer, patience)
-        return self._trial(data, answer, _patience(run), lines=run.stdout.count("\n") or inf)
-
-    def _trial(
-        self, data: bytes, answer: Answer | None = None, patience: float = inf, lines: float = inf
-    ) -> Trial:
-        self._tick()
-        answer = answer or self._solve(data)
-        run = self.program.run(data, min(self.time_limit, patience), self._tick, lines)
-        self.runs += 1
-        return assess(self.puzzle, data, answer, run)
-
-    def _solve(self, data: bytes) -> Answer:
-        left = max(self.budget - self._spent(), 1e-3)
         try:
-            return solve(self.puzzle.name, data, part=self.part, time_limit=left)
+            answer = self._solve(data, self.part)
+        except (InputError, LimitError):
+            return False
+        return _unanswered(answer) <= _unanswered(self.smallest.answer)
+
+    # Naming the mistake
+
+    def _note_wrong(self, trial: PuzzleTrial) -> None:
+        """Keep the mistakes that explain this answer, and are not ruled out by an earlier one."""
+        if not self.first or self.first.faults[0].kind != "wrong":
+            return
+        self._wrong.append(trial)
+        evidence = [self._wrong[0], *self._wrong[-_EVIDENCE:]]
+        self.mistakes = [
+            name
+            for name, fits in self._explanations(trial).items()
+            if fits and all(self._explanations(each).get(name, True) for each in evidence)
+        ]
+
+    def _is_same_mistake(self, trial: PuzzleTrial) -> bool:
+        return not self.mistakes or any(map(self._explanations(trial).get, self.mistakes))
+
+    def _explanations(self, trial: PuzzleTrial) -> dict[str, bool]:
+        assert self.first
+        part = self.first.faults[0].part
+        if not part:
+            return self._verdicts(trial.data, None, None, trial.run.stdout)
+        value = trial.taken[part].value if part in trial.taken else None
+        return self._verdicts(trial.data, part, None if value is None else float(value), "")
+
+    def _verdicts_on(
+        self, data: bytes, part: int | None, value: float | None, output: str
+    ) -> dict[str, bool]:
+        verdicts: dict[str, bool] = {}
+        said = output if part is None else value
+        found = self.examiner.mistakes(self.rules.read(data), part, said, Budget(QUICK_SECONDS))
+        with suppress(LimitError):  # the rest cannot be told
+            verdicts.update(found)
+        return verdicts
+
+    # Our own side
+
+    def _part(self, brief: bool) -> int | None:
+        return self.part or (1 if brief else None)
+
+    def _watch(self, probe: Probe, brief: bool) -> Watch:
+        ours = our_parts(self._solve(probe.source, self._part(brief)))
+        return Watch(ours, tuple(self.examiner.GIVEN), self._habits, self._hasty)
+
+    def _solved(self, data: bytes, part: int | None) -> Answer:
+        left = self.budget.seconds_left()
+        try:
+            return solve(self.puzzle.name, data, part=part, time_limit=max(left, 1e-3))
         except LimitError as error:
             if error.option == "time_limit":
                 raise OverBudget from None
             raise LimitError(str(error)) from None  # its flag is not one of ours
 
+    def _probe(self, origin: str, text: str, brief: bool = False) -> Probe:
+        brief = brief and any(rung.brief for rung in self.examiner.LADDER)
+        return Probe(origin, self._encoded(text), brief)
+
     def _encoded(self, text: str) -> bytes:
         return (text.removesuffix("\n") + self._ending).encode()
-
-    def _spent(self) -> float:
-        return monotonic() - self._started
-
-    def _tick(self) -> None:
-        feedback.progress(self._task, self.runs, None, "runs")
-        if self._spent() > self.budget:
-            raise OverBudget
-
-
-def _patience(run: Run) -> float:
-    """Return the seconds to wait for what this run did."""
-    return 5 + 5 * run.seconds
-
-
-def _said(trial: Trial, part: int | None) -> str | None:
-    return trial.taken[part].text if part in trial.taken else None
 
 
 def _unanswered(answer: Answer) -> set[int]:

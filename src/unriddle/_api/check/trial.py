@@ -1,36 +1,28 @@
-"""Put one input to a program, and judge what it does."""
+"""Judge a run by our own answer to a puzzle."""
 
 import re
-import signal
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
 
-from unriddle._api.check.output import Taken, take_answers, without_colours
-from unriddle._api.check.program import Run
 from unriddle._base.answer import Answer, PartsAnswer
+from unriddle._stress.answers import Taken, take_answers
+from unriddle._stress.process import Run
+from unriddle._stress.trial import Fault, Kind, Trial, failure, without_colours
+from unriddle._stress.watch import Watch
 from unriddle.puzzles._contract import AnyPuzzle
 
-Kind = Literal["wrong", "crash", "silent", "slow", "flood"]
 
-_ERROR_NAME = re.compile(r"\b\w*(?:Error|Exception)\b")
-_PYTHON_PLACE = re.compile(r'File "[^"\n]*", line \d+')
-_OTHER_PLACE = re.compile(r"\w\.[a-z]{1,5}:(?: line )?\d+")
-
-
-class Fault(NamedTuple):
-    """How a program failed. Two runs fail in the same way if their faults are equal."""
-
-    kind: Kind
-    part: int | None = None
-    detail: str = ""
-
-
-class Trial(NamedTuple):
-    data: bytes
+@dataclass(frozen=True)
+class PuzzleTrial(Trial):
     answer: Answer  # ours
-    run: Run
     taken: dict[int, Taken]  # theirs, by part
-    faults: tuple[Fault, ...]  # the gravest first; none if it passed
-    objection: str | None = None  # from the puzzle's judge, if it has one
+
+    @property
+    def said(self) -> object:
+        """Its answer to the part that it got wrong, or else to the first."""
+        if not self.taken:
+            return self.objection and self.run.output.split()
+        part = self.faults[0].part if self.faults else None
+        return self.taken[part if part and part in self.taken else min(self.taken)].text
 
 
 def our_parts(answer: Answer) -> dict[int, int | None]:
@@ -41,53 +33,35 @@ def our_parts(answer: Answer) -> dict[int, int | None]:
     return {n: value for n, value in parts.items() if answer.status[f"part{n}"] != "absent"}
 
 
-def assess(puzzle: AnyPuzzle, data: bytes, answer: Answer, run: Run) -> Trial:
-    """Compare a run with our answer."""
-    failure = _failure(run)
-    if puzzle.judge:
-        objection = None if failure else puzzle.judge().judge(data, without_colours(run.stdout))
-        if objection:
-            kind: Kind = "wrong" if run.stdout.strip() else "silent"
-            failure = Fault(kind, detail=re.sub(r"[\d\s]|s\b", "", objection))
-        return Trial(data, answer, run, {}, (failure,) if failure else (), objection)
+def by_judge(puzzle: AnyPuzzle, data: bytes, run: Run) -> tuple[tuple[Fault, ...], str | None]:
+    """Return the faults of a run, and the objection of the puzzle's judge."""
+    assert puzzle.judge
+    if fault := failure(run):
+        return (fault,), None
+    if not (objection := puzzle.judge().judge(data, without_colours(run.stdout))):
+        return (), None
+    kind: Kind = "wrong" if run.stdout.strip() else "silent"
+    return (Fault(kind, detail=re.sub(r"[\d\s]|s\b", "", objection)),), objection
 
-    ours, given = our_parts(answer), puzzle.shrinker().GIVEN
-    taken = {} if run.stopped == "output" else take_answers(run.stdout, ours, given)
-    if failure:  # only a label shows that a number was an answer and not work in progress
-        taken = {n: each for n, each in taken.items() if each.labelled}
-    elif not run.stdout.strip():
-        taken = take_answers(run.stderr, ours, given)
-    faults = [Fault("wrong", n) for n, each in taken.items() if not each.means(ours[n])]
+
+def by_numbers(watch: Watch, run: Run) -> tuple[tuple[Fault, ...], dict[int, Taken]]:
+    """Return the faults of a run, and the answers taken from it."""
+    ours, fault = watch.ours, failure(run)
+    taken = {} if run.stopped == "output" else take_answers(run.stdout, ours, watch.given)
+    all_right = all(n in taken and taken[n].means(ours[n]) for n in ours)
+    if run.stopped != "output" and (fault or (run.stopped and not all_right)):
+        taken = watch.settled(run.stdout)  # any other number may be work in progress
+    elif not fault and not run.stdout.strip():
+        taken = take_answers(run.stderr, ours, watch.given)
+    faults = [Fault("wrong", n) for n, each in sorted(taken.items()) if not each.means(ours[n])]
     missing = [n for n in ours if n not in taken and ours[n] is not None]
-    if not failure and missing and not any(each.labelled for each in taken.values()):
+    if fault:
+        if list(ours) != [1] or not taken:  # what it does after part 1 was not asked about
+            faults.insert(len(faults) if run.stopped else 0, fault)
+    elif run.stopped and faults:
+        pass  # it was given no time for the rest
+    elif missing and not any(each.labelled for each in taken.values()):
         faults = [Fault("silent")]  # there is no telling which part a lone number is for
-    elif not failure:
+    else:
         faults += (Fault("silent", n) for n in missing)
-    elif list(ours) != [1] or not taken:  # what it does after part 1 was not asked about
-        faults.insert(len(faults) if run.stopped else 0, failure)
-    return Trial(data, answer, run, taken, tuple(faults))
-
-
-def ending(status: int) -> str:
-    """Return how a program ended, in words.
-
-    >>> ending(1), ending(-signal.SIGSEGV)
-    ('exit status 1', 'signal SIGSEGV')
-    """
-    if status >= 0:
-        return f"exit status {status}"
-    return f"signal {next((each.name for each in signal.Signals if each == -status), -status)}"
-
-
-def _failure(run: Run) -> Fault | None:
-    if run.stopped:
-        return Fault("slow" if run.stopped == "time" else "flood")
-    if not run.status:
-        return None
-    # A crash is known by its status, its error's name and its place in the source.
-    errors = without_colours(run.stderr[-10_000:])
-    place = _PYTHON_PLACE.findall(errors)[-1:] or _OTHER_PLACE.findall(errors)[:1]
-    names = _ERROR_NAME.findall(errors)[-1:]
-    if "RecursionError" in names:  # strikes anywhere
-        place = []
-    return Fault("crash", detail=" ".join([ending(run.status), *names, *place]))
+    return tuple(faults), taken

@@ -8,6 +8,7 @@ __all__ = ["Brick", "Pile", "parse", "settle"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.bricks import (
+        _check,
         _draw,
         _explain,
         _explore,
@@ -35,5 +36,6 @@ PUZZLE: "Puzzle[_solve.BricksAnswer, list[_shrink.Box]]" = Puzzle(
     drawer=lazy(lambda: _draw),
     hinter=lazy(lambda: _hints),
     explorer=lazy(lambda: _explore),
+    examiner=lazy(lambda: _check),
     shrinker=lazy(lambda: _shrink),
 )

@@ -21,8 +21,11 @@ _GAPS = [0, 1, 1, 2, 2]  # empty levels under a rod
 
 
 def generate(dice: Dice, size: int | None, tricky: bool) -> str:
-    count = size or dice.between(1_203, 1_499)
-    floor, axes, lengths, gaps = REAL_FLOOR, _AXES, _LENGTHS, _GAPS
+    return pile(dice, size or dice.between(1_203, 1_499), tricky=tricky)
+
+
+def pile(dice: Dice, count: int, floor: int = REAL_FLOOR, tricky: bool = False) -> str:
+    axes, lengths, gaps = _AXES, [each for each in _LENGTHS if each <= floor], _GAPS
     if tricky:
         floor = dice.pick((3, 4, 12, 20))
         axes, lengths, gaps = [_X, _Y, _Z], [1, 1, 2, 2, 3, floor], [0, 0, 0, 1, 2, 40]

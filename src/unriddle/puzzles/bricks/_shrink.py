@@ -5,22 +5,19 @@ can lose a brick. Cutting a slice out of the whole pile shortens both at once.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
 from unriddle._input.text import Source, as_text
 from unriddle._show.pages import counted
-from unriddle.puzzles._shrinking import fewer, replaced, stretches, those_true
+from unriddle._stress.shrinking import fewer, replaced, stretches, those_true
 from unriddle.puzzles.bricks._generate import REAL_FLOOR, REAL_LONGEST, format_brick
 from unriddle.puzzles.bricks._parse import parse
 from unriddle.puzzles.bricks._pile import settle
 from unriddle.puzzles.bricks._solve import BricksAnswer
 
-SIZES: Sequence[int | None] = (8, 16, 32, 64, 128, 256, None, None)
 SIMPLEST = "0,0,1~1,0,1\n0,0,2~1,0,2\n0,0,3~1,0,3\n"
-TRAPS: Sequence[str] = ()
-GIVEN: Sequence[int] = ()
 
 _FEW = 14  # bricks whose pairs are worth trying
 _TOWERS = [([1], [1]), ([2], [1, 1]), ([1, 1], [2]), ([3], [1, 1, 1]), ([1, 1, 1], [3])]

@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.factory import (
         _answer,
+        _check,
         _draw,
         _explain,
         _explore,
@@ -34,6 +35,7 @@ PUZZLE: "Puzzle[_answer.FactoryAnswer, list[Machine]]" = Puzzle(
     drawer=lazy(lambda: _draw),
     hinter=lazy(lambda: _hints),
     explorer=lazy(lambda: _explore),
+    examiner=lazy(lambda: _check),
     shrinker=lazy(lambda: _shrink),
     comparer=lazy(lambda: _explain),
     options=(

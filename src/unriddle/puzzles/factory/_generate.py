@@ -30,7 +30,7 @@ def generate(dice: Dice, size: int | None, tricky: bool) -> str:
         if index and index % 4096 == 0:
             feedback.progress("generating", index, count, UNIT)
         odd = tricky and (index == 0 or dice.chance(0.3))
-        lines.append(format_machine(_odd_machine(dice) if odd else _real_machine(dice)))
+        lines.append(format_machine(_odd_machine(dice) if odd else real_machine(dice)))
     return "".join(lines)
 
 
@@ -66,9 +66,9 @@ def pressed(
     return Machine(0, wanted, tuple(buttons), tuple(targets))
 
 
-def _real_machine(dice: Dice) -> Machine:
+def real_machine(dice: Dice) -> Machine:
     counters = dice.between(4, 10)
-    buttons = _buttons(dice, counters, counters + dice.pick(_SURPLUS), REAL_MOST_FREE)
+    buttons = wiring(dice, counters, counters + dice.pick(_SURPLUS), REAL_MOST_FREE)
     if dice.chance(0.01) and len(buttons) < 13 and free_at_most(buttons) < REAL_MOST_FREE:
         buttons.append(dice.pick(buttons))
     while True:
@@ -83,7 +83,7 @@ def _real_machine(dice: Dice) -> Machine:
 
 def _odd_machine(dice: Dice) -> Machine:
     counters = dice.between(3, 6)
-    buttons = _buttons(dice, counters, counters, REAL_MOST_FREE)
+    buttons = wiring(dice, counters, counters, REAL_MOST_FREE)
     times = range(6)
     match dice.pick(("ring", "idle", "tiny", "copies", "unwired", "free", "huge")):
         case "ring":  # even counters that need odd presses
@@ -101,16 +101,16 @@ def _odd_machine(dice: Dice) -> Machine:
             counters += 1
         case "free":
             counters = 4
-            buttons = _buttons(dice, counters, 9, 5)
+            buttons = wiring(dice, counters, 9, 5)
         case "huge":  # past 32 bits, with nothing to search
-            buttons = _buttons(dice, counters, counters, 0)
+            buttons = wiring(dice, counters, counters, 0)
             times = range(10**11, 10**12)
     presses = dice.picks(times, len(buttons))
     toggles = dice.picks((0, 1), len(buttons)) if any(presses) else presses
     return pressed(counters, buttons, toggles, presses)
 
 
-def _buttons(dice: Dice, counters: int, count: int, most_free: int) -> list[Button]:
+def wiring(dice: Dice, counters: int, count: int, most_free: int) -> list[Button]:
     """Return different buttons that between them reach every counter."""
     by_width = _buttons_by_width(counters)
     while True:

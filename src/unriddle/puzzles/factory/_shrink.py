@@ -1,13 +1,13 @@
 """Simpler machines for `check`. Each keeps a solution: it is made by changing the solution."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
 from unriddle._input.text import Text
 from unriddle._show.pages import counted
-from unriddle.puzzles._shrinking import fewer, halvings, replaced, those_true
+from unriddle._stress.shrinking import fewer, halvings, replaced, those_true
 from unriddle.puzzles.factory._answer import FactoryAnswer
 from unriddle.puzzles.factory._generate import (
     REAL_MOST_COUNTER,
@@ -18,10 +18,7 @@ from unriddle.puzzles.factory._generate import (
 from unriddle.puzzles.factory._parse import Machine, format_button, format_machine, parse
 from unriddle.puzzles.factory._solve import solve
 
-SIZES: Sequence[int | None] = (1, 1, 2, 4, 8, 16, 32, 64, None, None)
 SIMPLEST = "[##..] (0,1) (2,3) {3,3,2,2}\n"
-TRAPS: Sequence[str] = ()
-GIVEN: Sequence[int] = ()
 
 _SECONDS = 5
 
@@ -30,6 +27,11 @@ read = parse
 
 def write(machines: list[Machine]) -> str:
     return "".join(map(format_machine, machines))
+
+
+def solved(machine: Machine) -> Any:
+    """Return the record of one machine's answer."""
+    return solve(Text(format_machine(machine)), Budget(_SECONDS)).machines[0]
 
 
 def describe(machines: list[Machine]) -> str:
@@ -79,16 +81,16 @@ def _too_free(buttons: tuple[Button, ...], counters: int) -> bool:
 def _simpler_machines(machines: list[Machine]) -> Iterator[list[Machine]]:
     for index, machine in enumerate(machines):
         try:
-            solved = solve(Text(format_machine(machine)), Budget(_SECONDS)).machines[0]
+            best = solved(machine)
         except LimitError:
             continue
-        for simpler in _simpler(machine, solved):
+        for simpler in _simpler(machine, best):
             yield replaced(machines, index, simpler)
 
 
-def _simpler(machine: Machine, solved: Any) -> Iterator[Machine]:
+def _simpler(machine: Machine, best: Any) -> Iterator[Machine]:
     buttons = machine.buttons
-    toggles, presses = (each or (0,) * len(buttons) for each in (solved.toggles, solved.presses))
+    toggles, presses = (each or (0,) * len(buttons) for each in (best.toggles, best.presses))
     if len(machine.targets) > 1:
         yield from (_without_counter(machine, gone) for gone in range(len(machine.targets)))
     for index, button in enumerate(buttons):
@@ -127,12 +129,12 @@ PASSES = (fewer, _simpler_machines)
 
 
 def witness(machines: list[Machine], answer: FactoryAnswer) -> Iterator[str]:
-    for number, (machine, solved) in enumerate(zip(machines, answer.machines, strict=True), 1):
-        for part, presses in enumerate((solved.toggles, solved.presses), 1):
+    for number, (machine, best) in enumerate(zip(machines, answer.machines, strict=True), 1):
+        for part, presses in enumerate((best.toggles, best.presses), 1):
             place = f"machine {number}, " * (len(machines) > 1) + f"part {part}"
             if presses is not None:
                 pairs = zip(presses, machine.buttons, strict=True)
                 terms = [f"{n} x {format_button(button)}" for n, button in pairs if n]
                 yield f"{place}: {' + '.join(terms) or 'no presses'} = {sum(presses)}"
-            elif solved.status[f"part{part}"] == "impossible":
-                yield f"{place}: {solved.reason[f'part{part}']}"
+            elif best.status[f"part{part}"] == "impossible":
+                yield f"{place}: {best.reason[f'part{part}']}"

@@ -9,6 +9,7 @@ __all__ = ["Case", "judge", "lower_bound", "successors", "why_impossible"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.marbles import (
+        _check,
         _draw,
         _explain,
         _explore,
@@ -42,6 +43,7 @@ PUZZLE: "Puzzle[_solve.MarblesAnswer, list[tuple[int, ...]]]" = Puzzle(
     drawer=lazy(lambda: _draw),
     hinter=lazy(lambda: _hints),
     explorer=lazy(lambda: _explore),
+    examiner=lazy(lambda: _check),
     shrinker=lazy(lambda: _shrink),
     comparer=lazy(lambda: _explain),
     judge=lazy(lambda: _judge),

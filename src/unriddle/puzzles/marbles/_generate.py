@@ -21,10 +21,10 @@ def generate(dice: Dice, size: int | None, tricky: bool) -> str:
 
 def _real_case(dice: Dice) -> list[int]:
     if dice.chance(0.3):
-        return _split(dice, dice.between(3, REAL_LARGEST_SUM))
+        return split(dice, dice.between(3, REAL_LARGEST_SUM))
     total = dice.pick((3, 6, 12, 12, 12, 24, 24, 24, 48, 48, 48, 48))
     scale = dice.between(1, REAL_LARGEST_SUM // total)
-    return [scale * basket for basket in _split(dice, total)]
+    return [scale * basket for basket in split(dice, total)]
 
 
 def _odd_case(dice: Dice) -> list[int]:
@@ -36,12 +36,12 @@ def _odd_case(dice: Dice) -> list[int]:
         case "far":  # the most moves for its sum
             return dice.shuffled([1, 1, 3 * 2 ** dice.between(5, 6) - 2])
         case "larger":
-            return _split(dice, dice.pick((96, 192)))
+            return split(dice, dice.pick((96, 192)))
         case _:  # numbers wider than their column
-            return [1_000 * basket for basket in _split(dice, 12)]
+            return [1_000 * basket for basket in split(dice, 12)]
 
 
-def _split(dice: Dice, total: int) -> list[int]:
+def split(dice: Dice, total: int) -> list[int]:
     """Return three positive numbers with this sum."""
     first = dice.between(1, total - 2)
     second = dice.between(1, total - 1 - first)

@@ -1,20 +1,17 @@
 """Simpler cases for `check`. Any shortest sequence is right, so the judge reads the output."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import gcd
 
 from unriddle._input.text import Source
 from unriddle._show.pages import counted
-from unriddle.puzzles._shrinking import fewer, replaced, those_true
+from unriddle._stress.shrinking import fewer, replaced, those_true
 from unriddle.puzzles.marbles._generate import REAL_LARGEST_SUM
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._plain import Baskets
 from unriddle.puzzles.marbles._solve import MarblesAnswer
 
-SIZES: Sequence[int | None] = (1, 2, 4, 8, None, None, 200)
 SIMPLEST = "1 2 3\n"
-TRAPS: Sequence[str] = ()
-GIVEN: Sequence[int] = ()
 
 # A marble less is nearly always impossible, so small cases are tried outright.
 _SMALL = [

@@ -9,6 +9,7 @@ __all__ = ["game", "parse"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.memory import (
+        _check,
         _draw,
         _explain,
         _explore,
@@ -33,6 +34,7 @@ PUZZLE: "Puzzle[_solve.MemoryAnswer, list[int]]" = Puzzle(
     drawer=lazy(lambda: _draw),
     hinter=lazy(lambda: _hints),
     explorer=lazy(lambda: _explore),
+    examiner=lazy(lambda: _check),
     shrinker=lazy(lambda: _shrink),
     one_line=True,
     options=(

@@ -1,23 +1,16 @@
 """Simpler games for `check`: fewer starting numbers, and smaller ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import count, islice
 
 from unriddle._show.pages import counted
-from unriddle.puzzles._shrinking import fewer, those_true
+from unriddle._stress.shrinking import fewer, those_true
 from unriddle.puzzles.memory._generate import REAL_LARGEST
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._plain import game
 from unriddle.puzzles.memory._solve import MemoryAnswer
 
-SIZES: Sequence[int | None] = (
-    3,
-    None,
-)  # few, since a plain program takes ten seconds whatever the size
 SIMPLEST = "0,3,6\n"
-# The last number is not new, and another is said twice before it.
-TRAPS: Sequence[str] = ("3,0,3,1,6,1\n",)
-GIVEN: Sequence[int] = (2_020, 30_000_000)
 
 _STARTS_SHOWN = 8  # the last ones
 _TURNS_SHOWN = 16  # after them

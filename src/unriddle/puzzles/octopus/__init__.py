@@ -9,6 +9,7 @@ __all__ = ["Grid", "parse"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unriddle.puzzles.octopus import (
+        _check,
         _draw,
         _explain,
         _explore,
@@ -33,6 +34,7 @@ PUZZLE: "Puzzle[_solve.OctopusAnswer, list[str]]" = Puzzle(
     drawer=lazy(lambda: _draw),
     hinter=lazy(lambda: _hints),
     explorer=lazy(lambda: _explore),
+    examiner=lazy(lambda: _check),
     shrinker=lazy(lambda: _shrink),
     options=(STEPS, *RULE_OPTIONS),
 )

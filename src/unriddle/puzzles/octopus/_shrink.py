@@ -1,23 +1,23 @@
-"""Simpler grids for `check`: as many cells alike as a fair grid allows.
+"""Simpler grids for `check`: smaller ones, and then as many cells alike as a fair grid allows.
 
-A real grid is 10x10 and first flashes together after step 100. Programs rely on both.
+A real grid is 10x10 and first flashes together after step 100. Many programs rely on both.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate, islice
 
+from unriddle._base.dice import Dice
 from unriddle._base.errors import InputError
 from unriddle._input.text import Source
-from unriddle.puzzles._shrinking import fewer, stretches, those_true
-from unriddle.puzzles.octopus._generate import LATEST_STEP, REAL_SIDE, first_together
+from unriddle._stress.shrinking import fewer, stretches, those_true
+from unriddle.puzzles.octopus._generate import LATEST_STEP, REAL_DIGITS, REAL_SIDE, first_together
 from unriddle.puzzles.octopus._grid import parse
 from unriddle.puzzles.octopus._solve import OctopusAnswer
 
-SIZES: Sequence[int | None] = (None,) * 5
 SIMPLEST = "1111116116\n1111116616\n1111111111\n1111111166\n" + "1111111111\n" * 6  # step 110
-TRAPS: Sequence[str] = ()
-GIVEN: Sequence[int] = (100,)
+
+_LARGEST_TINY, _TINY_OF_A_SIDE = 4, 12
 
 
 def read(text: Source) -> list[str]:
@@ -52,13 +52,19 @@ def edge_cases(rows: list[str]) -> set[str]:
 
 
 def _smaller(rows: list[str]) -> Iterator[list[str]]:
-    if (len(rows), len(rows[0])) == (REAL_SIDE, REAL_SIDE):
-        return
     for kept in fewer(range(min(len(rows), len(rows[0])))):
         yield ["".join(rows[row][column] for column in kept) for row in kept]
     yield from fewer(rows)
     for kept in fewer(range(len(rows[0]))):
         yield ["".join(row[column] for column in kept) for row in rows]
+
+
+def _tiny(rows: list[str]) -> Iterator[list[str]]:
+    """Yield some tiny grids outright, since a cut often hides a fault that others would show."""
+    dice = Dice(0)
+    for side in range(2, min(len(rows), len(rows[0]), _LARGEST_TINY + 1)):
+        for _ in range(_TINY_OF_A_SIDE):
+            yield ["".join(dice.picks(REAL_DIGITS, side)) for _ in range(side)]
 
 
 def _plainer(rows: list[str]) -> Iterator[list[str]]:
@@ -76,7 +82,7 @@ def _commonest(rows: list[str]) -> tuple[str, int]:
     return Counter("".join(rows)).most_common(1)[0]
 
 
-PASSES = (_smaller, _plainer)
+PASSES = (_tiny, _smaller, _plainer)
 
 
 def witness(rows: list[str], answer: OctopusAnswer) -> Iterator[str]:

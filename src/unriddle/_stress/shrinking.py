@@ -1,9 +1,30 @@
-"""What the puzzles share when they offer simpler inputs."""
+"""Ways to offer simpler inputs, and the loop that takes those that still fail."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
+
+
+def shrink(case: T, passes: Sequence[Callable[[T], Iterator[T]]], keeps: Callable[[T], bool]) -> T:
+    """Move to any simpler case that `keeps` accepts, until no pass offers one.
+
+    >>> shrink([3, 1, 4, 1, 5], [fewer], lambda numbers: sum(numbers) > 8)
+    [4, 5]
+    """
+    before = None
+    while case is not before:
+        before = case
+        for simpler in passes:
+            candidates: Iterator[tuple[int, T]] = enumerate(simpler(case))
+            while attempt := next(candidates, None):
+                index, candidate = attempt
+                if keeps(candidate):
+                    case = candidate
+                    # The bolder ones have just failed, so go on from about here.
+                    candidates = islice(enumerate(simpler(case)), max(0, index - 2), None)
+    return case
 
 
 def stretches(length: int) -> Iterator[range]:

@@ -5,15 +5,18 @@ that part's answer, and the last such counts. Without labels, the answers are th
 """
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice, product, takewhile
 from typing import NamedTuple
 
-_LINES_SEARCHED = 200  # back from the end, for numbers without a label
-_LONGEST_LINE = 2_000
+from unriddle._stress.trial import without_colours
 
-_COLOUR = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|\([A-Z0-9])")
+_LINES_SEARCHED = 200  # back from the end, for numbers without a label
+_MOST_NUMBERS = 200  # at each end of a line
+
 _AMOUNT = r"(?<![\w.])\d+(?:[.,]\d+){0,3}(?:e-?\d+)?"
 _UNIT = (
     r"[nuµμm]?s|[nuµμm]?secs?|(?:nano|micro|milli)?seconds?|millis|micros|nanos"
@@ -60,6 +63,17 @@ _LOOSE_LABEL = re.compile(
     | \b(?:p|pt|star|task)[\ _#]*(?P<word>\d)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+# A 1 or a 2 that names a part, in any of those ways or before a colon, is never an answer.
+_PART_NUMBER = re.compile(
+    r"""\b(?:p|pt|part|star|task|puzzle|problem|question|level|stage|exercise)
+      [\ _#.-]*0?[12](?:\ ?(?:/|of)\ ?2)?(?![\w,.]\d|\d)
+    | (?<![\w.,-])0?[12](?=["']?\ *(?::(?!\d)|=(?!\d)|[-=]>))
+    | (?<![\w.,-])0?[12](?=\W+(?:todo|tbd|tba|n/a|not\ |unsolved|unimplemented|pending|skipped|\?))
+    | \b(?:ans|answer|result|solution)\ ?(?:\#\ ?[12]\b|[12](?=\ (?:is|was)\b))
+    | ^[\ \[(#]*[12](?=[]).]\ +[^\W\d])
+    | \b(?:1st|2nd)\ (?:part|star|half|answer)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _STRAIGHT = re.compile(r"(?i)(?:\W|answer|result|solution|total|is)*")
 _FIRST = ("1", "one", "i", "a", "first", "1st")
 
@@ -89,10 +103,6 @@ class Taken(NamedTuple):
         return self.value == answer or self.text == f"{answer:,}".replace(",", ".")
 
 
-def without_colours(output: str) -> str:
-    return _COLOUR.sub("", output)
-
-
 def take_answers(
     output: str, ours: Mapping[int, int | None], given: Collection[int] = ()
 ) -> dict[int, Taken]:
@@ -105,7 +115,7 @@ def take_answers(
     >>> taken[1].text, taken[2].text
     ('7', '33.0')
     """
-    lines = [line.strip()[:_LONGEST_LINE] for line in without_colours(output).splitlines()]
+    lines = [line.strip() for line in without_colours(output).splitlines()]
     near, rest = _near_labels(lines, _LABEL, given)
     if not near:
         near, rest = _near_loose_labels(lines, given)
@@ -200,7 +210,7 @@ def _pools(numbers: list[Taken]) -> Iterator[list[Taken]]:
     if len(bare := list(filter(_is_bare, numbers))) <= 2:  # more are no better than the rest
         yield bare
     # "Total: 7", debugging lines, "Total: 33"
-    words = [re.findall(r"[^\W\d]+", each.line)[:1] for each in numbers]
+    words = [_first_word(each.line) for each in numbers]
     alike = [each for each, word in zip(numbers, words, strict=True) if word and word == words[-1]]
     if len(alike) == 2:
         yield alike
@@ -219,7 +229,10 @@ def _last_numbers(lines: list[str], given: Collection[int]) -> list[Taken]:
 
 def _numbers(text: str, line: str, given: Collection[int]) -> list[Taken]:
     """Return the numbers in a piece of a line that may be answers."""
-    found = [(Taken(match["number"], line), match.start()) for match in _NUMBER.finditer(text)]
+    text = _PART_NUMBER.sub(" ", text)
+    matches = _NUMBER.finditer(text)
+    ends = [*islice(matches, _MOST_NUMBERS), *deque(matches, _MOST_NUMBERS)]
+    found = [(Taken(match["number"], line), match.start()) for match in ends]
     if any(each.value is not None for each, _ in found) and not _is_bare(found[0][0]):
         found = [(each, start) for each, start in found if each.value is not None]
     fresh = [(each, start) for each, start in found if each.value not in given]
@@ -231,4 +244,15 @@ def _numbers(text: str, line: str, given: Collection[int]) -> list[Taken]:
 
 def _is_bare(number: Taken) -> bool:
     """Tell whether its line has no words."""
-    return not re.search(r"[^\W\d]", _NUMBER.sub("", _NOISE.sub("", number.line)))
+    return _has_no_words(number.line)
+
+
+@lru_cache(1)  # a line may hold many numbers, and be very long
+def _has_no_words(line: str) -> bool:
+    return not _first_word(line) or not _first_word(_NUMBER.sub("", _NOISE.sub("", line)))
+
+
+@lru_cache(1)
+def _first_word(line: str) -> str:
+    word = re.search(r"[^\W\d]+", line)
+    return word[0] if word else ""

@@ -1,0 +1,91 @@
+"""`check --against` beside the shell loop that it replaces, on two small C programs.
+
+    python benchmarks/stress.py [INPUTS]
+
+"Own" is the processor time of our own Python processes, start-up included: all that the command
+used, less what the generator and the two programs use when the loop's shell runs nothing else.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from harness import duration, print_machine, print_table
+
+from unriddle._base.machine import usable_cores
+
+HEADER = "#include <stdio.h>\n#include <stdlib.h>\n"
+READ = 'int n, a[20], best = 0; scanf("%d", &n); for (int i = 0; i < n; i++) scanf("%d", a + i);'
+# The largest sum of a stretch of numbers, by Kadane's method and by trying every stretch.
+SOURCES = {
+    "gen": """srand(atoi(words[1])); int n = 1 + rand() % 20; printf("%d\\n", n);
+        while (n--) printf("%d ", rand() % 201 - 100);""",
+    "fast": f"""{READ} for (int i = 0, sum = 0; i < n; i++) {{
+        sum = (sum > 0 ? sum : 0) + a[i]; if (sum > best) best = sum; }} printf("%d\\n", best);""",
+    "brute": f"""{READ} for (int i = 0; i < n; i++) for (int j = i, sum = 0; j < n; j++)
+        if ((sum += a[j]) > best) best = sum; printf("%d\\n", best);""",
+}
+GENERATOR = """import random, sys
+random.seed(int(sys.argv[1]))
+n = random.randint(1, 20)
+print(n)
+print(*(random.randint(-100, 100) for _ in range(n)))
+"""
+LOOP = """for ((i = 0; i < {inputs}; i++)); do
+    {generator} $i > in; ./fast < in > out; ./brute < in > expected
+    diff -w out expected || exit 1
+done"""
+# Runs the command, and prints the processor time of every Python process in it.
+COUNTING = """
+import atexit, os, time
+atexit.register(lambda: print(time.process_time(), file=open(os.environ["OWN_TIMES"], "a")))
+"""
+
+
+def seconds(words: list[str], folder: Path, **environment: str) -> float:
+    start = perf_counter()
+    subprocess.run(
+        words, cwd=folder, check=True, stdout=subprocess.DEVNULL, env=os.environ | environment
+    )
+    return perf_counter() - start
+
+
+def ours(folder: Path, generator: str, inputs: int, workers: int) -> tuple[float, float]:
+    """Return the wall time, and the processor time of our own processes."""
+    times = folder / "times"
+    times.write_text("")
+    options = ["--generator", generator, "--runs", str(inputs), "--workers", str(workers)]
+    words = [sys.executable, "-m", "unriddle", "check", "--against", "./brute", *options]
+    wall = seconds([*words, "--", "./fast"], folder, PYTHONPATH=str(folder), OWN_TIMES=str(times))
+    return wall, sum(map(float, times.read_text().split()))
+
+
+def main(inputs: int = 3_000) -> None:
+    print_machine()
+    rows = []
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        for program, body in SOURCES.items():
+            source = f"{HEADER}int main(int count, char **words) {{ {body} }}"
+            compiler = ["cc", "-O2", "-w", "-x", "c", "-", "-o", program]
+            subprocess.run(compiler, input=source, text=True, cwd=folder, check=True)
+        (folder / "gen.py").write_text(GENERATOR)
+        (folder / "sitecustomize.py").write_text(COUNTING)
+        for label, generator, count in (
+            ("C", "./gen", inputs),
+            ("Python", f"{sys.executable} gen.py", inputs // 10),
+        ):
+            loop = seconds(["bash", "-c", LOOP.format(inputs=count, generator=generator)], folder)
+            one, own = ours(folder, generator, count, 1)
+            every, _ = ours(folder, generator, count, usable_cores())
+            times = (f"{duration(each)} ({each / loop:.0%})" for each in (one, every, own))
+            rows.append([label, f"{count:,}", duration(loop), *times])
+    cores = f"{usable_cores()} workers"
+    print_table(["Generator", "Inputs", "Shell loop", "1 worker", cores, "Own"], rows)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

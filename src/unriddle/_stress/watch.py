@@ -1,0 +1,88 @@
+"""Tell, while a program is still running, whether the answers that we wait for are there.
+
+A right answer needs little proof. A wrong number may be work in progress, so it counts only
+behind its label, or where every earlier run has put the answer.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from math import inf
+from typing import NamedTuple
+
+from unriddle._stress.answers import Taken, take_answers
+from unriddle._stress.trial import without_colours
+
+# Seconds for which the answers must stand before a run is ended.
+_KNOWN, _LIKELY, _NEW, _DOUBTED = 0.02, 0.25, 1, 2
+
+_REHEARSAL = re.compile(r"(?i)example|sample|\btest|demo")
+
+
+class Habits(NamedTuple):
+    """What earlier runs have shown of a program's output."""
+
+    openings: frozenset[str] = frozenset()  # up to part 1's answer, with the numbers blanked
+    revises: bool = False  # it prints a labelled answer more than once
+
+    def having_seen(self, output: str, taken: Mapping[int, Taken]) -> "Habits":
+        """Learn from a run whose answers are known to be its last word."""
+        lines, openings = _lines(output), self.openings
+        if 1 in taken and taken[1].line in lines and len(openings) < 2:
+            openings |= {_blanked("\n".join(lines[: lines.index(taken[1].line) + 1]))}
+        return Habits(openings, self.revises or _repeats(lines, taken))
+
+
+class Watch(NamedTuple):
+    """What to look for in one run."""
+
+    ours: Mapping[int, int | None]
+    given: Collection[int]
+    habits: Habits
+    hasty: bool = False  # a wrong answer has been confirmed, so another is no surprise
+
+    def patience(self, output: str) -> tuple[object, float]:
+        output = output[: output.rfind("\n") + 1]
+        settled = self.settled(output)
+        if any(not each.means(self.ours[part]) for part, each in settled.items()):
+            return settled, _LIKELY if self.hasty else _DOUBTED
+        taken = take_answers(output, self.ours, self.given) | settled
+        if not all(part in taken and taken[part].means(self.ours[part]) for part in self.ours):
+            return None, inf
+        gist = taken if taken == settled else len(output)  # else any more output may be the answer
+        if list(self.ours) != [1] or not self.habits.openings or self.habits.revises:
+            return gist, _NEW
+        return gist, _KNOWN if settled else _LIKELY
+
+    def settled(self, output: str) -> dict[int, Taken]:
+        """Return the answers in an unfinished output that are not work in progress."""
+        lines, taken = _lines(output), take_answers(output, self.ours, self.given)
+        sure = {part: each for part, each in taken.items() if each.labelled}
+        if self.habits.revises or _repeats(lines, sure) or _REHEARSAL.search(output):
+            return {part: each for part, each in sure.items() if each.means(self.ours[part])}
+        if 1 in self.ours and len(self.habits.openings) == 1:
+            [opening] = self.habits.openings
+            start = "\n".join(lines[: opening.count("\n") + 1])
+            if _blanked(start) == opening:
+                return take_answers(start, {1: self.ours[1]}, self.given) | sure
+        return sure
+
+
+def _lines(output: str) -> list[str]:
+    return [line.strip() for line in without_colours(output).splitlines()]
+
+
+def _blanked(text: str) -> str:
+    return re.sub(r"-?\d[\d,.]*", "0", text)
+
+
+def _repeats(lines: list[str], taken: Mapping[int, Taken]) -> bool:
+    starts = [_label(each.line, each.text) for each in taken.values() if each.labelled]
+    counts = Counter(start for start in set(starts) for line in lines if line.startswith(start))
+    return any(count > 1 for count in counts.values())
+
+
+def _label(line: str, number: str) -> str:
+    """Return the line up to its answer, which comes after the part's own digit."""
+    found = [match.start() for match in re.finditer(rf"(?<![\d.]){re.escape(number)}(?!\d)", line)]
+    return line[: found[number in ("1", "2") and len(found) > 1]] if found else line

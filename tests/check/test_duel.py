@@ -1,0 +1,199 @@
+"""On any problem, a program is held to a reference, and a tool's fault is not laid on it."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support import unriddle_command
+
+import unriddle
+from unriddle._stress.compare import difference
+
+FILES = {
+    "right": "read n; echo $((n * 2))",
+    "wrong": "read n; echo $((n * 2 + (n == 13)))",
+    "crashes": 'read n; [ "$n" = 5 ] && { echo oops >&2; exit 4; }; echo $((n * 2))',
+    "from-file": "read n < numbers.in; echo $((n * 2 + (n == 13)))",
+    "slow-then-wrong": 'read n; [ "$n" = 2 ] && sleep 99; echo $((n * 2 + (n == 13)))',
+    # Any two numbers that add up to n are right. It is called as testlib's checkers are.
+    "checker": 'read n < "$1"; read a b < "$2"; [ -s "$3" ] || exit 3\n'
+    '[ $((a + b)) = "$n" ] || { echo "wrong answer: $a + $b is not $n" >&2; exit 1; }',
+    "zero-and-all": "read n; echo 0 $n",
+    "halves": "read n; echo $((n / 2)) $((n - n / 2))",
+    "even-halves": "read n; echo $((n / 2)) $((n / 2))",
+}
+
+
+@pytest.fixture(autouse=True)
+def _scripts(folder):
+    for name, script in FILES.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+
+
+def duel(command, against="./right", **options):
+    """`echo` is the generator, so each input is its seed."""
+    return unriddle.check(command, against=against, **{"generator": "echo", "runs": 20} | options)
+
+
+def test_a_pass_says_what_was_covered():
+    report = duel("./right")
+    assert (bool(report), report.inputs, report.input) == (True, 20, None)
+    assert "20 different inputs of 2 B to 3 B, with 20 different expected outputs" in str(report)
+
+
+def test_weak_evidence_is_called_so():
+    assert "every input was the same" in str(duel("./right", generator="sh -c 'echo 1'"))
+    assert "weak evidence" in str(duel("echo 1", against="echo 1"))
+    assert duel("true", against="true").verdict == "broken"
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_the_first_failure_is_the_same_on_any_number_of_cores(workers):
+    report = duel("./wrong", workers=workers)
+    assert (bool(report), report.verdict, report.inputs) == (False, "wrong", 13)
+    assert (report.input, report.output, report.expected) == (b"13\n", b"27\n", b"26\n")
+
+
+def test_runs_overlap_on_several_workers():
+    """After the first input, a run can end only if another has begun beside it."""
+    meet = (
+        "read n; touch $n; until [ $n = 0 -o -e 1 -a -e 2 ]; do sleep 0.01; done; echo $((n * 2))"
+    )
+    assert duel(["sh", "-c", meet], runs=3, workers=2)
+
+
+def test_runs_that_share_a_file_raise_no_false_alarm():
+    shares = "cat > shared; sleep 0.02; read n < shared; echo $((n * 2))"
+    assert duel(["sh", "-c", shares], workers=3, runs=8)
+
+
+def test_a_wrong_answer_outranks_slowness():
+    report = duel("./slow-then-wrong", time_limit=2, workers=1)
+    assert (report.verdict, report.input) == ("wrong", b"13\n")
+    assert "also too slow" in str(report)
+
+
+@pytest.mark.parametrize(
+    ("options", "culprit", "said"),
+    [
+        (
+            {"against": "./crashes"},
+            "reference",
+            "crashed with exit status 4 on the input of seed 5",
+        ),
+        ({"generator": "sh -c 'echo 1; exit $0'"}, "generator", "exit status 1 on seed 1"),
+        ({"generator": "true"}, "generator", "printed no input"),
+        ({"validator": "grep -vx 3"}, "validator", "the generator's fault or the validator's"),
+        ({"checker": "sh -c 'exit 3'"}, "checker", "blames itself"),
+        ({"checker": "false"}, "checker", "rejects the reference's own output"),
+    ],
+)
+def test_a_tools_fault_is_its_own(options, culprit, said):
+    report = duel("./right", **options)
+    assert (report.verdict, report.culprit) == ("broken", culprit)
+    assert said in str(report)
+
+
+def test_a_python_generators_traceback_is_its_own():
+    Path("gen.py").write_text("print(1)\nprint(1 / 0)\n")
+    run = unriddle_command(
+        "check", "--against", "./right", "--generator", "gen.py", "--", "./right"
+    )
+    assert run.returncode == 2
+    assert 'File "gen.py", line 2' in run.stdout
+    assert "steering" not in run.stdout
+
+
+def test_a_crash_is_reported_with_its_message():
+    report = duel("./crashes")
+    assert (report.verdict, report.input) == ("crash", b"5\n")
+    assert "oops" in str(report)
+
+
+def test_a_checker_accepts_any_right_answer():
+    assert duel("./halves", "./zero-and-all", checker="./checker")
+    report = duel("./even-halves", "./zero-and-all", checker="./checker")
+    assert (report.verdict, report.input) == ("wrong", b"1\n")
+    assert "The checker: wrong answer: 0 + 0 is not 1" in str(report)
+
+
+def test_a_fixed_name_is_found():
+    report = duel("./from-file")
+    assert (report.verdict, report.input) == ("wrong", b"13\n")
+    assert "The program opens numbers.in" in str(report)
+    assert sorted(os.listdir()) == sorted(FILES)
+
+
+@pytest.mark.parametrize(
+    ("output", "expected", "tolerance", "agree"),
+    [
+        (b"1 2\r\n\n", b" 1\n2", None, True),
+        (b"1 2", b"1 2 3", None, False),
+        (b"1 2 3", b"1 2", None, False),
+        (b"0.50", b"0.5", None, False),
+        (b"0.5000009", b"0.5", 1e-6, True),
+        (b"0.5000011", b"0.5", 1e-6, False),
+        (b"1000000.9", b"1e6", 1e-6, True),
+        (b"10000001", b"10000000", 1e-6, False),
+        (b"nan", b"0.5", 1e9, False),
+        (b"1e999999999", b"0.5", 1e-6, False),
+        (b"\xff", b"\xfe", 1, False),
+    ],
+)
+def test_outputs_are_compared_by_tokens(output, expected, tolerance, agree):
+    assert (difference(output, expected, tolerance) is None) == agree
+
+
+def test_the_tolerance_is_advised_and_heeded():
+    options = {"text": "1\n", "against": "echo 0.333333333"}
+    assert "give tolerance" in str(unriddle.check("echo 0.33333", **options))
+    assert unriddle.check("echo 0.33333", tolerance=1e-5, **options)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere oj's cache is not found by XDG")
+def test_oj_runs_what_is_saved(tmp_path):
+    words = ["--against", "./right", "--generator", "echo", "--runs", "20", "--save", "test/bug.in"]
+    run = unriddle_command("check", *words, "--", "./wrong")
+    assert run.returncode == 1
+    assert "Saved as test/bug.in and test/bug.out." in run.stdout
+    # oj asks the package index for updates unless its cache holds a recent answer.
+    cache = tmp_path / "online-judge-tools" / "pypi.json"
+    cache.parent.mkdir()
+    recent = {"time": int(time.time()), "version": "0.0.0"}
+    cache.write_text(json.dumps({"online-judge-tools": recent, "online-judge-api-client": recent}))
+    oj = [sys.executable, "-m", "onlinejudge_command.main", "test", "--command"]
+    environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+    for program, status in (("./right", 0), ("./wrong", 1)):
+        run = subprocess.run([*oj, program], env=environment, capture_output=True, text=True)
+        assert (run.returncode, "1 cases" in run.stdout) == (status, True), run.stdout
+
+
+def test_without_a_number_of_runs_the_budget_ends_the_hunt():
+    report = unriddle.check("./right", against="./right", generator="echo", budget=0.5)
+    assert (bool(report), report.verdict, report.stopped) == (False, "unfinished", "budget")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"generator": "echo"}, "generator needs against"),
+        ({"against": "cat"}, "needs an input"),
+        ({"against": "cat", "puzzle": "bricks"}, "takes the place of a puzzle"),
+        ({"against": "cat", "generator": "echo", "part": 1}, "is for a puzzle"),
+        ({"against": "sort | uniq", "generator": "echo"}, "no shell reads it"),
+        ({"against": "'cat", "generator": "echo"}, "no closing quotation"),
+        ({"against": "./missing", "generator": "echo"}, "no such program"),
+        ({"against": "cat", "generator": "missing.py"}, "no such program"),
+        ({"against": "cat", "generator": "echo", "tolerance": -1}, "from 0 up"),
+        ({"against": "./right", "generator": "echo", "save": "right"}, "would overwrite"),
+        ({"against": "cat", "generator": "echo", "save": "a.out"}, "no name for the expected"),
+    ],
+)
+def test_bad_usage(options, message):
+    with pytest.raises(unriddle.InputError, match=message):
+        unriddle.check("cat", **options)
