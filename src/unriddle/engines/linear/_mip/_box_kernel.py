@@ -173,12 +173,13 @@ class Box:
     def measure_rows(self) -> i32:
         self.magnitudes = _filled("d", self.height)
         for row in range(self.height):
-            size: double = fabs(self.sides[2 * row]) + fabs(self.sides[2 * row + 1])
+            size: double = magnitude(self.sides[2 * row]) + magnitude(self.sides[2 * row + 1])
             for at in range(self.starts[row], self.starts[row + 1]):
-                size += (fabs(self.entries[at]) + 1) * ONE * 256
+                size += (fabs(cast(double, self.entries[at])) + 1) * ONE * 256
             self.magnitudes[row] = size
         for column in range(self.width):
-            self.magnitudes[self.height] += (fabs(self.costs[column]) + 1) * ONE * 256
+            size = fabs(cast(double, self.costs[column])) + 1
+            self.magnitudes[self.height] += size * ONE * 256
         return 0
 
     @cython.cfunc
@@ -374,7 +375,7 @@ class Box:
         if not self.price(duals, True):
             return None
         grains: i128 = self.total >> self.scale_bits
-        return cast(object, grains) << self.cost_dropped  # type: ignore[operator]  # may be long
+        return cast(object, grains) << self.cost_dropped  # as an object: it may pass 128 bits
 
     def admits(self, ray: Doubles) -> bool:
         return not (self.price(ray, False) and self.total > 0)

@@ -23,7 +23,7 @@ _MOST_ROUNDS = 40
 _CUTS_A_ROUND = 60
 _TABLEAU_ROWS = 100
 _STALLED_ROUNDS = 3
-_PROGRESS = 0.005  # of all that the cuts have gained
+_PROGRESS = 0.002  # of all that the cuts have gained
 
 
 class Root(NamedTuple):

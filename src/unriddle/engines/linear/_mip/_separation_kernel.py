@@ -217,7 +217,8 @@ class Separator:
             steps: list[Any] = []
             for _ in range(MOST_SUMMED):
                 self.cancel_by_variable_bounds(steps)
-                if self.best_divisor(first, steps) or not self.cancel_farthest(steps, rows):
+                self.best_divisor(first, steps)
+                if not self.cancel_farthest(steps, rows):
                     break
 
     @cython.cfunc
