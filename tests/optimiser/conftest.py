@@ -10,3 +10,5 @@ def _tree_alone(monkeypatch):
     monkeypatch.setattr(_models, "prospects", lambda problem: "none")
     monkeypatch.setattr(_search, "_FIRST_NODES", 1)
     monkeypatch.setattr(_search, "_BOUNDING_COST", 1)
+    monkeypatch.setattr(_search, "_FIRST_TIES", 1)
+    monkeypatch.setattr(_search, "_NODES_AN_EXACT_LP", 4)

@@ -29,6 +29,8 @@ else:
 _RESTART_SHARE = 0.25  # of the integer columns, if the root can fix them
 _KERNEL_REACH = 2**43
 _BOUNDING_COST = 5  # in exact LPs, besides one for each free column
+_NODES_AN_EXACT_LP = 100  # about what one costs, with cuts among its rows
+_FIRST_TIES = 30
 _FIRST_NODES = 60  # many models end within these, sooner than cuts could be found
 
 
@@ -43,6 +45,7 @@ class Search:
         self._tree: Tree | None = None
         self._bound: Fraction | None = None
         self._boundings = 0
+        self._uncut: Root | None = None
         self._compiled = bool(_box_kernel) and not proof
         self.result: Fact | None = None  # in a proof, what the whole search shows
 
@@ -61,6 +64,7 @@ class Search:
                 root = yield from self._grow(root, _FIRST_NODES)
             while root:
                 if root.program.costs and not self._goal.exhaustive:
+                    self._uncut = self._uncut or root
                     ceiling = rough(self._goal.ceiling, root.floats.cost_shift, inf)
                     root = with_cuts(self._narrowed(root) or root, ceiling, self._budget)
                     root = self._narrowed(root) or root
@@ -78,6 +82,8 @@ class Search:
         self._bound = self.bound()
         tree = self._tree = self._plant(root)
         ceiling, patience = goal.ceiling, self._patience(root.program)
+        uncut, compiled = None if self._proof else self._uncut, self._compiled
+        ties = inf if uncut is None or root.program is uncut.program else _FIRST_TIES
         while tree.is_open:
             if self._budget.work - work >= most_nodes:
                 return relaxed(root.program, self._budget, start)
@@ -88,10 +94,16 @@ class Search:
             if tree.exact_for_want_of_bounds > patience * (8 if goal.best is None else 1):
                 self._boundings += 1
                 return self._presolved(with_bounds(root.program, goal, self._budget))
+            if uncut and tree.exact_lps > ties:
+                # Cuts make an exact LP dear, so a tree without them gets as much time.
+                again = relaxed(uncut.program, self._budget)
+                if not (yield from self._grow(again, _NODES_AN_EXACT_LP * ties)):
+                    return None
+                self._tree, ties = tree, 4 * ties
             try:
                 tree.step()
             except OverflowError:  # the kernel declines
-                if not self._compiled:
+                if not compiled:
                     raise
                 self._compiled = False
                 return relaxed(root.program, self._budget, start)

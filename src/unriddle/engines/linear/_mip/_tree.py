@@ -90,7 +90,7 @@ class Tree:
         self._cutoff = self._doubt = inf
         self._probe_steps = self._dives = 0
         self._next_dive = inf if goal.exhaustive or proof else budget.work
-        self.exact_for_want_of_bounds = 0
+        self.exact_lps = self.exact_for_want_of_bounds = 0
         self.result: Fact | None = None
 
     @property
@@ -280,6 +280,7 @@ class Tree:
 
     def _examine_exactly(self, node: Node) -> bool:
         box, goal = self._box, self._goal
+        self.exact_lps += 1
         vertex = self._solve_within(list(map(box.span, self._integers)))
         if vertex.status == "optimal":
             values = vertex.values
