@@ -2,8 +2,8 @@
 
     python benchmarks/stress.py [INPUTS]
 
-"Own" is the processor time of our own Python processes, start-up included: all that the command
-used, less what the generator and the two programs use when the loop's shell runs nothing else.
+"Own" is the processor time of our Python processes with one worker. It includes their start-up,
+and the kernel's work in starting each program, which the loop pays for too.
 """
 
 import os
@@ -38,7 +38,7 @@ LOOP = """for ((i = 0; i < {inputs}; i++)); do
     {generator} $i > in; ./fast < in > out; ./brute < in > expected
     diff -w out expected || exit 1
 done"""
-# Runs the command, and prints the processor time of every Python process in it.
+# Makes every Python process write down its processor time.
 COUNTING = """
 import atexit, os, time
 atexit.register(lambda: print(time.process_time(), file=open(os.environ["OWN_TIMES"], "a")))
@@ -63,7 +63,7 @@ def ours(folder: Path, generator: str, inputs: int, workers: int) -> tuple[float
     return wall, sum(map(float, times.read_text().split()))
 
 
-def main(inputs: int = 3_000) -> None:
+def main(inputs: int = 2_000) -> None:
     print_machine()
     rows = []
     with TemporaryDirectory() as name:
