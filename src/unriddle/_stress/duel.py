@@ -1,7 +1,7 @@
 """The hunt on any problem: a program against a reference, on a generator's inputs."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count, islice, takewhile
@@ -17,7 +17,7 @@ from unriddle._stress.shrinking import shrink
 from unriddle._stress.trial import Fault, Trial, failure
 
 _MORE_FAILURES = 50  # of which the smallest is kept, where choices cannot be shrunk
-_MORE_SEEDS = 5_000  # that are tried for them
+_FEWEST_SEEDS, _MORE_SEEDS = 30, 5_000  # that are tried for them
 _MORE_SECONDS = 5  # or as long again as the first failure took
 _DISTINCT = 100_000  # inputs and outputs that are told apart
 _HOPELESS = 20  # inputs, after which an output that is always empty shows a faulty set-up
@@ -111,8 +111,7 @@ class Duel(Hunt[DuelTrial]):
         self.task = "shrinking"
         if first.seed is not None and not self._shrink_choices(first, first.seed):
             self.method = "keeping the smallest of many failures"
-            for trial in islice(self.search(self._more(), self.patience()), _MORE_FAILURES):
-                self._consider(trial)
+            self._keep_smallest(first)
         if self.referee.validator:
             self._cut_text()
         if self.smallest is not first:
@@ -188,6 +187,16 @@ class Duel(Hunt[DuelTrial]):
         self.method = "simplifying the generator's random choices"
         shrink_choices(choices, replay)
         return data == first.data
+
+    def _keep_smallest(self, first: DuelTrial) -> None:
+        """Gather failures side by side, and take the smallest that recurs alone."""
+        probes = chain(islice(self._generated(), _FEWEST_SEEDS), self._more())
+        with closing(self.trials(probes, self.patience())) as trials:
+            failures = islice(filter(self.same_way, trials), _MORE_FAILURES)
+            inputs = sorted((trial.data for trial in failures), key=_size)
+        for data in inputs:
+            if _size(data) >= _size(first.data) or self._fails(data):
+                return
 
     def _cut_text(self) -> None:
         assert self.smallest

@@ -1,7 +1,7 @@
 """The hunt: try inputs until one fails, make sure that the failure is real, and shrink it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import tee
@@ -113,6 +113,13 @@ class Hunt(ABC, Generic[T]):
     def trial(self, data: bytes, seconds: float = inf, origin: str = "") -> T:
         return self.probe(Probe(origin, data), seconds)
 
+    def trials(self, probes: Iterable[Probe], seconds: float) -> Generator[T, None, None]:
+        """Try inputs side by side, and yield the trials in order."""
+        job_for = partial(self.job, seconds=min(seconds, self.time_limit))
+        with closing(self.workers.map(probes, job_for, self._width)) as results:
+            for probe, result in results:
+                yield self._judged_run(probe, result)
+
     def search(self, probes: Iterable[Probe], seconds: float = inf) -> Iterator[T]:
         """Try inputs side by side, and yield those that fail, in order.
 
@@ -121,11 +128,10 @@ class Hunt(ABC, Generic[T]):
         rest = iter(probes)
         while True:
             ahead, rest = tee(rest)
-            job_for = partial(self.job, seconds=min(seconds, self.time_limit))
-            with closing(self.workers.map(ahead, job_for, self._width)) as results:
-                for probe, result in results:
-                    next(rest)
-                    if (trial := self._judged_run(probe, result)).faults:
+            with closing(self.trials(ahead, seconds)) as trials:
+                for trial in trials:
+                    probe = next(rest)
+                    if trial.faults:
                         break
                     self.note_pass(trial)
                 else:
