@@ -68,13 +68,15 @@ def apart(boxes):
     return kept
 
 
-def random_boxes(seed, count, side, rods=False):
+def random_boxes(seed, count, side, rods=False, longest=4):
     rng = random.Random(seed)
     boxes = []
     for _ in range(count):
         corner = [rng.randrange(side), rng.randrange(side), rng.randint(1, 2 + count // 2)]
         long_axis = rng.randrange(3)
-        far = [n + rng.randrange(4) * (not rods or i == long_axis) for i, n in enumerate(corner)]
+        far = [
+            n + rng.randrange(longest) * (not rods or i == long_axis) for i, n in enumerate(corner)
+        ]
         boxes.append((*corner, min(far[0], side - 1), min(far[1], side - 1), far[2]))
     return boxes
 
@@ -122,11 +124,23 @@ def test_stretching_and_mirroring_change_nothing(route, boxes, scale):
 
 
 @each_build("unriddle.puzzles.bricks._quick_kernel")
-@given(SEEDS, st.integers(1, 1500), st.integers(1, 10), st.booleans())
-def test_quick_kernel_answers_rods(kernel, seed, count, side, last_newline):
-    text = spelled(apart(random_boxes(seed, count, side, rods=True)))
+@given(SEEDS, st.integers(1, 1500), st.integers(1, 10), st.sampled_from([4, 10]), st.booleans())
+def test_quick_kernel_answers_rods(kernel, seed, count, side, longest, last_newline):
+    text = spelled(apart(random_boxes(seed, count, side, rods=True, longest=longest)))
     data = text.encode() if last_newline else text.strip().encode()
     assert kernel.solve(data) == totals(settle(text))
+
+
+@each_build("unriddle.puzzles.bricks._quick_kernel")
+def test_quick_kernel_is_right_or_declines_after_any_one_byte_changes(kernel):
+    data = b"0,3,9~9,3,9\n4,0,10~4,8,10\n4,5,11~4,5,101\n1,5,120~7,5,120\n6,3,1~6,3,2\n"
+    answered = 0
+    for place, byte in product(range(len(data)), b"\0\n\r +,-/0159:N~\xb0\xfe\xff"):
+        changed = data[:place] + bytes([byte]) + data[place + 1 :]
+        if found := kernel.solve(changed):
+            assert found == totals(settle(changed)), changed
+            answered += 1
+    assert answered > len(data)
 
 
 @ON_KERNEL_AND_PLAIN

@@ -1,10 +1,14 @@
-"""Both totals for rods on a floor of up to 10x10, in three passes and a few kilobytes.
+"""Both totals for rods on a floor of up to 10x10, in a few passes with almost no branches.
 
-1. `_read_all`: a line is two words, `x,y,z~` and `x,y,z\\n`, and each is checked and read whole.
-2. `_solve`: a counting sort puts the rods in order of height.
-3. `_settle`: a height map holds `top << 16 | rod` for each cell, so one maximum finds a rod's floor
-   and a support. Its parent in the dominator tree is the common ancestor of all its supports. Part
-   2 is the sum of the depths in that tree, and part 1 is the number of its leaves.
+1. `_split_all`: a line is four 32-bit words, `x,y,` `z~` `x,y,` `z\\n`, each put in its own column.
+2. `_read_all`: checks and reads those columns, in a loop that the compiler vectorises.
+3. `_solve`: a counting sort puts the rods in order of height.
+4. `_settle`: a height map holds a `Peak` for each cell, so one maximum finds a rod's floor, its
+   supports and any overlap. Its parent in the dominator tree is the common ancestor of its
+   supports. Part 2 is the sum of the depths in that tree, and part 1 is the number of its leaves.
+
+A peak is `top << 16 | rod`, then the same with the rod's bits flipped, then its top before the
+fall. So a maximum names the last and the first of the highest rods, which are mostly the same.
 """
 
 # Also built for: avx2
@@ -16,6 +20,7 @@ from cython.cimports.unriddle._native.native import (
     Text,
     const_i32,
     const_i64,
+    const_u32,
     const_u64,
     i32,
     i64,
@@ -28,14 +33,17 @@ from cython.cimports.unriddle._native.native import (
     u64,
 )
 from cython.cimports.unriddle.puzzles.bricks.layout import Rod, RodNode, RodNodes, Rods
+from cython.cimports.unriddle.puzzles.bricks.peaks import Peak, higher, part_of, peak
 
 _MAX_BYTES = cython.declare(const_i64, 1 << 17)  # so that 16 bits number the rods
 _SHORTEST_LINE = cython.declare(const_i64, 11)
-_HEIGHTS = cython.declare(const_i32, 1000)
 _MAX_CLIMB = cython.declare(const_i64, 1 << 22)  # steps up the tree; then jumps are better
-_ZEROS = cython.declare(const_u64, 0x303030302C302C30)  # "0,0,0000"
-_HEADROOM = cython.declare(const_u64, 0x767676767F767F76)  # 127 less each byte's greatest value
-_LOW_BITS = cython.declare(const_u64, 0x0101010101010101)
+_BATCH = cython.declare(const_i32, 256)  # lines that are split before they are read
+_LONG = cython.declare(const_u32, 0x8000)  # in a rod's top: it covers more than four cells
+_TILDES = cython.declare(const_u64, 0x4040400000000000)  # bit 6, where a line's `~` may be
+_NEWLINES = cython.declare(const_u64, 0x2020202020000000)  # bit 5, from byte 8 of a line
+_TOP_BITS = cython.declare(const_u32, 0x80808080)
+_LAST_BYTE = cython.declare(const_u64, 0x0100000000000000)
 
 
 def solve(data: bytes) -> tuple[int, int] | None:
@@ -58,22 +66,25 @@ def solve(data: bytes) -> tuple[int, int] | None:
 @cython.nogil
 @cython.exceptval(check=False)
 def _solve(text: Text, size: i64, rods: Rods, capacity: i64) -> tuple[i64, i64]:
-    places = cython.declare(u16[1000])
-    memset(places, 0, cython.sizeof(places))
-    count: i64
-    highest: u32
-    count, highest = _read_all(text, size, rods, places)
+    count: i64 = _split_all(text, size, rods)
     if count < 0:
         return -1, 0
-    ordered = rods + capacity
-    place: u16 = 1
-    height: i32
-    for height in range(min(highest + 1, _HEIGHTS)):
-        places[height], place = place, place + places[height]
+    places = cython.declare(u16[1024])
+    memset(places, 0, cython.sizeof(places))
+    highest: u32 = 0
     index: i64
     for index in range(count):
-        ordered[places[rods[index].bottom]] = rods[index]
-        places[rods[index].bottom] += 1
+        places[rods[index].heights & 0xFFFF] += 1
+        highest |= rods[index].heights
+    ordered = rods + capacity
+    place: u16 = 1
+    height: u32
+    for height in range((highest & 0xFFFF) + 1):
+        places[height], place = place, place + places[height]
+    for index in range(count):
+        rod: Rod = rods[index]
+        place = places[rod.heights & 0xFFFF]
+        ordered[place], places[rod.heights & 0xFFFF] = rod, place + 1
     tree = cython.cast(RodNodes, ordered + capacity)
     return _settle(ordered, count, tree, cython.cast(cython.pointer[u8], tree + capacity))
 
@@ -82,25 +93,31 @@ def _solve(text: Text, size: i64, rods: Rods, capacity: i64) -> tuple[i64, i64]:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _read_all(text: Text, size: i64, rods: Rods, places: cython.pointer[u16]) -> tuple[i64, u32]:
-    """Read the rods, and count them by height. Returns their number or -1, and a top height."""
+def _split_all(text: Text, size: i64, rods: Rods) -> i64:
+    """Fill `rods` a batch at a time. Returns their number, or -1 if a line is not clean."""
     # The last lines are read from a padded copy, so that no load passes the end of the text.
     tail = cython.declare(u8[48])
+    columns = cython.declare(u32[1024])
     at: Text = text
     end: Text = text + size - 16
     count: i64 = 0
-    highest: u32 = 0
     in_tail: cython.bint = False
     while True:
         while at < end:
-            at = _read(at, rods + count)
-            if rarely(at == cython.NULL):
-                return -1, 0
-            places[rods[count].bottom] += 1
-            highest |= rods[count].bottom
-            count += 1
+            lines: i64 = 0
+            while at < end and lines < _BATCH:
+                first: u64 = load_word(at)
+                # In a good line only `~` has bit 6, and only the newline lacks bit 5.
+                last: u64 = load_word(at + 1 + trailing_zeros(first & _TILDES | _LAST_BYTE) // 8)
+                at += 9 + trailing_zeros(~load_word(at + 8) & _NEWLINES | _LAST_BYTE) // 8
+                columns[lines], columns[_BATCH + lines] = first, first >> 32
+                columns[2 * _BATCH + lines], columns[3 * _BATCH + lines] = last, last >> 32
+                lines += 1
+            if not _read_all(columns, lines, rods + count):
+                return -1
+            count += lines
         if in_tail:
-            return count, highest
+            return count
         left: i64 = text + size - at
         memset(tail, 0, cython.sizeof(tail))
         memcpy(tail, at, left)
@@ -114,49 +131,51 @@ def _read_all(text: Text, size: i64, rods: Rods, places: cython.pointer[u16]) ->
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _read_end(word: u64, stop: u8) -> tuple[u32, u32, u32]:
-    """Read `x,y,z` and the byte `stop` from a word. Returns the cell, z, and a length or 0."""
-    values: u64 = word ^ _ZEROS  # digits become 0 to 9, and commas 0
-    # The top bit of each byte that is not what it should be; a bad byte may spoil those above it.
-    others: u64 = ((values + _HEADROOM) | values) & (_LOW_BITS << 7)
-    bits: i32 = trailing_zeros(others | cython.cast(u64, 1) << 63) - 7
-    if rarely(bits < 40 or cython.cast(u8, word >> bits) != stop):
-        return 0, 0, 0
-    digits: u32 = values << (64 - bits) >> 40  # hundreds, tens, ones; a comma counts as 0
-    digits &= 0xFFFF00 | -cython.cast(u32, bits > 40)
-    z: u32 = 100 * (digits & 0xFF) + ((digits >> 8) * 0xA01 >> 8 & 0xFF)
-    return (values | values >> 12) & 0xFF, z, bits // 8 + 1
+def _read_all(columns: cython.pointer[u32], lines: i64, rods: Rods) -> cython.bint:
+    faults: u32 = 0  # the top bit of any byte
+    line: i64
+    for line in range(lines):
+        near: u32 = columns[line] ^ 0x2C302C30  # digits become 0 to 9, and commas 0
+        far: u32 = columns[2 * _BATCH + line] ^ 0x2C302C30
+        low: u32 = _three_digits(columns[_BATCH + line], ord("~"))
+        high: u32 = _three_digits(columns[3 * _BATCH + line], 10)
+        # Adding 127 less a byte's greatest value sets its top bit if it is over.
+        faults |= near | (near + 0x7F767F76) | far | (far + 0x7F767F76)
+        faults |= low | (low + 0x7F767676) | high | (high + 0x7F767676)
+        first: i32 = (near | near >> 12) & 0xFF
+        last: i32 = (far | far >> 12) & 0xFF
+        bottom: i32 = _number(low)
+        top: i32 = _number(high)
+        along_x: cython.bint = (first ^ last) < 16
+        crooked: cython.bint = (not along_x) & ((first ^ last) & 15 != 0)
+        faults |= (crooked | (first > last) | (bottom == 0) | (bottom > top)) << 7
+        step: i32 = 1 if along_x else 16
+        top |= _LONG if last - first > 3 * step else 0
+        second: u32 = min(first + step, last)
+        third: u32 = max(last - step, first)
+        rods[line].cells = first | second << 8 | third << 16 | cython.cast(u32, last) << 24
+        rods[line].heights = bottom | cython.cast(u32, top) << 16
+    return not faults & _TOP_BITS
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _read(at: Text, rod: Rods) -> Text:
-    """Read one line and return the next, or NULL."""
-    first: u32
-    last: u32
-    bottom: u32
-    top: u32
-    length: u32
-    rest: u32
-    first, bottom, length = _read_end(load_word(at), ord("~"))
-    last, top, rest = _read_end(load_word(at + length), 10)
-    along_x: cython.bint = (first ^ last) < 16
-    along_y: cython.bint = (first ^ last) & 15 == 0
-    if rarely(
-        (length == 0)
-        | (rest == 0)
-        | (first > last)
-        | (bottom - 1 >= top)
-        | (not (along_x | along_y))
-    ):
-        return cython.NULL
-    rod.bottom, rod.top, rod.first, rod.last = bottom, top, first, last
-    rod.step = 1 if along_x else 16
-    # This is at + length + rest, found apart so that the next line need not wait for this one:
-    # in a good line only the newline lacks bit 5.
-    return at + 9 + trailing_zeros(~load_word(at + 8) & (_LOW_BITS << 5)) // 8
+def _three_digits(word: u32, stop: u32) -> u32:
+    """Return the hundreds, tens and ones before `stop` as bytes, and then a 0 if it was there."""
+    values: u32 = word ^ 0x30303030
+    shorter: u32 = values << 8 if word >> 16 & 0xFF == stop else values
+    aligned: u32 = values << 16 if word >> 8 & 0xFF == stop else shorter
+    return aligned ^ (stop ^ 0x30) << 24
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _number(digits: u32) -> u32:
+    return ((10 * digits + (digits >> 8)) & 0xFF) * 10 + (digits >> 16 & 0xFF)
 
 
 @cython.cfunc
@@ -165,52 +184,56 @@ def _read(at: Text, rod: Rods) -> Text:
 @cython.exceptval(check=False)
 def _settle(rods: Rods, count: i64, tree: RodNodes, holds: cython.pointer[u8]) -> tuple[i64, i64]:
     """Drop the rods numbered 1 to `count`; 0 is the ground."""
-    floors = cython.declare(u32[160])
-    ceilings = cython.declare(u16[160])  # tops before the fall, which show overlaps
-    memset(floors, 0, cython.sizeof(floors))
-    memset(ceilings, 0, cython.sizeof(ceilings))
+    floor = cython.declare(Peak[160])
+    cell: u64
+    for cell in range(160):
+        floor[cell] = peak(0, 0xFFFF, 0)
     memset(holds, 0, count + 1)
     tree[0] = RodNode(0, 0)
     falls: i64 = 0
     climb: i64 = _MAX_CLIMB
     index: u32
     for index in range(1, count + 1):
-        rod = rods[index]
-        cell: u32 = rod.first
-        best: u32 = 0
-        rival: u32 = 0  # as high, with the least number where `best` has the greatest
-        while True:
-            if rarely(ceilings[cell] >= rod.bottom):
-                return -1, 0
-            ceilings[cell] = rod.top
-            best = max(best, floors[cell])
-            rival = max(rival, floors[cell] ^ 0xFFFF)
-            if cell == rod.last:
-                break
-            cell += rod.step
+        cells = cython.cast(Text, cython.address(rods[index].cells))
+        first: u64 = cells[0]
+        second: u64 = cells[1]
+        third: u64 = cells[2]
+        last: u64 = cells[3]
+        bottom: u32 = rods[index].heights & 0xFFFF
+        top: u32 = rods[index].heights >> 16
+        under: Peak = higher(higher(floor[first], floor[second]), higher(floor[third], floor[last]))
+        is_long: cython.bint = top >= _LONG
+        if rarely(is_long):
+            top -= _LONG
+            cell = second
+            while cell != third:
+                under = higher(under, floor[cell])
+                cell += second - first
+        if rarely(part_of(under, 2) >= bottom):
+            return -1, 0
+        best: u32 = part_of(under, 0)
         parent: u32 = best & 0xFFFF
-        landed: u32 = ((best >> 16) + rod.top - rod.bottom + 1) << 16 | index
-        cell = rod.first
-        if best ^ rival == 0xFFFF:
-            holds[parent] = True
-            while cell != rod.last:
-                floors[cell] = landed
-                cell += rod.step
-            floors[cell] = landed
-        else:
-            while cell <= rod.last:
-                if floors[cell] ^ best <= 0xFFFF:
-                    other: u32 = floors[cell] & 0xFFFF
-                    while other != parent:  # a parent has a lower number than its child
-                        if other > parent:
-                            other = tree[other].parent
-                        else:
-                            parent = tree[parent].parent
-                        climb -= 1
-                floors[cell] = landed
-                cell += rod.step
+        if rarely(best ^ part_of(under, 1) != 0xFFFF):
+            cell = first
+            while cell <= last:
+                other: u32 = part_of(floor[cell], 0)
+                other = other & 0xFFFF if other ^ best <= 0xFFFF else parent
+                while other != parent:  # a parent has a lower number than its child
+                    other, parent = tree[max(other, parent)].parent, min(other, parent)
+                    climb -= 1
+                cell += second - first
             if rarely(climb < 0):
                 return -1, 0
+        else:
+            holds[parent] = True
+        own: u32 = (top - bottom + 1) << 16 | index
+        landed: Peak = (under & peak(0x7FFF0000, 0x7FFF0000, 0)) + peak(own, own ^ 0xFFFF, top)
+        floor[first] = floor[second] = floor[third] = floor[last] = landed
+        if rarely(is_long):
+            cell = second
+            while cell != third:
+                floor[cell] = landed
+                cell += second - first
         falls += tree[parent].depth
         tree[index] = RodNode(parent, tree[parent].depth + 1)
     safe: u32 = count

@@ -1,13 +1,10 @@
-from unriddle._native.native cimport i64, u8, u16, u32
+from unriddle._native.native cimport i64, u16, u32
 
 # A brick's "node" is its number in order of height, from 1. The ground is node 0.
 
 cdef struct Rod:
-    u16 bottom
-    u16 top
-    u8 first  # cells are 16 * y + x
-    u8 last
-    u16 step
+    u32 cells  # a byte each for the first two and the last two; a cell is 16 * y + x
+    u32 heights  # bottom | top << 16
 
 cdef struct RodNode:
     u16 parent
