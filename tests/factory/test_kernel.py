@@ -100,3 +100,21 @@ def test_stops_at_a_line_that_it_declines(kernel):
     good = "[#] (0) {3}\n"
     for bad in ("[#] (0,0) {3}", "[#] (1) {3}", "[#.] (0) {3}", "[#] (0) {100000}", "[#] (0) {3"):
         assert run(kernel, good + bad)[:2] == (len(good), [1, 3])
+
+
+@EACH_BUILD
+def test_reads_as_the_reader_does_or_declines_after_any_one_byte_changes(kernel):
+    lines = [
+        "[#.#] (0,2) (1) (2) (0,1,2) (0) {7,1000,120}\n",
+        "[...........#] (0,1,2,3,4,5,6,7,8,9) (10,3,11) (3) (11) {1,1,1,9,1,1,1,1,1,1,2,30}\n",
+    ]
+    for data in map(str.encode, lines):
+        answered = 0
+        for place, byte in product(range(len(data)), b"\0\n #()+,-./0145:9[]{}\xb0\xff"):
+            changed, witnesses = data[:place] + bytes([byte]) + data[place + 1 :], []
+            if kernel.solve(changed, 0, len(changed), 0, witnesses)[0] == len(changed):
+                [(_, lights, buttons, targets)], [(toggles, presses)] = parse(changed), witnesses
+                assert reached(buttons, presses, len(targets)) == list(targets), changed
+                assert [n % 2 for n in reached(buttons, toggles, len(targets))] == list(lights)
+                answered += 1
+        assert answered > len(data)

@@ -22,25 +22,31 @@ pivot gathers the evidence, and a machine that passes a bound is declined.
 # Also built for: avx2, avx512
 
 import cython
+from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.unriddle._native.native import (
     Text,
     const_i32,
+    const_i64,
     const_u32,
     count_ones,
     i32,
     i64,
+    load_word,
     nothing,
     rarely,
     trailing_zeros,
     u8,
     u32,
+    u64,
 )
 from cython.cimports.unriddle.puzzles.factory.lanes import (
     Lanes,
     both,
     either,
+    flipped,
     in_lanes,
     lanes_of,
+    lesser,
     minus,
     negative_lanes,
     nonzero_lanes,
@@ -50,6 +56,7 @@ from cython.cimports.unriddle.puzzles.factory.lanes import (
     times,
 )
 from cython.cimports.unriddle.puzzles.factory.layout import Machine, MachineRef
+from cython.cimports.unriddle.puzzles.factory.scanning import bytes_between, sum_of_powers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # every run imports this kernel, and typing is slow to import
@@ -59,6 +66,7 @@ _COST = cython.declare(const_i32, 15)  # the lane, and so the most counters
 _COUNTER_LANES = cython.declare(const_u32, 0x7FFF)
 _MAX_BUTTONS = cython.declare(const_i32, 16)
 _MAX_TARGET = cython.declare(const_u32, 99_999)
+_REACH = cython.declare(const_i64, 1024)  # no line is read, or looked at, as far as this
 _MAX_COEFFICIENT = cython.declare(const_i32, 1 << 9)
 _MAX_RIGHT_SIDE = cython.declare(const_i32, 1 << 21)
 _MAX_PIVOTS = cython.declare(const_i32, 64)  # more means a degenerate cycle
@@ -77,16 +85,24 @@ def solve(
     text: Text = data
     size: i64 = len(data)
     at: Text = text + start
-    last: Text = text + min(stop, size)
+    end: Text = text + size
+    unread: i64 = size - min(stop, size)  # bytes that are left to a later call
+    tail = cython.declare(u8[2048])  # the last lines are read from a padded copy
+    in_tail: cython.bint = False
     machine = cython.declare(Machine)
     m: MachineRef = cython.address(machine)
+    memset(m.wiring, 0, cython.sizeof(m.wiring))
     m.total1 = m.total2 = 0
     m.call_nodes_left = _CALL_NODES
     solved: i64 = 0
     wanted: cython.bint = witnesses is not None
     with cython.nogil:
-        while at < last:
-            after: Text = _read(m, at, text + size)
+        while end - at > unread:
+            if rarely(end - at < _REACH and not in_tail):
+                memset(tail, 0, cython.sizeof(tail))
+                memcpy(tail, at, end - at)
+                at, end, in_tail = tail, tail + (end - at), True
+            after: Text = _read(m, at, end)
             if not after or not _solve(m, part):
                 break
             at = after
@@ -94,7 +110,7 @@ def solve(
             if wanted:
                 with cython.gil:
                     _record(m, part, witnesses)
-    return at - text, solved, m.total1, m.total2
+    return size - (end - at), solved, m.total1, m.total2
 
 
 @cython.cfunc
@@ -108,7 +124,7 @@ def _record(m: MachineRef, part: i32, witnesses: Any) -> None:
 @cython.nogil
 @cython.exceptval(check=False)
 def _read(m: MachineRef, at: Text, end: Text) -> Text:
-    """Read one line and return the next, or NULL. The NUL that ends `bytes` stops every scan."""
+    """Read one line and return the next, or NULL. A NUL at `end` stops every scan."""
     at = _read_lights(m, at)
     if at:
         at = _read_buttons(m, at)
@@ -124,13 +140,11 @@ def _read(m: MachineRef, at: Text, end: Text) -> Text:
 def _read_lights(m: MachineRef, at: Text) -> Text:
     if at[0] != ord("["):
         return cython.NULL
-    at += 1
-    counters: i32 = 0
-    lights: u32 = 0
-    while counters < _COST and ((at[counters] == ord(".")) | (at[counters] == ord("#"))):
-        lights |= (at[counters] & 1) << counters
-        counters += 1
-    at += counters
+    lights: u32 = bytes_between(at + 1, ord("#"), ord("#"))
+    marks: u32 = lights | bytes_between(at + 1, ord("."), ord("."))
+    counters: i32 = trailing_zeros(~marks | 1 << _COST)
+    lights &= (1 << counters) - 1
+    at += 1 + counters
     if at[0] != ord("]") or at[1] != ord(" "):
         return cython.NULL
     m.lights, m.counters = lights, counters
@@ -142,35 +156,50 @@ def _read_lights(m: MachineRef, at: Text) -> Text:
 @cython.nogil
 @cython.exceptval(check=False)
 def _read_buttons(m: MachineRef, at: Text) -> Text:
-    counters: i32 = m.counters
     buttons: i32 = 0
-    number: u32
-    while at[0] == ord("("):
-        wires: u32 = 0
-        total: i64 = 0  # differs from `wires` if a position is repeated
-        while True:
-            number = at[1] - 48
-            if rarely(number > 9):
+    wired: u32 = 0
+    while at[0] == ord("(") and buttons < _MAX_BUTTONS:
+        digits: u32 = bytes_between(at + 1, ord("0"), ord("9"))
+        commas: u32 = bytes_between(at + 1, ord(","), ord(","))
+        length: i32 = trailing_zeros(~(digits & 0x15555555 | commas & 0x2AAAAAAA))
+        wires: u32 = sum_of_powers(at + 1, (length + 1) // 2)
+        closed: cython.bint = load_word(at + 1 + length) & 0xFFFF == 0x2029  # ") "
+        if rarely(not closed or 2 * count_ones(wires) != length + 1):  # or a digit is repeated
+            at = _read_any_button(at, m.wiring + buttons)
+            if not at:
                 return cython.NULL
-            at += 2
-            if rarely(at[0] > ord(",")):
-                if number != 1 or not ord("0") <= at[0] <= ord("4"):
-                    return cython.NULL
-                number = 10 + at[0] - ord("0")
-                at += 1
-            wires |= 1 << number
-            total += 1 << number
-            if at[0] != ord(","):
-                break
-        if at[0] != ord(")") or at[1] != ord(" ") or total != wires or wires >> counters:
-            return cython.NULL
-        if buttons == _MAX_BUTTONS:
-            return cython.NULL
-        m.wiring[buttons] = wires
+        else:
+            at += length + 3
+            m.wiring[buttons] = wires
+        wired |= m.wiring[buttons]
         buttons += 1
-        at += 2
     m.buttons = buttons
-    return at
+    return at if not wired >> m.counters else cython.NULL
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_any_button(at: Text, wiring: cython.pointer[u32]) -> Text:
+    """Read a button whose positions may have two digits. Returns what follows it, or NULL."""
+    wires: u32 = 0
+    while True:
+        number: u32 = at[1] - 48
+        at += 2
+        if number == 1 and ord("0") <= at[0] <= ord("4"):
+            number = 10 + at[0] - ord("0")
+            at += 1
+        elif number > 9:
+            return cython.NULL
+        if wires >> number & 1:
+            return cython.NULL
+        wires |= 1 << number
+        if at[0] != ord(","):
+            break
+    if at[0] != ord(")") or at[1] != ord(" "):
+        return cython.NULL
+    wiring[0] = wires
+    return at + 2
 
 
 @cython.cfunc
@@ -178,23 +207,36 @@ def _read_buttons(m: MachineRef, at: Text) -> Text:
 @cython.nogil
 @cython.exceptval(check=False)
 def _read_targets(m: MachineRef, at: Text) -> Text:
-    counters: i32 = m.counters
     m.targets = splat(0)
+    faults: u64 = at[0] ^ ord("{")
+    others: u64 = 0  # a bit for each byte ahead that is no digit, so no number waits for the last
+    window: Text = at
     row: i32
-    separator: u8 = ord("{")
-    for row in range(counters):
-        if at[0] != separator or not 48 <= at[1] <= 57:
+    for row in range(m.counters):
+        if not others:
+            window = at + 1
+            others = bytes_between(window + 32, ord("0"), ord("9"))
+            others = ~(others << 32 | bytes_between(window, ord("0"), ord("9")))
+        after: Text = window + trailing_zeros(others | cython.cast(u64, 1) << 63)
+        others &= others - 1
+        length: u64 = after - at - 1
+        if rarely(length - 1 >= 5):
             return cython.NULL
-        number: u32 = at[1] - 48
-        at += 2
-        while 48 <= at[0] <= 57:
-            number = 10 * number + at[0] - 48
-            at += 1
-            if number > _MAX_TARGET:
-                return cython.NULL
-        lanes_of(cython.address(m.targets))[row] = number
-        separator = ord(",")
-    return at + 1 if counters and at[0] == ord("}") else cython.NULL
+        faults |= at[0] ^ ord(",") if row else 0
+        lanes_of(cython.address(m.targets))[row] = _number(load_word(at + 1) << (64 - 8 * length))
+        at = after
+    return at + 1 if m.counters and not faults and at[0] == ord("}") else cython.NULL
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _number(digits: u64) -> u32:
+    """Read eight digits from a word: each product joins neighbours in pairs."""
+    digits = (digits & cython.cast(u64, 0x0F0F0F0F0F0F0F0F)) * (10 << 8 | 1) >> 8
+    digits = (digits & cython.cast(u64, 0x00FF00FF00FF00FF)) * (100 << 16 | 1) >> 16
+    return (digits & cython.cast(u64, 0xFFFF0000FFFF)) * cython.cast(u64, 10_000 << 32 | 1) >> 32
 
 
 @cython.cfunc
@@ -237,19 +279,18 @@ def _fewest_toggles(m: MachineRef) -> cython.bint:
 
     A vector is its lights << 16 | its buttons, so `min(v, v ^ b)` clears b's top light from v.
     """
-    basis = cython.declare(u32[16])
+    vectors = cython.declare(Lanes)
+    each = lanes_of(cython.address(vectors))
+    button: i32
+    for button in range(_MAX_BUTTONS):
+        each[button] = m.wiring[button] << 16 | 1 << button
     idle = cython.declare(u32[16])
-    rank: i32 = 0
     count: i32 = 0
     wanted: u32 = m.lights << 16
-    button: i32
     for button in range(m.buttons):
-        vector: u32 = m.wiring[button] << 16 | 1 << button
-        index: i32
-        for index in range(rank):
-            vector = min(vector, vector ^ basis[index])
-        basis[rank] = idle[count] = vector
-        rank += vector > 0xFFFF
+        vector: u32 = each[button]
+        vectors = lesser(vectors, flipped(vectors, vector))
+        idle[count] = vector
         count += vector <= 0xFFFF
         wanted = min(wanted, wanted ^ vector)
     if wanted > 0xFFFF:
@@ -271,20 +312,30 @@ def _fewest_toggles(m: MachineRef) -> cython.bint:
 def _pivot(m: MachineRef, entering: Lanes, row: i32, pivot: i32, last: i32) -> nothing:
     """Clear `entering`, whose entry in `row` is `pivot`, out of the columns up to `last`."""
     others = minus(entering, in_lanes(1 << row, m.denominator))  # so that `row` is left as it is
-    twos: i32 = m.twos
-    inverse: i32 = m.inverse if pivot > 0 else -m.inverse  # the denominator stays positive
     bits = m.coefficient_bits
     column = m.columns + last
-    while True:
-        scaled = minus(times(column[0], pivot), times(others, lanes_of(column)[row]))
-        column[0] = times(shifted_down(scaled, twos), inverse)
-        if column == m.columns:
-            break
-        bits = either(bits, plus(column[0], splat(_MAX_COEFFICIENT)))
-        column -= 1
+    if m.denominator == 1 and (pivot + 1) & ~2 == 0:  # the usual case, with nothing to divide
+        others = others if pivot > 0 else minus(splat(0), others)
+        while True:
+            column[0] = minus(column[0], times(others, lanes_of(column)[row]))
+            if column == m.columns:
+                break
+            bits = either(bits, plus(column[0], splat(_MAX_COEFFICIENT)))
+            column -= 1
+    else:
+        twos: i32 = m.twos
+        inverse: u32 = m.inverse if pivot > 0 else -m.inverse  # the denominator stays positive
+        while True:
+            scaled = times(column[0], pivot * inverse)
+            scaled = minus(scaled, times(others, lanes_of(column)[row] * inverse))
+            column[0] = shifted_down(scaled, twos)
+            if column == m.columns:
+                break
+            bits = either(bits, plus(column[0], splat(_MAX_COEFFICIENT)))
+            column -= 1
+        _set_denominator(m, pivot if pivot > 0 else -pivot)
     m.coefficient_bits = bits
     m.right_side_bits = either(m.right_side_bits, plus(column[0], splat(_MAX_RIGHT_SIDE)))
-    _set_denominator(m, pivot if pivot > 0 else -pivot)
 
 
 @cython.cfunc

@@ -40,6 +40,7 @@ LANES_INLINE Lanes plus(Lanes a, Lanes b) LANEWISE((Wrapping)a.part[i] + (Wrappi
 LANES_INLINE Lanes minus(Lanes a, Lanes b) LANEWISE((Wrapping)a.part[i] - (Wrapping)b.part[i])
 LANES_INLINE Lanes both(Lanes a, Lanes b) LANEWISE(a.part[i] & b.part[i])
 LANES_INLINE Lanes either(Lanes a, Lanes b) LANEWISE(a.part[i] | b.part[i])
+LANES_INLINE Lanes flipped(Lanes a, int32_t bits) LANEWISE(a.part[i] ^ bits)
 LANES_INLINE Lanes times(Lanes a, int32_t n) LANEWISE((Wrapping)a.part[i] * (uint32_t)n)
 LANES_INLINE Lanes shifted_down(Lanes a, int n) LANEWISE(a.part[i] >> n)
 
@@ -64,6 +65,16 @@ LANES_INLINE uint32_t nonzero_lanes(Lanes a) {
 #else
     EACH_PART a.part[i] = a.part[i] == 0;
     return negative_lanes(a) ^ 0xFFFF;
+#endif
+}
+
+LANES_INLINE Lanes lesser(Lanes a, Lanes b) {
+#if defined(__AVX512DQ__)
+    LANEWISE(_mm512_min_epi32((__m512i)a.part[i], (__m512i)b.part[i]))
+#elif defined(__AVX2__)
+    LANEWISE(_mm256_min_epi32((__m256i)a.part[i], (__m256i)b.part[i]))
+#else
+    LANEWISE(a.part[i] ^ ((a.part[i] ^ b.part[i]) & (b.part[i] < a.part[i])))
 #endif
 }
 

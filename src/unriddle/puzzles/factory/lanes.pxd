@@ -9,6 +9,8 @@ cdef extern from "unriddle/puzzles/factory/lanes.h" nogil:
     Lanes minus(Lanes a, Lanes b)
     Lanes both(Lanes a, Lanes b)
     Lanes either(Lanes a, Lanes b)
+    Lanes lesser(Lanes a, Lanes b)
+    Lanes flipped(Lanes a, i32 bits)
     Lanes times(Lanes a, i32 n)
     Lanes shifted_down(Lanes a, int n)
     Lanes in_lanes(u32 mask, i32 n)
