@@ -63,9 +63,11 @@ def installed_peers(puzzle: str, text: str) -> dict[str, Callable[[], Parts]]:
     return {"advent-of-code wheel": partial(rust_wheel, _catalog.named(puzzle).day, text)}
 
 
-def outside(command: str, puzzle: str, path: Path, repeats: int) -> Timed:
+def outside(command: str, puzzle: str, path: Path, repeats: int) -> Timed | None:
     words = [*shlex.split(command), puzzle, str(path), str(repeats)]
-    *_, part1, part2, seconds = subprocess.check_output(words, timeout=OUTSIDE_TIMEOUT).split()
+    if not (printed := subprocess.check_output(words, timeout=OUTSIDE_TIMEOUT).split()):
+        return None
+    *_, part1, part2, seconds = printed
     return Timed(float(seconds), (int(part1), int(part2)))
 
 
@@ -80,7 +82,8 @@ def contest(puzzle: str, path: Path, given: argparse.Namespace) -> dict[str, Tim
         timed = side_by_side(contenders, rounds=1, seconds=ROUND_SECONDS)
         for command in given.outside:  # as many runs as ours had
             repeats = max(1, int(ROUND_SECONDS / timed[OURS].seconds))
-            timed[Path(shlex.split(command)[0]).name] = outside(command, puzzle, path, repeats)
+            if peer := outside(command, puzzle, path, repeats):
+                timed[Path(shlex.split(command)[0]).name] = peer
         for name, each in timed.items():
             best[name] = min(best.get(name, each), each, key=lambda run: run.seconds)
     return best
@@ -109,7 +112,7 @@ def main() -> int:
         default=[],
         metavar="COMMAND",
         help="a solver run as COMMAND PUZZLE FILE REPEATS, which prints both answers "
-        "and its best time in seconds",
+        "and its best time in seconds, or nothing for a puzzle that it does not solve",
     )
     parser.add_argument("--no-installed", action="store_true", help="skip the installable peers")
     parser.add_argument("--rounds", type=int, default=15)
