@@ -45,7 +45,7 @@ def unwrapped(text: str, budget: Budget) -> str:
             if re.match(r"\s*[^\sA-Za-z#`~=\x80-\U0010ffff-]", line):  # no title, so a record
                 break
             start += len(line) + 1
-    if "\\" in head and (first := re.search(rf"(?<=[\d}}]){_LINE_END}(?![A-Za-z])", head)):
+    if "\\" in head and (first := re.search(rf"(?<=[\d}}]){_LINE_END}(?=[\d\[(\\\s-]|$)", head)):
         budget.hold(2 * len(text), "the input")
         return text[: first.start()] + _unescaped(text[first.start() :])  # as `echo` leaves it
     return text
@@ -67,7 +67,11 @@ def _value(text: str, opening: re.Match[str], budget: Budget) -> str | None:
     code = opening[0] + (closing[0] if closing else "")
     closed = sum(map(code.count, "([{")) == sum(map(code.count, ")]}"))
     if not (lines and closing and closed):
-        if (listed or escaped) and re.compile(_unclosed(first[2])).fullmatch(text, end):
+        if (
+            (listed or escaped)
+            and len(first[2]) == 1
+            and re.compile(_unclosed(first[2])).fullmatch(text, end)
+        ):
             number = text.rstrip().count("\n") + 1
             kind = "list" if listed else "string"
             raise InputError(
