@@ -57,6 +57,7 @@ WRAPPINGS = {
     "bare assignment": lambda text: f"data = {text}",
     "triple quotes": lambda text: f"data='''{text.strip()}'''\n",
     "raw and stripped": lambda text: f'# Day 1\nDATA: str = r"""\n{text}""".strip().split("\\n")',
+    "commented": lambda text: f"// Day 1\nvar part1_input = `{text}` // mine\n",
     "continued": lambda text: f'text = textwrap.dedent("""\\\n{text}""")\n',
     "fenced code": lambda text: f'```python\ndata = """{text}"""\n```\n',
     "template": lambda text: f"const input = `{text.strip()}`;",
@@ -106,8 +107,7 @@ def test_one_unwrapping_serves_every_puzzle(puzzle, wrap):
     answer, notes = solved(puzzle, text)
     assert answer == solved(puzzle, PUBLISHED[puzzle])[0]
     assert "read as" not in notes
-    if not re.search(r'"\d{10}"|\'\d{10}\'', text):  # such a list might be one record
-        assert solved(None, text)[0] == answer
+    assert solved(None, text)[0] == answer
 
 
 @pytest.mark.parametrize(
@@ -138,6 +138,9 @@ def test_numbers_as_savetxt_writes_them(puzzle, style, gap):
     [
         ("octopus", GRID.replace("\n", ""), "1x100 grid, but its line ends may have been lost"),
         ("octopus", "\n".join(GRID.replace("\n", "")), "100x1 grid"),
+        ("octopus", GRID.replace("\n", "") * 2, "1x200 grid"),
+        ("octopus", "".join(f"{row}{row}\n" for row in GRID.split()), "10x20.*twice"),
+        ("octopus", GRID[:66] * 2, "12x10.*twice"),
         ("octopus", GRID * 2, "20x10 grid, but its first 10 rows repeat"),
         ("octopus", "\n".join([GRID] * 3), "pasted 3 times"),
         ("octopus", "11111\n19991\n19191\n19991\n11111\n" * 2, "10x5 grid"),
@@ -198,6 +201,15 @@ def test_answers_above_the_input_take_the_blame(puzzle, answers, named):
         ("octopus", GRID.replace("\n", " "), "a line of its own"),
         ("octopus", GRID.strip() + GRID, "line end lost"),
         ("octopus", ",0,1,2\n0,5,4,8\n1,2,7,4\n", "index=False"),
+        (None, "(5, 7)\n" + PUBLISHED["bricks"], "line 1: .*if it is an answer"),
+        ("factory", "7 33\n" + PUBLISHED["factory"], "line 1: .*if it is an answer"),
+        (None, PUBLISHED["bricks"] + "5\n7\n", "(?s)line 8: .*is an answer"),
+        (None, GRID + "1656\n195\n", "line 11: .*is an answer"),
+        ("memory", "0,3,6\n436\n", "(?s)line 2: .*is an answer"),
+        ("bricks", PUBLISHED["bricks"] * 2, "pasted twice"),
+        ("marbles", "1: 6 7 11", "numbers the line"),
+        ("marbles", ",a,b,c\n0,6,7,11", "index=False"),
+        ("octopus", "10 10\n" + GRID, "gives the size"),
         ("memory", "<p>For example:</p><pre>0,3,6</pre>", "HTML page, not"),
         ("memory", "<pre>0,3,6</pre><pre>1,3,2</pre>", "HTML page, not"),
         ("memory", "<html><pre>0,3,6", "cut short"),

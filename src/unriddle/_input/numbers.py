@@ -83,6 +83,10 @@ def _whole(field: str, line: Line) -> int | None:
 
 
 def _why_no_number(field: str, line: Line, around: int) -> str:
+    if re.match(r"[,;](0[,;]1\b|[A-Za-z])", line.text):
+        return "this is a header as pandas writes it; save with header=False, index=False"
+    if re.fullmatch(r"\d+[:)]", field) and not around:
+        return f"'{printable(field, 20)}' is not a whole number; if it numbers the line, delete it"
     if not field:
         return "a number is missing"
     start = max(0, around - 20)

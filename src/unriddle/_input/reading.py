@@ -54,9 +54,9 @@ class Line(NamedTuple):
 class Body:
     """An input from its first record to its last: less titles, code fences and code.
 
-    A title comes before the first record and starts with a letter, `#` or `---`. `holds_data`
-    tells whether such a line has the marks of the puzzle's records; if so it is a record, for the
-    puzzle to read or refuse. Raises InputError if there is no record.
+    A title comes before the first record and starts with a letter, `#`, `//` or `---`.
+    `holds_data` tells whether such a line has the marks of the puzzle's records; if so it is a
+    record, for the puzzle to read or refuse. Raises InputError if there is no record.
     """
 
     __slots__ = ("_budget", "_start", "_text", "first_line")
@@ -163,7 +163,7 @@ def without_lead_in(line: str) -> str:
     """
     if sentence := re.match(SENTENCE, line):
         return _record_on(line[sentence.end() :].removesuffix(".")) or line
-    assignment = re.match(ASSIGNMENT, line)
+    assignment = re.match(rf"(?!(?i:answer|part|result|expected)){ASSIGNMENT}", line)
     return (assignment and _record_on(line[assignment.end() :])) or line
 
 
@@ -188,7 +188,7 @@ def unquoted(text: str) -> str:
 def _is_title(text: str, holds_data: HoldsData) -> bool:
     if text.startswith(("---", "===")) and not text.strip("-="):  # a rule, or an underline
         return True
-    if not (text[0].isalpha() or text.startswith(("#", "---"))) or len(text) > _LONGEST_TITLE:
+    if not (text[0].isalpha() or text.startswith(("#", "//", "---"))) or len(text) > _LONGEST_TITLE:
         return False
     if not text.strip("OoIl" + _FILLER):  # letters typed for 0 and 1
         return False

@@ -12,8 +12,8 @@ import re
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
 
-SENTENCE = r"(?i:[a-z ]{0,20}input(?: (?:is|was)(?: still| again| now)?:?|:))"
-_NAME = r"(?!(?i:answer|part|result|expected))[A-Za-z_$](?:[\w$ .:&*<>\[\]]|'static){0,60}?"
+SENTENCE = r"(?i:[a-z ,']{0,40}input(?: (?:is|was)(?: still| again| now)?:?|:))"
+_NAME = r"[A-Za-z_$](?:[\w$ .:&*<>\[\]]|'static){0,60}?"
 ASSIGNMENT = rf"{_NAME}(?::?=|<-)"
 
 _HEAD = 2_000  # characters in which the code must start
@@ -25,7 +25,7 @@ _OPENING = (
     rf"(?P<brackets>(?:{_CALL}?\(\s*){{0,2}}(?:{_CALL}?[\[{{]\s*)?)(?={_QUOTE})"
 )
 _METHOD = r"""\s*\.\w+(?:\([^()\n]{0,20}\))?|\[[-\d:]{1,9}\]|,\s*dtype *= *[\w'"<.]+"""
-_CLOSING = rf"(?:{_METHOD}|[\s,]*+[\])}}]){{0,9}}[ \t;,.]*+(?:\n|\Z)"
+_CLOSING = rf"(?:{_METHOD}|[\s,]*+[\])}}]){{0,9}}[ \t;,.]*+(?:(?:#|//)[^\n]*)?(?:\n|\Z)"
 _LINE_END = r"(?:\\{1,2}r)?\\{1,2}n"
 
 
@@ -36,13 +36,13 @@ def unwrapped(text: str, budget: Budget) -> str:
     'Day 1\n1 2 3\n4 5 6\n'
     """
     head = text[:_HEAD]
-    if '"' in head or "'" in head or ("`" in head and "```" not in head) or "=" in head:
+    if '"' in head or "'" in head or "`" in head.replace("```", ""):
         start = 0
         for line in head.split("\n"):
             opening = re.compile(_OPENING).match(text, start, 2 * _HEAD) if line.strip() else None
             if opening and (value := _value(text, opening, budget)) is not None:
                 return text[:start] + value
-            if re.match(r"\s*[^\sA-Za-z#`~=\x80-\U0010ffff-]", line):  # no title, so a record
+            if re.match(r"\s*[^\sA-Za-z#/`~=\x80-\U0010ffff-]", line):  # no title, so a record
                 break
             start += len(line) + 1
     if "\\" in head and (first := re.search(rf"(?<=[\d}}]){_LINE_END}(?=[\d\[(\\\s-]|$)", head)):
@@ -67,11 +67,8 @@ def _value(text: str, opening: re.Match[str], budget: Budget) -> str | None:
     code = opening[0] + (closing[0] if closing else "")
     closed = sum(map(code.count, "([{")) == sum(map(code.count, ")]}"))
     if not (lines and closing and closed):
-        if (
-            (listed or escaped)
-            and len(first[2]) == 1
-            and re.compile(_unclosed(first[2])).fullmatch(text, end)
-        ):
+        cut = len(first[2]) == 1 and re.compile(_unclosed(first[2])).fullmatch(text, end)
+        if cut and (listed or escaped):
             number = text.rstrip().count("\n") + 1
             kind = "list" if listed else "string"
             raise InputError(

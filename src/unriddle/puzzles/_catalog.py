@@ -23,6 +23,7 @@ _BY_NAME = {puzzle.name: puzzle for puzzle in PUZZLES} | {
 }
 _CHOICES = ", ".join(NAMES)
 _ANSWERS = 3  # lines of one number that may stand above an input: its answers, or a count
+_AN_ANSWER = r"\d+|[(\[]?\d+[, ]+\d+[)\]]?"  # or both parts'
 _ENOUGH = 2_000  # characters of a first record that are enough to tell its puzzle
 
 
@@ -73,6 +74,8 @@ def _by_first_records(text: Text) -> AnyPuzzle:
         raise InputError(
             f"{error}\nIf it holds labelled data, name the puzzle: {_CHOICES}.", error.line
         ) from None
+    if puzzle := _below_answers(lines):
+        raise _answers_error(lines[0], puzzle)
     puzzle = _recognised(lines)
     if puzzle is None:
         raise lines[0].error(f"cannot tell which puzzle this is; name it: {_CHOICES}")
@@ -87,11 +90,14 @@ def with_hint(error: InputError, puzzle: AnyPuzzle, text: Text) -> InputError:
         lines = _first_records(text)
     except (InputError, LimitError):
         return error
+    if _below_answers(lines) is puzzle and (
+        error.line == lines[0].number or lines[0].text.isdigit()
+    ):
+        return _answers_error(lines[0], puzzle)
     other = _recognised(lines)
-    if other is puzzle and _below_numbers(lines):
-        return lines[0].error(
-            f"a number alone, above {puzzle.name} input; if it is an answer or a count, delete it"
-        )
+    shown = str(error).rpartition("\n")[2].strip()
+    if _owner(lines[0].text) is puzzle and shown.isdigit() and _owner(shown) is not puzzle:
+        return InputError(f"{error}\nIf that number is an answer, delete it.", error.line)
     if other is None or other is puzzle or other is not _owner(lines[-1].text):
         return error
     return InputError(
@@ -126,30 +132,37 @@ def _first_records(text: Text) -> list[Line]:
         except InputError:  # its only record may follow a lead-in
             found = records(text, lambda line: _owner(without_lead_in(line)))
         lines = list(islice(found, 2))
-        if lines[0].text.isdigit():
+        if _is_answer(lines[0]):
             lines += islice(found, _ANSWERS)
         return lines
     finally:
         feedback.listener.reset(listening)
 
 
-def _below_numbers(lines: list[Line]) -> list[Line]:
-    """Return the records below a few lines of one number, if all are of one puzzle."""
-    alone = next((at for at, line in enumerate(lines) if not line.text.isdigit()), 0)
-    below = lines[alone:]
-    owners = {_owner(line.text) for line in below}
-    few = 0 < alone <= _ANSWERS
-    return below if few and len(owners) == 1 and _fits(owners.pop(), below) else []
+def _is_answer(line: Line) -> bool:
+    import re
+
+    return bool(re.fullmatch(_AN_ANSWER, line.text))
+
+
+def _below_answers(lines: list[Line]) -> AnyPuzzle | None:
+    """Return the puzzle whose records stand below a few lines that may be its answers."""
+    above = next((at for at, line in enumerate(lines) if not _is_answer(line)), 0)
+    if not 0 < above <= _ANSWERS or len({_owner(line.text) for line in lines[above:]}) > 1:
+        return None
+    puzzle = _recognised(lines[above:])
+    return None if puzzle is _owner(lines[0].text) else puzzle
+
+
+def _answers_error(line: Line, puzzle: AnyPuzzle) -> InputError:
+    return line.error(
+        f"this stands above {puzzle.name} input; if it is an answer or a count, delete it"
+    )
 
 
 def _recognised(lines: list[Line]) -> AnyPuzzle | None:
-    lines = _below_numbers(lines) or lines
     puzzle = _owner(lines[0].text)
-    return puzzle if _fits(puzzle, lines) else None
-
-
-def _fits(puzzle: AnyPuzzle | None, lines: list[Line]) -> bool:
-    return puzzle is not None and not (puzzle.one_line and len(lines) > 1)
+    return None if puzzle and puzzle.one_line and len(lines) > 1 else puzzle
 
 
 def _owner(record: str) -> AnyPuzzle | None:

@@ -89,7 +89,7 @@ def _ends(line: Line) -> list[int]:
             raise line.error(_ONE_END)
         return listed
     if text.count("~") > 1:
-        raise line.error(f"more than one '~'; expected on each line {_EXPECTED}")
+        raise line.error(f"more than one '~'; was a line end lost? Expected {_EXPECTED}")
     ends = [numbers(line, _EXPECTED, end.strip(" \t,;"), signed=True) for end in text.split("~")]
     for end in ends:
         if len(end) != 3:

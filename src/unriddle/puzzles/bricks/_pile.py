@@ -168,4 +168,9 @@ class Fall:
     def _overlap_error(self, *places: int) -> InputError:
         earlier, later = sorted(self._lines[place] for place in places)
         problem = f"the brick overlaps the one on line {earlier}; expected no two to share a cube"
-        return record_on(self._text, later).error(problem)
+        line = record_on(self._text, later)
+        if line.text == record_on(self._text, earlier).text:
+            problem = (
+                f"the brick repeats and so overlaps line {earlier}; was the input pasted twice?"
+            )
+        return line.error(problem)

@@ -26,7 +26,8 @@ PUZZLE: "Puzzle[_solve.OctopusAnswer, list[str]]" = Puzzle(
     name="octopus",
     day=(2021, 11),
     origin="Advent of Code 2021, day 11",
-    first_record=r"[0-9]+",
+    # Digits; a list of quoted rows; or ten cells with spaces, perhaps as NumPy writes them.
+    first_record=r"""[0-9]+|\[["'][0-9]{6,}["'][^~]*|([0-9](\.0+(e\+00)?)?([ \t]+|$)){10}""",
     own_format=bytes.isdigit,
     solver=lazy(lambda: _solve),
     generator=lazy(lambda: _generate),

@@ -81,7 +81,6 @@ def _clean(data: bytes, base: int, budget: Budget) -> tuple[Cells, tuple[int, ..
 def _tolerant(text: Text, base: int, rectangular: bool) -> tuple[Cells, tuple[int, ...]]:
     lines = records(text, _holds_data)
     first = next(lines)
-    _slips.refuse_row_labels(first)
     lists = _Lists(base)
     if opening := re.match(_OPENING, first.text):
         rows = lists.rows(first, opening.end(), lines)
