@@ -129,6 +129,12 @@ def test_duals_and_reduced_costs():
     assert model.minimize().objective == Fraction(1, 3)
 
 
+def test_a_cost_past_128_bits():
+    model = Model()
+    x, y = model.integer("x", 2, 4), model.integer("y", 10**9 - 2, 10**9 + 1)
+    assert model.maximize(1e-12 * x + 4e15 * y).values == {"x": 4, "y": 10**9 + 1}
+
+
 def test_a_conflict_has_the_users_names():
     model = Model()
     x, y = model.integer("x"), model.integer("y")
