@@ -39,7 +39,7 @@ class Terminal(feedback.Listener):
 
         It is not moved back: C flushes its buffer at exit, and a stopped solver may run on.
         """
-        if (shared := sys.stdout) is sys.__stdout__:
+        if (shared := sys.__stdout__) and shared is sys.stdout:
             shared.flush()
             copy = os.dup(shared.fileno())
             sys.stdout = open(copy, "w", encoding=shared.encoding, errors=shared.errors)  # noqa: SIM115
