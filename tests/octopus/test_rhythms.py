@@ -215,3 +215,30 @@ def test_without_memory_for_a_proof_the_answer_is_unknown():
     with pytest.raises(LimitError, match="no cycle found") as stop:
         unriddle.solve("octopus", text, memory_limit=2_000_000, time_limit=0.5)
     assert stop.value.partial.status == {"part1": "solved", "part2": "unknown"}
+
+
+@either_version
+@given(cycle=cycles())
+def test_each_cell_has_the_period_of_its_flashes(compiled, cycle):
+    rules, rhythms = cycle
+    with version(compiled):
+        grid = Grid(list(score_of(rules, rhythms).cells_after(0)), **rules._asdict())
+        assert grid.cell_periods() == tuple(rhythm.period for rhythm in rhythms)
+
+
+def test_a_period_too_long_to_run_is_kept_step_by_step():
+    """The proved states, at steps far apart, follow one from another by the plain rule."""
+    grid = Grid(np.random.default_rng(5).integers(0, 10, (120, 120)), torus=True)
+    history = history_of(np.array(grid), torus=True)
+    transient, period = history.fate().cycle
+    assert history._proved
+
+    def state(step):
+        return np.reshape(list(history.cells_after(step)), grid.shape)
+
+    for step in (0, transient - 1, transient, 10**18):
+        cells, flashed = convolution.step(state(step), torus=True)
+        assert (cells == state(step + 1)).all()
+        assert history.flashes_in(step + 1) - history.flashes_in(step) == flashed.sum()
+    assert (state(transient) == state(transient + period)).all()
+    assert (state(transient - 1) != state(transient - 1 + period)).any()

@@ -1,6 +1,7 @@
-"""The grid after a step, beside the flashes of each step. As a GIF, the steps play."""
+"""The grid after a step, beside the flashes of each step and the cells' periods. A GIF plays."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice, pairwise
 from math import ceil, isqrt, prod
 from typing import Any
@@ -20,6 +21,7 @@ from unriddle._show import figures
 from unriddle._show.pages import counted, grouped, number
 from unriddle._show.picture import Motion
 from unriddle.puzzles._request import Request
+from unriddle.puzzles.octopus._draw_regions import add_map
 from unriddle.puzzles.octopus._history import Fate
 from unriddle.puzzles.octopus._rules import Cells, Rules
 from unriddle.puzzles.octopus._solve import OctopusAnswer
@@ -29,7 +31,7 @@ _STEPS = 1_000  # the most that are charted
 _FRAMES = 300
 _SEARCH_STEPS = 50_000
 # Cells times steps, so that a large grid gets fewer steps.
-_SEARCH_CELLS = 30_000_000
+_SEARCH_CELLS = 1_500_000_000
 _CHART_CELLS = 5_000_000
 _FRAME_CELLS = 600_000
 _FEWEST_STEPS = 10
@@ -43,7 +45,7 @@ _ENERGY = LinearSegmentedColormap.from_list("energy", ["#081226", "#1F7FC4"])
 def draw(request: Request[OctopusAnswer]) -> Figure:
     future = Future(request)
     size = future.rules.size
-    fate = _fate_if_near(future)
+    fate, periods = _cycle_if_near(future)
     asked = request.item or request.options.get("steps")
     end = asked or _end_of_story(future, fate)
     first, last = _charted(end, fate, size)
@@ -79,19 +81,22 @@ def draw(request: Request[OctopusAnswer]) -> Figure:
     still = frames - 1 - (end - step)
     show(still)
     figures.add_legend(figure, right, more=[Patch(color=_FLASH, label="flashed, and so 0")])
+    if len(set(periods)) > 1:
+        add_map(figure, _sheet(future.rules.shape), periods)
     figure.motion = Motion([*moving, left.title, marker], show, frames, frame_ms=120, still=still)
     return figure
 
 
-def _fate_if_near(future: Future) -> Fate | None:
-    """Search only briefly for the cycle, since the picture is of use without it."""
+def _cycle_if_near(future: Future) -> tuple[Fate | None, list[int]]:
+    """Search only briefly for the cycle and the cells' periods: the picture is of use without."""
     steps = max(_FEWEST_STEPS, min(_SEARCH_STEPS, _SEARCH_CELLS // future.rules.size))
-    try:
-        return future.history.fate_within(steps + _FEWEST_STEPS * future.rules.base)
-    except LimitError:
-        return None
-    finally:
-        future.restart_clock()
+    fate, periods = None, []
+    with suppress(LimitError):
+        fate = future.history.fate_within(steps + _FEWEST_STEPS * future.rules.base)
+        if fate and not fate.synchronises_at:
+            periods = future.history.cell_periods()
+    future.restart_clock()
+    return fate, periods
 
 
 def _end_of_story(future: Future, fate: Fate | None) -> int:
@@ -153,7 +158,7 @@ def _grid(
     else:
         axes.set(xlabel="column", ylabel="row")
         for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+            axis.set_major_locator(MaxNLocator(10 if width < 100 else 6, integer=True, min_n_ticks=1))
     strip = figure.add_axes((0.13, 0.125, 0.2, 0.022))
     scale = figure.colorbar(ScalarMappable(Normalize(0, 1), _ENERGY), strip, location="bottom")
     scale.set_ticks([0, 1], labels=["0", number(rules.base - 1, 6)])

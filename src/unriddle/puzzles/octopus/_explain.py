@@ -1,10 +1,12 @@
-"""One step of a grid, wave by wave, and then its cycle."""
+"""One step of a grid, wave by wave, and then its cycle and the regions that make it."""
 
 from itertools import islice, product
 
+from unriddle._base.errors import LimitError
 from unriddle._show.pages import Page, counted, grouped, listed, number
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.octopus import _plain
+from unriddle.puzzles.octopus._regions import regions
 from unriddle.puzzles.octopus._rules import Cells, Rules
 from unriddle.puzzles.octopus._solve import OctopusAnswer
 from unriddle.puzzles.octopus._working import Future
@@ -16,6 +18,7 @@ _STEPS_TRIED = 10  # for an example
 _GOOD_WAVES = 3
 _LAP_LISTED = 30  # steps
 _STEPS_SUMMED = 10
+_PERIODS = 30  # listed
 
 
 def explain(page: Page, request: Request[OctopusAnswer]) -> None:
@@ -34,6 +37,8 @@ def explain(page: Page, request: Request[OctopusAnswer]) -> None:
     _step(page, future, request.item or _example_step(future))
     future.restart_clock()
     _cycle(page, future, totals)
+    _regions(page, future, totals)
+    future.restart_clock()
     _part_1(page, future, totals)
 
 
@@ -56,7 +61,7 @@ def _example_step(future: Future) -> int:
 def _step(page: Page, future: Future, step: int) -> None:
     rules = future.rules
     before, after = islice(future.states(step - 1), 2)
-    window = _Window(rules, before)
+    window = _Window(rules, before, rules.base - 1)
     energy = [level + 1 for level in before]
     waves: list[list[str]] = []
     sizes = []
@@ -86,10 +91,10 @@ def _step(page: Page, future: Future, step: int) -> None:
 
 
 class _Window:
-    """The part of a grid that fits the page, round its highest cell, which flashes first."""
+    """The part of a grid that fits the page, round its highest cell. Numbers go up to `widest`."""
 
-    def __init__(self, rules: Rules, cells: Cells) -> None:
-        self._width = len(number(rules.base - 1, digits=12))
+    def __init__(self, rules: Rules, cells: Cells, widest: int) -> None:
+        self._width = len(number(widest, digits=12))
         most = (1, _LAYERS, _SIDE // (2 if len(rules.shape) > 2 else 1), _SIDE)
         most = (*most[:-1], min(_SIDE, 88 // (self._width + 1)))
         centre = rules.position_of(cells.index(max(cells)))
@@ -141,6 +146,40 @@ def _cycle(page: Page, future: Future, totals: OctopusAnswer) -> None:
             f"Every cell flashes in step {grouped(totals.part2)}, which answers part 2. From then "
             "on the cells are equal, and rise and flash together."
         )
+
+
+def _regions(page: Page, future: Future, totals: OctopusAnswer) -> None:
+    if totals.period is None or totals.part2 is not None:
+        return
+    page.heading("The regions")
+    try:
+        periods = future.history.cell_periods()
+    except LimitError:
+        page.say("A limit stopped the search for each cell's own period.")
+        return
+    sea, *others = regions(future.rules, periods)
+    if not others:
+        page.say(f"No cell has a shorter period of its own: each needs all {grouped(sea.period)}.")
+        return
+    page.say(
+        f"Each cell's flashes have a period of their own. The commonest, that of the sea, is "
+        f"{grouped(sea.period)}, and other regions lie in it. The grid repeats when they all do, "
+        f"after the least common multiple of their periods: {grouped(totals.period)}."
+    )
+    rows = [
+        (period, cells, patches or "the sea", ", ".join(map(str, first)))
+        for period, cells, patches, first in (sea, *others)
+    ]
+    page.table(("period", "cells", "regions", "first cell"), rows, most=_PERIODS)
+    window = _Window(future.rules, periods, max(periods))
+    if window.cut:
+        page.say(window.cut)
+    page.panels([window.panel("periods", periods)])
+    page.say(
+        "So the cycle need not be run. A short run suggests when each cell flashes. That is proved "
+        "for all time by checking each cell with its neighbours, which soon repeat together: no "
+        "flash comes late, and each is set off by the gain and by flashes already proved."
+    )
 
 
 def _part_1(page: Page, future: Future, totals: OctopusAnswer) -> None:

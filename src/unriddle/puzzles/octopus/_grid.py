@@ -128,6 +128,16 @@ class Grid:
         """Return the exact transient and period. `time_limit` is as for `step`."""
         return self._history(time_limit).fate().cycle
 
+    def cell_periods(self, *, time_limit: float | None = None) -> tuple[int, ...]:
+        """Return the period of each cell's own flashes on the cycle, in row-major order.
+
+        The grid's period is their least common multiple. `time_limit` is as for `step`.
+
+        >>> Grid([[0, 0, 2], [5, 5, 8]]).cell_periods()
+        (7, 6, 7, 7, 6, 7)
+        """
+        return tuple(self._history(time_limit).cell_periods())
+
     def tolist(self) -> list[Any]:
         """Return the cells as nested lists."""
         nested: list[Any] = list(self._cells)

@@ -84,6 +84,14 @@ class History:
             return None
         return self.fate() if sum(self.fate().cycle) <= steps else None
 
+    def cell_periods(self) -> list[int]:
+        """Search for the cycle, and return the period of each cell's flashes on it."""
+        if self.fate().synchronises_at:
+            return [self._rules.base] * self._rules.size
+        if score := self.score():
+            return score.periods()
+        raise LimitError("the cells' own periods do not fit in memory", option="memory_limit")
+
     def score(self) -> "Score | None":
         """Search for the cycle, and return each cell's rhythm on it; None if they do not fit."""
         entry, period = self._entry_and_period

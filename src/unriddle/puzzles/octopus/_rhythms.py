@@ -10,6 +10,7 @@ So we listen for a while, and guess that every cell keeps its rhythm for ever. `
 proves that guess, or we listen again for twice as long. Nothing rests on the guess being good.
 """
 
+import sys
 from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -62,7 +63,9 @@ class Score(NamedTuple):
         if not _compiled(self.rules):
             return _proof.cells_after(self.rules, self.rhythms, self.rhythm_of, step)
         levels = self._in_kernel(step).levels()
-        return bytes(iter(levels)) if self.rules.base <= 256 else levels
+        if self.rules.base > 256:
+            return levels
+        return bytes(memoryview(levels).cast("B")[0 if sys.byteorder == "little" else 3 :: 4])
 
     def passes_through(self, cells: Cells, step: int) -> bool:
         own = self.cells_after(step)

@@ -148,6 +148,7 @@ class Score:
 
     size: u64
     degree: u64
+    rhythms: u64
     tables: object  # keeps the others alive
     kinds: Text
     offsets: cython.p_int
@@ -158,7 +159,7 @@ class Score:
 
     def __init__(self, kinds: bytes, offsets: bytes, degree: int, *tables: bytes) -> None:
         self.tables, self.kinds = (kinds, offsets, tables), kinds
-        self.size, self.degree = len(kinds), degree
+        self.size, self.degree, self.rhythms = len(kinds), degree, len(tables[1]) // 8
         self.offsets = cython.cast(cython.p_int, PyBytes_AS_STRING(offsets))
         self.rhythm_of = cython.cast(cython.p_uint, PyBytes_AS_STRING(tables[0]))
         self.periods = cython.cast(cython.p_ulonglong, PyBytes_AS_STRING(tables[1]))
@@ -167,23 +168,28 @@ class Score:
 
     def levels(self) -> Any:
         """Return the cells after step 0."""
-        packed = bytearray(4 * self.size)
+        rhythms: u64 = self.rhythms
+        packed, spare = bytearray(4 * self.size), bytearray(8 * rhythms)
         levels: cython.p_uint = cython.cast(cython.p_uint, cython.cast(cython.p_char, packed))
+        ages = cython.cast(cython.p_ulonglong, cython.cast(cython.p_char, spare))
+        own: u64
         cell: u64
         index: u64
         with cython.nogil:
-            for cell in range(self.size):
-                own: u64 = self.rhythm_of[cell]
+            for own in range(rhythms):  # the steps since its last flash
                 lap: u64 = self.periods[own]
-                ago: u64 = lap - _step_of(self, own, _number_after(self, own, lap) - 1)
-                level: u64 = ago
-                for index in range(self.degree if ago else 0):
+                ages[own] = lap - _step_of(self, own, _number_after(self, own, lap) - 1)
+            for cell in range(self.size):
+                age: u64 = ages[self.rhythm_of[cell]]
+                level: u64 = age
+                for index in range(self.degree):
                     other: u64 = self.rhythm_of[_neighbour(self, cell, index)]
-                    if other != own:
-                        now: u64 = (ago // self.periods[other] + 1) * self.periods[other]
-                        level += _number_after(self, other, now) - _number_after(
-                            self, other, now - ago
-                        )
+                    if _beats(self, other) == 1 and age <= self.periods[other]:  # no division
+                        level += ages[other] < age
+                    else:
+                        now: u64 = (age // self.periods[other] + 1) * self.periods[other]
+                        level += _number_after(self, other, now)
+                        level -= _number_after(self, other, now - age)
                 levels[cell] = level
         return array("I", packed)
 
