@@ -15,6 +15,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import numpy as np
+from scipy.ndimage import label
+
 import unriddle
 from unriddle._show import figures
 from unriddle.puzzles.octopus import Grid, parse
@@ -127,10 +130,43 @@ def geometries() -> None:
 
 def cubes() -> None:
     rows = []
-    for shape in ("8x8x8", "10x10x10", "12x12x12"):
-        result = census(shape, 20, base=30, max_steps=100_000)
-        rows.append((shape, result.synchronised, unsynchronised(result).total(), result.undecided))
-    print_table(["Grid, in base 30", "Synchronise", "Other cycles", "Undecided"], rows)
+    for side, samples, steps in ((8, 20, 10**5), (10, 8, 3 * 10**6), (12, 20, 10**5)):
+        shape = f"{side}x{side}x{side}"
+        result = census(shape, samples, base=30, max_steps=steps)
+        fates = (result.synchronised, unsynchronised(result).total(), result.undecided)
+        rows.append((shape, steps, *fates))
+    print_table(["Grid, in base 30", "Steps", "Synchronise", "Other cycles", "Undecided"], rows)
+
+
+def beat_and_islands(grid: Grid, step: int) -> tuple[int, int]:
+    """Return the commonest interval between flashes after this step, and the number of islands.
+
+    An island is a connected set of 12 cells or more, clear of the edges, that flash as one.
+    """
+    film = np.array([state.cells for state in islice(grid.step(step).states(), 43)]).T == 0
+    reels, reel_of, cells = np.unique(np.packbits(film, 1), False, True, True, axis=0)
+    gaps: Counter[int] = Counter()
+    islands = 0
+    for index, reel in enumerate(np.unpackbits(reels, 1)):
+        for gap in np.diff(np.flatnonzero(reel)):
+            gaps[int(gap)] += cells[index]
+        patches, _ = label(reel_of.reshape(grid.shape) == index, np.ones((3, 3)))
+        whole, inner = (np.bincount(each.ravel()) for each in (patches, patches[1:-1, 1:-1]))
+        islands += sum(12 <= size == whole[at] for at, size in enumerate(inner) if at)
+    return gaps.most_common(1)[0][0], islands
+
+
+def beats() -> None:
+    """Ask from which side grids beat at 6, and whether those are the ones with an island."""
+    rows = []
+    for side in (10, 12, 14, 16, 18, 20, 25, 30, 50):
+        draw = np.random.RandomState(1).randint
+        grids = (Grid(draw(0, 10, (side, side))) for _ in range(100))
+        found = [beat_and_islands(grid, 5_000) for grid in grids]
+        counts = Counter(beat for beat, _ in found)
+        islands = Counter(beat for beat, count in found if count)
+        rows.append((side, counts[10], counts[7], islands[7], counts[6], islands[6]))
+    print_table(["Side", "Beat 10", "Beat 7", "With an island", "Beat 6", "With an island"], rows)
 
 
 def intervals(grid: Grid) -> list[set[int]]:
@@ -214,7 +250,7 @@ def longest() -> None:
 if __name__ == "__main__":
     sections = {
         each.__name__: each
-        for each in (periods, bases, geometries, cubes, clocks, anatomy, sizes, longest)
+        for each in (periods, bases, beats, geometries, cubes, clocks, anatomy, sizes, longest)
     }
     if len(sys.argv) < 2 or not sections.keys() >= set(sys.argv[2:]):
         sys.exit(f"{__doc__}\nSections: {', '.join(sections)}")

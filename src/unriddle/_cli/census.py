@@ -17,6 +17,7 @@ from unriddle.puzzles.octopus.census._report import Census
 _EXAMPLES = """\
   unriddle census --shape 10x10 --samples 100000 --seed 1
   unriddle census --shape 2x3 --all --plot periods.png
+  unriddle census --shape 10x10 --longest --seed 1 --time-limit 120 --store longest.db
   unriddle census --shape 6x6x6 --base 30 --torus --samples 1000 --json
   unriddle census --shape 3x3 --all --store 3x3.db --scheduler tcp://127.0.0.1:8786"""
 
@@ -24,7 +25,7 @@ _EXAMPLES = """\
 def parser() -> Parser:
     parser = Parser(
         "census",
-        "--shape AxB (--samples N [--seed S] | --all) [options]",
+        "--shape AxB (--samples N [--seed S] | --all | --longest) [options]",
         "Sort many octopus grids by the cycle that each falls into.",
         _EXAMPLES,
     )
@@ -38,6 +39,8 @@ def run(arguments: Namespace) -> int:
     if (words := arguments.operands + arguments.rest) not in ([], ["octopus"]):
         raise InputError(f"census takes only options, not '{printable(' '.join(words))}'")
     if arguments.plot is not None:  # find what would spoil the picture before the work, not after
+        if arguments.options.get("longest"):
+            raise InputError("--longest finds one grid, with no histogram, so leave out --plot")
         figures.picture_format(arguments.plot)
         figures.require_matplotlib()
         if arguments.store and os.path.realpath(arguments.store) == os.path.realpath(

@@ -5,7 +5,7 @@ the chunks of work, and their tallies add up to the same in any order: so the re
 on the workers, or on how often the census was stopped and resumed.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
@@ -17,9 +17,20 @@ from unriddle.puzzles.octopus.census._report import Census
 from unriddle.puzzles.octopus.census._run import open_run
 from unriddle.puzzles.octopus.census._tally import Tally
 
+if TYPE_CHECKING:
+    from unriddle.puzzles.octopus.census._longest import Longest
 
-def census(shape: tuple[int, ...] | str | None = None, **options: Any) -> Census:
+
+@overload
+def census(
+    shape: tuple[int, ...] | str | None = None, *, longest: Literal[True], **options: Any
+) -> "Longest": ...
+@overload
+def census(shape: tuple[int, ...] | str | None = None, **options: Any) -> Census: ...
+def census(shape: tuple[int, ...] | str | None = None, **options: Any) -> "Census | Longest":
     """Classify `samples` random octopus grids of a shape, or with `exhaustive=True` all of them.
+
+    With `longest=True`, search for a long cycle instead, and return the longest that is proved.
 
     Options are those of `unriddle census`: `method`, `seed`, `symmetric`, `base`, `torus`,
     `neighbours`, `max_steps`, `workers`, `scheduler`, `store`, `time_limit` and `memory_limit`. The
@@ -34,6 +45,10 @@ def census(shape: tuple[int, ...] | str | None = None, **options: Any) -> Census
     """
     options = check_options("census", OPTIONS, {"shape": shape, **options})
     budget = pop_budget(options)
+    if options.get("longest"):
+        from unriddle.puzzles.octopus.census._longest import search
+
+        return search(options, budget)
     return _count(plan_of(options), options, budget)
 
 

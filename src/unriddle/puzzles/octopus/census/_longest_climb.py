@@ -1,0 +1,154 @@
+"""One climb: breed from the most promising grids of a stock, which has a grid for each period.
+
+A long period is the least common multiple of those of a few small regions, in a sea with one beat.
+So a grid's merit is more than its period: a large sea has room for another region, and a fast sea
+holds more kinds of them. Each litter that a period has had counts against it, so the search leaves
+a dead end for shorter periods, and comes back when those are as worn.
+
+A child differs in a few cells close together, or has a corner grafted from a donor. A region with a
+large prime period is a rare find, so the stock keeps a donor for every period that a cell has shown.
+The first grids are mostly mirror-symmetric, as those find a fast sea hundreds of times as often.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from heapq import nlargest
+from itertools import permutations, product
+from math import lcm, prod
+
+from unriddle._base.dice import Dice
+from unriddle.puzzles.octopus._rules import Rules, kinds, offsets
+from unriddle.puzzles.octopus.census._longest_trials import BATCH, Trial, Trials
+
+BATCHES = 24
+_NEW_BATCHES = 4  # of random grids, in a climb that starts with few parents
+_PARENTS = 32  # of a batch
+_STOCK = 600  # grids handed to a climb
+_GRAFTS = 0.4
+_DONORS_COMPARED = 3
+_BEAT_WORTH = 8  # a sea that is a step faster is worth this factor of the period
+
+Sides = tuple[int, ...]
+Entry = tuple[Trial, int]  # and the litters that its period has had
+
+
+class Stock:
+    def __init__(self, base: int, entries: Iterable[Entry] = ()) -> None:
+        self._base = base
+        self._trials: dict[int, Trial] = {}
+        self._litters: dict[int, int] = {}
+        self._promise: dict[int, int] = {}
+        self._donors: dict[int, Trial] = {}
+        for trial, litters in entries:
+            self.add(trial, litters)
+
+    def add(self, trial: Trial, litters: int = 0) -> None:
+        """A grid replaces one with its period unless its sea is much smaller, so seas drift."""
+        period, merit = trial.period, self._merit(trial)
+        if merit >= self._merit(self._donors.get(trial.longest, trial)):
+            self._donors[trial.longest] = trial
+        old = self._trials.get(period, trial)
+        if 16 * merit >= 15 * self._merit(old):
+            old = self._trials[period] = trial
+        litters = self._litters[period] = self._litters.get(period, 0) + litters
+        self._promise[period] = (self._merit(old) ** 2 << 32) // (1 + litters) ** 3
+
+    def donors(self) -> list[Trial]:
+        return list(self._donors.values())
+
+    def handed_on(self) -> list[Entry]:
+        """Return what a climb starts from: the most promising grids, and the donors."""
+        best = self.best(_STOCK)
+        held = {trial.period for trial, _ in best}
+        donors = {trial.period: trial for trial in self.donors() if trial.period not in held}
+        return best + [(trial, self._litters[period]) for period, trial in donors.items()]
+
+    def litters(self) -> list[Entry]:
+        return [(self._trials[period], count) for period, count in self._litters.items() if count]
+
+    def best(self, count: int) -> list[Entry]:
+        periods = nlargest(count, self._promise, key=self._promise.__getitem__)
+        return [(self._trials[period], self._litters[period]) for period in periods]
+
+    def _merit(self, trial: Trial) -> int:
+        worth: int = _BEAT_WORTH ** max(0, self._base - trial.beat)
+        return trial.period * trial.sea**2 * worth
+
+
+def climb(
+    rules: Rules, seed: int, entries: Sequence[Entry], watch: Callable[[int], object]
+) -> list[list[int | str]]:
+    """Return the best trials that are new or have bred, each with the litters that it had here."""
+    stock, breeder = Stock(rules.base, entries), _Breeder(rules, Dice(seed))
+    trials = Trials(rules, lambda: watch(0))
+    for batch in range(BATCHES):
+        parents = [trial for trial, _ in stock.best(_PARENTS)]
+        if not parents or (batch < _NEW_BATCHES and len(entries) < _PARENTS):
+            grids = [breeder.stranger() for _ in range(BATCH)]
+        else:
+            donors = stock.donors()
+            grids = [breeder.child(parents[at % len(parents)], donors) for at in range(BATCH)]
+            for parent in parents:
+                stock.add(parent, 1)
+        for trial in trials.run(grids):
+            stock.add(trial)
+    before = {trial.period: litters for trial, litters in entries}
+    ended = {entry[0].period: entry for entry in stock.handed_on() + stock.litters()}
+    return [
+        [*trial[:-1], trial.cells.hex(), had]
+        for trial, litters in ended.values()
+        if (had := litters - before.get(trial.period, 0)) or trial.period not in before
+    ]
+
+
+class _Breeder:
+    def __init__(self, rules: Rules, dice: Dice) -> None:
+        self._rules, self._dice, self._levels = rules, dice, range(rules.base)
+        around = offsets(rules)
+        self._patches = [
+            [cell + offset for offset in (0, *around[kind])]
+            for cell, kind in enumerate(kinds(rules.shape))
+        ]
+        halves = ([min(at, side - 1 - at) for at in range(side)] for side in rules.shape)
+        axes = range(len(rules.shape))
+        self._turns = [
+            turn for turn in permutations(axes) if rules.shape == tuple(rules.shape[a] for a in turn)
+        ]
+        self._mirrored = list(map(rules.cell_at, product(*halves)))
+
+    def stranger(self) -> bytes:
+        levels = self._dice.picks(self._levels, self._rules.size)
+        return bytes(map(levels.__getitem__, self._mirrored) if self._dice.chance(0.8) else levels)
+
+    def child(self, parent: Trial, donors: Sequence[Trial]) -> bytes:
+        dice, cells = self._dice, bytearray(parent.cells)
+        if dice.chance(_GRAFTS):
+            choice = dice.picks(donors, _DONORS_COMPARED)
+            self._graft(cells, max(choice, key=lambda donor: lcm(parent.period, donor.longest)))
+        else:
+            for cell in dice.picks(dice.pick(self._patches), dice.between(1, 5)):
+                cells[cell] = dice.pick(self._levels)
+        return bytes(cells)
+
+    def _graft(self, cells: bytearray, donor: Trial) -> None:
+        """Copy the corner with the donor's longest period to any corner, turned at random."""
+        dice, shape = self._dice, self._rules.shape
+        spot = self._rules.position_of(donor.spot)
+        near = tuple(2 * at < side for at, side in zip(spot, shape, strict=True))
+        lengths = tuple(dice.between(-(-side * 3 // 10), -(-side * 7 // 10)) for side in shape)
+        ends = tuple(dice.picks((False, True), len(shape)))
+        targets = _corner(shape, dice.pick(self._turns), ends, lengths)
+        sources, levels = _corner(shape, self._turns[0], near, lengths), donor.cells
+        for target, source in zip(targets, sources, strict=True):
+            cells[target] = levels[source]
+
+
+@lru_cache(maxsize=512)
+def _corner(shape: Sides, axes: Sides, near: tuple[bool, ...], lengths: Sides) -> list[int]:
+    """Return the cells of a box, counting along these axes from their near or far ends."""
+    spans = []
+    for axis, from_start, length in zip(axes, near, lengths, strict=True):
+        stride = prod(shape[axis + 1 :])
+        places = range(0, shape[axis] * stride, stride)
+        spans.append((places if from_start else places[::-1])[:length])
+    return list(map(sum, product(*spans)))
