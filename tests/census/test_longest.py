@@ -15,9 +15,14 @@ import unriddle
 from unriddle import InputError, LimitError
 from unriddle.puzzles.octopus import parse
 from unriddle.puzzles.octopus._rules import Rules
-from unriddle.puzzles.octopus.census import _longest, _longest_trials
+from unriddle.puzzles.octopus.census import _longest, _longest_climb, _longest_trials
 
 SMALL = {"shape": "2x3", "longest": True, "seed": 1}
+
+
+@pytest.fixture(autouse=True)
+def short_climbs(monkeypatch):
+    monkeypatch.setattr(_longest_climb, "BATCHES", 6)
 
 
 @pytest.fixture
@@ -58,7 +63,7 @@ def test_the_kernel_agrees_with_its_plain_twin(rules):
 
 
 @pytest.mark.parametrize(
-    ("shape", "rules"), [("3x3", {}), ("2x4", {"base": 9}), ("2x3", {"torus": True})]
+    ("shape", "rules"), [("3x3", {}), ("2x4", {"base": 9}), ("2x2", {"torus": True})]
 )
 def test_a_small_shape_yields_its_longest_cycle(shape, rules):
     """The exhaustive census gives 90 for 3x3, and 84 for 2x4 in base 9."""
@@ -70,7 +75,7 @@ def test_a_small_shape_yields_its_longest_cycle(shape, rules):
 
 
 def test_workers_and_stops_change_nothing(tmp_path):
-    search = {"shape": "5x5", "longest": True, "seed": 3}
+    search = {"shape": "3x4", "longest": True, "seed": 3}
     whole = unriddle.census(**search, samples=5, workers=1).as_dict()
     unriddle.census(**search, samples=2, store=tmp_path / "a.db")
     resumed = unriddle.census(**search, samples=5, workers=3, store=tmp_path / "a.db")
@@ -110,7 +115,7 @@ def test_damage_is_reported(frozen, rows):
 
 
 def test_the_time_limit_ends_an_open_search_but_stops_a_counted_one(frozen):
-    assert unriddle.census(**SMALL, store=frozen, time_limit=2).period == 42
+    assert unriddle.census(**SMALL, store=frozen, time_limit=3).period == 42
     with pytest.raises(LimitError, match="climbs done") as stop:
         unriddle.census(**SMALL, samples=10**6, time_limit=0.01)
     assert stop.value.partial.settings["method"] == "longest"

@@ -158,7 +158,9 @@ def _grid(
     else:
         axes.set(xlabel="column", ylabel="row")
         for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_locator(MaxNLocator(10 if width < 100 else 6, integer=True, min_n_ticks=1))
+            axis.set_major_locator(
+                MaxNLocator(10 if width < 100 else 6, integer=True, min_n_ticks=1)
+            )
     strip = figure.add_axes((0.13, 0.125, 0.2, 0.022))
     scale = figure.colorbar(ScalarMappable(Normalize(0, 1), _ENERGY), strip, location="bottom")
     scale.set_ticks([0, 1], labels=["0", number(rules.base - 1, 6)])

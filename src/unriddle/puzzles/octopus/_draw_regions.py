@@ -47,7 +47,9 @@ def add_map(figure: Figure, sheet: Any, periods: Sequence[int]) -> None:
             axes.plot(columns, rows, "s", color=palette[kind], ms=2 + 3 * (len(rows) < 100), mew=0)
     axes.set(title="Each cell's own period", xticks=[], yticks=[])
 
-    keys = [Patch(color=palette[kind], label=grouped(int(distinct[kind]))) for kind in (sea, *named)]
+    keys = [
+        Patch(color=palette[kind], label=grouped(int(distinct[kind]))) for kind in (sea, *named)
+    ]
     if len(rest):
         keys.insert(1, Patch(color=figures.GREY, label=counted(len(rest), "other")))
     axes.legend(

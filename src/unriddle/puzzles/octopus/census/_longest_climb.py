@@ -6,7 +6,7 @@ holds more kinds of them. Each litter that a period has had counts against it, s
 a dead end for shorter periods, and comes back when those are as worn.
 
 A child differs in a few cells close together, or has a corner grafted from a donor. A region with a
-large prime period is a rare find, so the stock keeps a donor for every period that a cell has shown.
+large prime period is a rare find, so the stock keeps a donor for each period that a cell has had.
 The first grids are mostly mirror-symmetric, as those find a fast sea hundreds of times as often.
 """
 
@@ -112,7 +112,9 @@ class _Breeder:
         halves = ([min(at, side - 1 - at) for at in range(side)] for side in rules.shape)
         axes = range(len(rules.shape))
         self._turns = [
-            turn for turn in permutations(axes) if rules.shape == tuple(rules.shape[a] for a in turn)
+            turn
+            for turn in permutations(axes)
+            if rules.shape == tuple(rules.shape[a] for a in turn)
         ]
         self._mirrored = list(map(rules.cell_at, product(*halves)))
 

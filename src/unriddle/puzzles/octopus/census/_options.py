@@ -43,7 +43,13 @@ def _address(value: Any) -> str:
 
 OPTIONS = (
     *RULE_OPTIONS,
-    Option("samples", "--samples", "N", whole_number(1), "take N random grids; with --longest, make N climbs"),
+    Option(
+        "samples",
+        "--samples",
+        "N",
+        whole_number(1),
+        "take N random grids; with --longest, make N climbs",
+    ),
     Option("seed", "--seed", "S", _seed, "the seed of the random grids (default: 0)"),
     Option("exhaustive", "--all", None, switch, "take every grid of the shape"),
     Option("longest", "--longest", None, switch, "search for a long cycle, by default for 60 s"),
