@@ -62,7 +62,7 @@ class Score(NamedTuple):
     def cells_after(self, step: int) -> Cells:
         if not _compiled(self.rules):
             return _proof.cells_after(self.rules, self.rhythms, self.rhythm_of, step)
-        levels = self._in_kernel(step).levels()
+        levels: array[int] = self._in_kernel(step).levels()
         if self.rules.base > 256:
             return levels
         return bytes(memoryview(levels).cast("B")[0 if sys.byteorder == "little" else 3 :: 4])

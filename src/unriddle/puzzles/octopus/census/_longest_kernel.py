@@ -105,7 +105,7 @@ class Studio:
                 watch()
             with cython.nogil:  # a lane in which one cell has no period needs no more
                 lanes &= ~_periods(self, cell, lanes, found)
-        _unload(self, levels, count)
+        _unload(self, cython.cast(cython.p_uchar, levels), count)
         return bytes(levels), bytes(periods)
 
 
