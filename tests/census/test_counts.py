@@ -102,7 +102,7 @@ def test_refilled_lanes_agree_too(kernel, more_grids_than_lanes):
 def test_sampled_grids_never_change():
     # The published first outputs of SplitMix64 from the seed 1234567.
     assert [_split_mix(1234567, at) for at in (0, 1)] == [6457827717110365317, 3203168211198807973]
-    assert str(Plan(Rules((10, 10)), 1, 1, False, 1).grid(0))[:21] == "3934068041\n3916195945"
+    assert Plan(Rules((10, 10)), 1, 1, False, 1).text(0)[:21] == "3934068041\n3916195945"
 
 
 def test_symmetric_grids_are_mirrored_along_every_axis():

@@ -164,15 +164,7 @@ class Grid:
 
     def __str__(self) -> str:
         """Return text that `parse` reads back, given the rules. A blank line parts the layers."""
-        width = self.shape[-1]
-        gap = " " if self.base > 10 else ""
-        end = "," if gap and width == 1 else ""  # or a lone 12 would be read as two cells
-        rows = [
-            gap.join(map(str, self._cells[start : start + width])) + end
-            for start in range(0, len(self._cells), width)
-        ]
-        height = prod(self.shape[-2:-1])
-        return "\n\n".join("\n".join(rows[at : at + height]) for at in range(0, len(rows), height))
+        return self._rules.text_of(self._cells)
 
     def __repr__(self) -> str:
         rules = self._rules._asdict().items() - Rules(self.shape)._asdict().items()

@@ -43,6 +43,17 @@ class Rules(NamedTuple):
             position.append(coordinate)
         return tuple(reversed(position))
 
+    def text_of(self, cells: Cells) -> str:
+        width = self.shape[-1]
+        gap = " " if self.base > 10 else ""
+        end = "," if gap and width == 1 else ""  # or a lone 12 would be read as two cells
+        rows = [
+            gap.join(map(str, cells[start : start + width])) + end
+            for start in range(0, len(cells), width)
+        ]
+        height = prod(self.shape[-2:-1])
+        return "\n\n".join("\n".join(rows[at : at + height]) for at in range(0, len(rows), height))
+
 
 def require_few_enough(cells: int, line: int | None = None) -> None:
     require_at_most(cells, MAX_CELLS, "cells", line)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple, Protocol
 
-from unriddle.puzzles.octopus._grid import Grid
 from unriddle.puzzles.octopus._rules import Rules
 from unriddle.puzzles.octopus.census._pool import Task
 from unriddle.puzzles.octopus.census._tally import Tally
@@ -55,8 +54,8 @@ class Plan(NamedTuple):
         stream = _split_mix(_mix(self.seed), number)
         return (_split_mix(stream, free) * base // _WORD for free in self.sources())
 
-    def grid(self, number: int) -> Grid:
-        return Grid._of(list(self.cells(number)), self.rules)
+    def text(self, number: int) -> str:
+        return self.rules.text_of(list(self.cells(number)))
 
     def chunk_size(self) -> int:
         """Return a size that keeps the lanes full, yet shares even a short census among workers."""

@@ -69,7 +69,7 @@ class Census(Answer):
         return self._text(self._tally.longest[1]) if self._tally.longest else None
 
     def _text(self, number: int) -> str:
-        return f"{self._plan.grid(number)}\n"
+        return f"{self._plan.text(number)}\n"
 
     def _title(self) -> str:
         plan, rules = self._plan, self._plan.rules
