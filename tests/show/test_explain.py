@@ -131,9 +131,9 @@ def test_each_halving_is_exact_and_they_add_up_to_the_answer():
         page, total = explain("factory", text, method="halving"), 0
         choices = product((0, 1), repeat=6)
         even = sum([n % 2 for n in raised(buttons, c)] == [n % 2 for n in left] for c in choices)
-        assert f" {even} sets of buttons leave" in prose(page)
+        assert f"even by {even} sets of buttons" in prose(page)
         for bit, state, *words in table_after(page, "The cheapest way to zero")[1:]:
-            assert counters(state) == left
+            assert counters(state) == left != [0] * 4
             chosen = [f"x{at}" in words for at in range(6)]
             left = [(a - b) / 2 for a, b in zip(left, raised(buttons, chosen), strict=True)]
             total += sum(chosen) << int(bit)

@@ -46,6 +46,7 @@ export function player(label, pace, tick) {
   function play() {
     fill(node, icon("pause"), "Pause");
     announce("off");
+    document.addEventListener("focusin", yieldToTyping);
     due = performance.now();
     request = requestAnimationFrame(frame);
   }
@@ -54,7 +55,13 @@ export function player(label, pace, tick) {
     cancelAnimationFrame(request);
     request = 0;
     announce("polite");
+    document.removeEventListener("focusin", yieldToTyping);
     fill(node, icon("play"), label);
+  }
+
+  /** Each tick would overwrite what the reader types. */
+  function yieldToTyping(/** @type {FocusEvent} */ { target }) {
+    if (target instanceof HTMLInputElement) pause();
   }
 
   /** A screen reader could not keep up with every tick. */

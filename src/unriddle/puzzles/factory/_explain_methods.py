@@ -80,6 +80,8 @@ def _halving(page: Page, machine: Machine, budget: Budget) -> Presses | None:
         page.heading("The cheapest way to zero")
         rows: list[Sequence[object]] = []
         for bit, (state, choice) in enumerate(reversed(list(halving.path()))):
+            if not state:
+                break
             cost = f"{choice.bit_count()} * {number(1 << bit, 7)}"
             rows.append((bit, _state(halving.packing.unpack(state)), _chosen(choice), cost))
         page.table(("bit", "left", "press once", "presses"), rows, left=" <<")
@@ -92,8 +94,8 @@ def _first_halving(page: Page, halving: Halving) -> None:
     odd = [at for at, target in enumerate(packing.unpack(packing.start)) if target % 2]
     choices = halving.choices(packing.start)
     page.say(
-        f"The counters with odd targets are: {listed(odd, 12) or 'none'}. "
-        f"{counted(len(choices), 'set of buttons leaves', 'sets of buttons leave')} them all even."
+        f"The counters with odd targets are: {listed(odd, 12) or 'none'}. Every counter is left "
+        f"even by {counted(len(choices), 'set')} of buttons."
     )
     rows = []
     for choice, amounts in choices[:_ROWS]:

@@ -10,6 +10,7 @@ import { bindPointer, colour, dot, surface } from "../../../_show/web/surface.js
 
 const MOST_DOTS = 8000;
 const FEWEST_TURNS = 12;
+const HOW_TO = "Pick a dot to go to it. Drag to pan; pinch, or click and scroll, to zoom.";
 
 /**
  * @param {() => {said: Float64Array, turn: number}} now
@@ -23,6 +24,9 @@ export function scatterCard(now, go, opening) {
   const note = html("p", "note");
   /** @type {Frame} */
   let frame;
+  // A starting number that is off the scale is drawn just over it.
+  const heightOf = (/** @type {number} */ turn) =>
+    Math.max(frame.top / 2, frame.y(level(now().said[turn])));
 
   function turnsDrawn() {
     const stride = Math.ceil(span / MOST_DOTS);
@@ -35,7 +39,7 @@ export function scatterCard(now, go, opening) {
   const view = surface("scatter", label, (pen, width, height) => {
     const { said, turn } = now();
     const { stride, turns } = turnsDrawn();
-    // No gap is as long as its turn, so only a starting number can be off the top.
+    // No gap is as long as its turn, so this cuts off only starting numbers.
     const top = Math.min(first + span, Math.max(5, ...turns.map((at) => said[at])));
     /** @type {Axis} */
     const up = { span: [0, level(top) * 1.04] };
@@ -44,23 +48,24 @@ export function scatterCard(now, go, opening) {
       up.word = (mark) => Math.round(10 ** mark - 1).toLocaleString("en-US");
     }
     frame = drawAxes(pen, width, height, { span: [first, first + span] }, up);
-    const { x, y } = frame;
+    const { x } = frame;
     const size = clamp(Math.round(130 / Math.sqrt(turns.length)), 2, 8);
     pen.fillStyle = colour("blue");
     const inked = new Set(); // most numbers are small, so many dots share a pixel
     for (const at of turns) {
-      const [across, down] = [Math.round(x(at)), Math.round(y(level(said[at])))];
+      const [across, down] = [Math.round(x(at)), Math.round(heightOf(at))];
       if (inked.has(down * width + across)) continue;
       inked.add(down * width + across);
       if (size > 3.5) dot(pen, across, down, size / 2, colour("blue"));
       else pen.fillRect(across - 1, down - 1, size, size);
     }
     if (turn >= first && turn <= first + span) {
-      dot(pen, x(turn), y(level(said[turn])), 7.5, colour("ink"));
-      dot(pen, x(turn), y(level(said[turn])), 5.5, colour("amber"));
+      dot(pen, x(turn), heightOf(turn), 7.5, colour("ink"));
+      dot(pen, x(turn), heightOf(turn), 5.5, colour("amber"));
     }
     const thinned = stride > 1 ? ` One turn in ${stride} is drawn.` : "";
-    note.textContent = `Pick a dot to go to it. Drag to pan; pinch, or click and scroll, to zoom.${thinned}`;
+    const cut = turns.some((at) => said[at] > top) ? " The top dots are off the scale." : "";
+    note.textContent = HOW_TO + thinned + cut;
   });
 
   /** @type {(from: number, turns?: number) => void} */
@@ -79,8 +84,7 @@ export function scatterCard(now, go, opening) {
     drag: (across) => look(first - (across * span) / (frame.right - frame.left)),
     zoom: (factor, x) => zoom(factor, frame.valueX(x)),
     tap(x, y) {
-      const far = (/** @type {number} */ at) =>
-        Math.hypot(frame.x(at) - x, frame.y(level(now().said[at])) - y);
+      const far = (/** @type {number} */ at) => Math.hypot(frame.x(at) - x, heightOf(at) - y);
       go(turnsDrawn().turns.reduce((best, at) => (far(at) < far(best) ? at : best)));
     },
   });

@@ -4,6 +4,7 @@ import { fill, html, svg } from "../../../_show/web/dom.js";
 import { grouped, range } from "../../../_show/web/numbers.js";
 
 const [TOP, HIGH, GAP] = [92, 54, 8]; // of a tile, in pixels
+const LINE = 6; // digits; a longer number is folded
 
 /**
  * @param {() => {said: Float64Array, starts: number[], turn: number}} now
@@ -18,7 +19,8 @@ export function stripView(now, go) {
     const { said, starts, turn } = now();
     const age = turn > starts.length ? said[turn] : 0;
     const earlier = age ? turn - 1 - age : 0;
-    const wide = Math.max(width < 500 ? 38 : 52, 8 * grouped(turn).length);
+    const digits = Math.min(LINE, `${Math.max(...starts)}`.length);
+    const wide = Math.max(width < 500 ? 38 : 52, 8 * grouped(turn).length, 9 * digits);
     const count = Math.max(4, Math.floor((width + GAP) / (wide + GAP)));
     const pitch = (width + GAP) / count;
     // A turn too far back keeps the first place, and the second stands for those left out.
@@ -32,14 +34,12 @@ export function stripView(now, go) {
       const roles = { ahead: at > turn, now: at === turn, start: at <= starts.length };
       const paired = turn > starts.length && (at === turn - 1 || at === earlier);
       const kinds = Object.entries({ ...roles, paired }).flatMap(([kind, is]) => (is ? kind : []));
-      const text = at > turn ? "" : `${said[at]}`;
-      const size = Math.min(22, (1.45 * (pitch - GAP)) / (text.length || 1));
       const box = { x: x - (pitch - GAP) / 2 + 1, y: TOP, width: pitch - GAP - 2, height: HIGH };
       const group = svg(
         "g",
         { class: kinds.join(" ") },
         svg("rect", { ...box, rx: 10 }),
-        svg("text", { class: "said", x, y: TOP + HIGH / 2, "font-size": size }, text),
+        at <= turn && numeral(`${said[at]}`, x, pitch - GAP),
         svg("text", { x, y: TOP + HIGH + 14 }, grouped(at)),
       );
       group.addEventListener("click", () => go(at));
@@ -57,6 +57,18 @@ export function stripView(now, go) {
     if (width) redraw();
   }).observe(node);
   return { node, redraw: () => width && redraw() };
+}
+
+/** @type {(digits: string, x: number, room: number) => SVGElement} */
+function numeral(digits, x, room) {
+  const count = Math.ceil(digits.length / LINE);
+  const length = Math.ceil(digits.length / count);
+  const size = Math.min(22, (1.3 * room) / length, (HIGH - 10) / count);
+  const lines = range(count).map((line) => {
+    const y = TOP + HIGH / 2 + size * (line - (count - 1) / 2);
+    return svg("tspan", { x, y }, digits.slice(line * length, (line + 1) * length));
+  });
+  return svg("text", { class: "said", "font-size": size }, ...lines);
 }
 
 /** @type {(from: number, to: number, label: string) => SVGElement[]} */
