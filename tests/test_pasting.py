@@ -214,7 +214,7 @@ def test_answers_above_the_input_take_the_blame(puzzle, answers, named):
         ("memory", "<pre>0,3,6</pre><pre>1,3,2</pre>", "HTML page, not"),
         ("memory", "<html><pre>0,3,6", "cut short"),
         ("memory", "<html><pre>Please log in to get your puzzle input.</pre>", "'please log in'"),
-        ("memory", "\u7b2c15\u5929\n0,3,6\n".encode("utf-16-le"), "no byte order mark"),
+        ("memory", ("\u5929" * 9 + "\n0,3,6\n").encode("utf-16-le"), "save it as UTF-8"),
     ],
 )
 def test_the_message_names_the_cause(puzzle, text, says):

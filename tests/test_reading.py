@@ -257,3 +257,10 @@ def test_the_library_names_the_keyword_and_the_command_its_flag():
         unriddle.solve("memory", "0,3,6", turns=[0])
     said = unriddle_command("solve", "memory", "0,3,6", "--turn=0").stderr
     assert said.startswith("unriddle: --turn must be")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("start", ["\u0412\u0432\u043e\u0434\n", "\u7b2c22\u5929\n", "\u200b"])
+def test_utf_16_needs_no_mark_whatever_its_first_character(start, encoding):
+    answer = unriddle.solve("bricks", (start + PUBLISHED["bricks"]).encode(encoding))
+    assert (answer.part1, answer.part2) == (5, 7)

@@ -67,8 +67,13 @@ def _decode(data: bytes) -> str:
         return str(data, "ascii")
     from json import detect_encoding
 
+    encoding = detect_encoding(data)
+    # It goes by the zeros in one character, and the first, if Cyrillic say, has none.
+    if encoding == "utf-8" and data.count(0) > len(data) // 4:
+        middle = min(len(data), _SNIFFED) // 8 * 4
+        encoding = detect_encoding(data[middle : middle + 4])
     try:
-        return data.decode(detect_encoding(data), "surrogateescape")
+        return data.decode(encoding, "surrogateescape")
     except UnicodeDecodeError as error:
         raise InputError(
             f"this is binary, or {error.encoding[:6].upper()} text cut short"
@@ -124,9 +129,4 @@ def _refuse_accidents(start: str) -> None:
         return
     controls = len(re.findall(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]", start))
     if controls > 1 + len(start) // 50:  # a stray one is better reported by its line
-        if re.search(r"(?:[ -~\r\n]\0{1,3}){4}", start):
-            raise InputError(
-                "this is UTF-16 or UTF-32 with no byte order mark, and its first character does "
-                "not show which; save it with the mark, or as UTF-8"
-            )
         raise InputError("this is a binary file, or text in a rare encoding; save it as UTF-8")
