@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import PUBLISHED, ROOT
 
+import unriddle
 from unriddle._api import typed
 from unriddle.puzzles._catalog import PUZZLES, named
 
@@ -41,6 +42,9 @@ USES = {  # and whether each passes
     'unriddle.solve("bricks", "").period': False,
     'unriddle.solve("octopus", "1", bsae=7)': False,
     'unriddle.solve(None, "").prat1': False,
+    'unriddle.solve("bricks", "", base=7).part1': False,
+    'unriddle.solve("2020-15", "", method="dp").part1': False,
+    'for name in ("bricks", "octopus"): unriddle.solve(name, "", base=None).part1': True,
 }
 
 
@@ -115,6 +119,10 @@ def test_a_users_type_checker_is_told_of_every_option(name):
     told = {"octopus": typed.OctopusOptions, "memory": typed.MemoryOptions, "bricks": typed.Options}
     own = get_type_hints(told.get(name, typed.MethodOptions)).keys() - get_type_hints(typed.Options)
     assert own == {option.name for option in named(name).options}
+
+
+def test_the_front_doors_annotations_can_be_read_at_run_time():
+    assert get_type_hints(unriddle.solve)["return"] is unriddle.Answer
 
 
 @pytest.mark.skipif(len(PUZZLES) > len(PUBLISHED), reason="the recipe has been followed here")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from unriddle.puzzles._contract import Puzzle
 
 
-def solve(puzzle: str | None, text: Source, **options: Any) -> Answer:
+def solve(puzzle: str | None, text: Source, **options: object) -> Answer:
     """Solve a puzzle from the text of its input, as str or as the bytes of a file.
 
     `puzzle` is a name ("bricks"), a day ("2023-22"), or None to recognise it from the text.

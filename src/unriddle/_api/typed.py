@@ -48,6 +48,13 @@ class AnyAnswer(FactoryAnswer, OctopusAnswer, BricksAnswer, MemoryAnswer):
     cases: list[Case]
 
 
+class OptionIsForAnotherPuzzle:
+    """Stands for the answer of a call that must fail, so that using it is a type error.
+
+    The call itself cannot be refused: each literal is also a `str`, and fits the last signature.
+    """
+
+
 @overload
 def solve(
     puzzle: Literal["factory", "2025-10"], text: Source, **options: Unpack[MethodOptions]
@@ -68,6 +75,27 @@ def solve(
 def solve(
     puzzle: Literal["memory", "2020-15"], text: Source, **options: Unpack[MemoryOptions]
 ) -> MemoryAnswer: ...
+# One each, or a variable that may hold either of two names would fit.
+@overload
+def solve(
+    puzzle: Literal["factory", "2025-10"], text: Source, **options: Unpack[AnyOptions]
+) -> OptionIsForAnotherPuzzle: ...
+@overload
+def solve(
+    puzzle: Literal["octopus", "2021-11"], text: Source, **options: Unpack[AnyOptions]
+) -> OptionIsForAnotherPuzzle: ...
+@overload
+def solve(
+    puzzle: Literal["marbles"], text: Source, **options: Unpack[AnyOptions]
+) -> OptionIsForAnotherPuzzle: ...
+@overload
+def solve(
+    puzzle: Literal["bricks", "2023-22"], text: Source, **options: Unpack[AnyOptions]
+) -> OptionIsForAnotherPuzzle: ...
+@overload
+def solve(
+    puzzle: Literal["memory", "2020-15"], text: Source, **options: Unpack[AnyOptions]
+) -> OptionIsForAnotherPuzzle: ...
 @overload
 def solve(puzzle: str | None, text: Source, **options: Unpack[AnyOptions]) -> AnyAnswer: ...
 def solve(puzzle: str | None, text: Source, **options: Any) -> Any:
