@@ -58,6 +58,10 @@ class Pile(Sequence[SettledBrick]):
     def __repr__(self) -> str:
         return f"<pile of {len(self):,} bricks>"
 
+    def __reduce__(self) -> tuple[type["Pile"], tuple[Sequence[int], _plain.Columns]]:
+        """The kernel's columns are memory views, which can be neither pickled nor copied."""
+        return Pile, (self._lines, _plain.Columns(*map(list, self._columns)))
+
     def falling(self, *removed: int) -> list[int]:
         r"""Return the lines of the other bricks that fall if those on these lines are removed.
 

@@ -9,16 +9,25 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from unriddle.puzzles.factory._records import MachineAnswer
+else:
+
+    def __getattr__(name: str) -> type:
+        """The first release's pickles look for the records here."""
+        if name not in ("MachineAnswer", "Result"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from unriddle.puzzles.factory import _records
+
+        return getattr(_records, name)
 
 
 class FactoryAnswer(PartsAnswer):
     puzzle = "factory"
     _counts = ("the fewest presses that set the lights", "the fewest presses that set the counters")
     _keys = (*PartsAnswer._keys, "machines")
+    _machines: list[MachineAnswer] | None = None
 
     def __init__(self, list_machines: Callable[[], list[MachineAnswer]]) -> None:
         self._list_machines = list_machines
-        self._machines: list[MachineAnswer] | None = None
 
     @property
     def machines(self) -> list[MachineAnswer]:

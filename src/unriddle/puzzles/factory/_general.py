@@ -1,6 +1,6 @@
 """Solve any input, a machine at a time, and word what cannot be solved."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -189,7 +189,7 @@ def _answer(
     stop: LimitError | None,
 ) -> FactoryAnswer:
     lines = [machine.line for machine in machines]
-    answer = FactoryAnswer(partial(_list_machines, runs, lines, results))
+    answer = FactoryAnswer(partial(_list_machines, lines, results, runs))
     verdicts = {}
     for name, (number, found) in zip(PARTS, results.items(), strict=True):
         verdict = _verdict(lines, found, stop)
@@ -232,7 +232,9 @@ def _verdict(lines: list[int], found: list[Result], stop: LimitError | None) -> 
     return Verdict("unknown" if unknown else "unproved", next(stopped, str(stop)))
 
 
-def _list_machines(runs: list[Run], lines: list[int], results: Results) -> list[MachineAnswer]:
+def _list_machines(
+    lines: list[int], results: Results, runs: Sequence[Run] = ()
+) -> list[MachineAnswer]:
     machines = [machine for run in runs for machine in run.machines()]
     machines += map(record, lines, results[1], results[2])
     return sorted(machines, key=lambda machine: machine.line)
