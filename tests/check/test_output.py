@@ -180,6 +180,12 @@ def test_any_output_can_be_read(pieces):
         '{{"{n}": "todo"}}',
         "Day 10.{n}: todo",
         "Day 10 - {n}: todo",
+        '{{"part": {n}, "answer": "todo"}}',
+        "Part: {n}, answer: TODO",
+        "part={n} answer=",
+        "Teil {n}",
+        "{n})",
+        "Step {n} failed",
     ],
 )
 def test_a_label_is_never_an_answer(layout, part):
@@ -193,3 +199,19 @@ def test_a_long_line_is_read_to_its_end():
         2: 33,
     }
     assert values(f"{list(range(3_000))} total: 33", {2: 33}) == {2: 33}
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        '{{"part": 1, "answer": {0}}}\n{{"part": 2, "answer": {1}}}',
+        "part=1 result={0}\npart=2 result={1}",
+        "Teil 1 {0}\nTeil 2 {1}",
+        "First part: {0}\nSecond part: {1}",
+        "Lights part: {0}\nCounters part: {1}",
+    ],
+)
+@pytest.mark.parametrize("said", [(7, 33), (2, 1), (1, 1)])
+def test_a_parts_number_may_be_the_value_of_a_key(layout, said):
+    taken = take_answers(layout.format(*said), {1: 1, 2: 2})
+    assert (taken[1].value, taken[2].value) == said

@@ -51,7 +51,9 @@ _NUMBER = re.compile(
 _POINTER = re.compile(r"""(?:[:=>→]|\b(?:is|was|are))[\s"'(\[]*(?:[\w.]+\()?$""")
 _LABEL = re.compile(
     r"""(?<![a-z])(?:
-      part[\ _#-]*(?:0?(?P<digit>[12])(?!\d)|(?P<word>one|two|ii?|[ab])(?![a-z]))
+      (?:part(?:ie|e)?|teil|deel)[\ _#-]*
+      (?:0?(?P<digit>[12])(?!\d)|(?P<word>one|two|ii?|[ab])(?![a-z]))
+    | (?<![a-z]\ )part["']?\ *[:=]\ *["']?(?P<key>[12])(?!\d|[.,]\d)  # {"part": 1, ...}
     | (?P<ordinal>first|second|1st|2nd)\ (?:part|star|half|answer)\b
     )""",
     re.IGNORECASE | re.VERBOSE,
@@ -68,9 +70,10 @@ _PART_NUMBER = re.compile(
     r"""\b(?:p|pt|part|star|task|puzzle|problem|question|level|stage|exercise)
       [\ _#.-]*0?[12](?:\ ?(?:/|of)\ ?2)?(?![\w,.]\d|\d)
     | (?<![\w.,-])0?[12](?=["']?\ *(?::(?!\d)|=(?!\d)|[-=]>))
-    | (?<![\w.,-])0?[12](?=\W+(?:todo|tbd|tba|n/a|not\ |unsolved|unimplemented|pending|skipped|\?))
+    | (?<![\w.,-])0?[12]
+      (?=\W+(?:todo|tbd|tba|n/a|not\ |unsolved|unimplemented|pending|skipped|failed|\?))
     | \b(?:ans|answer|result|solution)\ ?(?:\#\ ?[12]\b|[12](?=\ (?:is|was)\b))
-    | ^[\ \[(#]*[12](?=[]).]\ +[^\W\d])
+    | ^[\ \[(#]*[12](?=[]).]\ +[^\W\d]) | ^[12](?=\)$)
     | \b(?:1st|2nd)\ (?:part|star|half|answer)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -229,7 +232,7 @@ def _last_numbers(lines: list[str], given: Collection[int]) -> list[Taken]:
 
 def _numbers(text: str, line: str, given: Collection[int]) -> list[Taken]:
     """Return the numbers in a piece of a line that may be answers."""
-    text = _PART_NUMBER.sub(" ", text)
+    text = _LABEL.sub(" ", _PART_NUMBER.sub(" ", text))
     matches = _NUMBER.finditer(text)
     ends = [*islice(matches, _MOST_NUMBERS), *deque(matches, _MOST_NUMBERS)]
     found = [(Taken(match["number"], line), match.start()) for match in ends]
