@@ -2,8 +2,9 @@
 
     python benchmarks/stress.py [INPUTS]
 
-"Own" is the processor time of our Python processes with one worker. It includes their start-up,
-and the kernel's work in starting each program, which the loop pays for too.
+"CPU" is the processor time of every process, which a busy machine changes far less than the wall
+time. "Own" is that of our Python processes alone. It includes their start-up, and the kernel's work
+in starting each program, which the loop pays for too. Shares are of the loop's time of that kind.
 """
 
 import os
@@ -45,22 +46,23 @@ atexit.register(lambda: print(time.process_time(), file=open(os.environ["OWN_TIM
 """
 
 
-def seconds(words: list[str], folder: Path, **environment: str) -> float:
-    start = perf_counter()
+def seconds(words: list[str], folder: Path, **environment: str) -> tuple[float, float]:
+    """Return the wall time, and the processor time of all its processes."""
+    start, before = perf_counter(), os.times()
     subprocess.run(
         words, cwd=folder, check=True, stdout=subprocess.DEVNULL, env=os.environ | environment
     )
-    return perf_counter() - start
+    return perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
 
 
-def ours(folder: Path, generator: str, inputs: int, workers: int) -> tuple[float, float]:
-    """Return the wall time, and the processor time of our own processes."""
+def ours(folder: Path, generator: str, inputs: int, workers: int) -> tuple[float, float, float]:
+    """Return the wall time, and the processor time of all processes and of our own."""
     times = folder / "times"
     times.write_text("")
     options = ["--generator", generator, "--runs", str(inputs), "--workers", str(workers)]
     words = [sys.executable, "-m", "unriddle", "check", "--against", "./brute", *options]
-    wall = seconds([*words, "--", "./fast"], folder, PYTHONPATH=str(folder), OWN_TIMES=str(times))
-    return wall, sum(map(float, times.read_text().split()))
+    both = seconds([*words, "--", "./fast"], folder, PYTHONPATH=str(folder), OWN_TIMES=str(times))
+    return *both, sum(map(float, times.read_text().split()))
 
 
 def main(inputs: int = 2_000) -> None:
@@ -78,13 +80,13 @@ def main(inputs: int = 2_000) -> None:
             ("C", "./gen", inputs),
             ("Python", f"{sys.executable} gen.py", inputs // 10),
         ):
-            loop = seconds(["bash", "-c", LOOP.format(inputs=count, generator=generator)], folder)
-            one, own = ours(folder, generator, count, 1)
-            every, _ = ours(folder, generator, count, usable_cores())
-            times = (f"{duration(each)} ({each / loop:.0%})" for each in (one, every, own))
-            rows.append([label, f"{count:,}", duration(loop), *times])
-    cores = f"{usable_cores()} workers"
-    print_table(["Generator", "Inputs", "Shell loop", "1 worker", cores, "Own"], rows)
+            loop = LOOP.format(inputs=count, generator=generator)
+            loop_wall, loop_cpu = seconds(["bash", "-c", loop], folder)
+            wall, cpu, own = ours(folder, generator, count, usable_cores())
+            shares = (wall, loop_wall), (cpu, loop_cpu), (own, loop_cpu)
+            times = (f"{duration(part)} ({part / whole:.0%})" for part, whole in shares)
+            rows.append([label, f"{count:,}", duration(loop_wall), duration(loop_cpu), *times])
+    print_table(["Generator", "Inputs", "Loop's wall", "Loop's CPU", "Wall", "CPU", "Own"], rows)
 
 
 if __name__ == "__main__":
