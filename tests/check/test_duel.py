@@ -129,6 +129,33 @@ def test_a_fixed_name_is_found():
     assert sorted(os.listdir()) == sorted(FILES)
 
 
+def test_a_name_that_is_put_together_is_found_beside_the_program():
+    Path("cows.in").write_text("0\n")
+    report = duel(["sh", "-c", 'task=cows; read n < "$task".in; echo $((n * 2))'])
+    assert report, report
+    assert "The program opens cows.in" in str(report)
+    assert Path("cows.in").read_text() == "0\n"
+
+
+def test_a_program_that_never_reads_its_input_is_told_so():
+    assert "It did not read stdin" in str(duel("expr 5", runs=1))
+    assert "It did not read stdin" not in str(duel("./wrong"))
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_fault_within_a_batch_does_not_wait_for_later_inputs(workers, monkeypatch):
+    monkeypatch.setattr("unriddle._stress.duel._BATCH_SECONDS", 10**6)
+    monkeypatch.setattr("unriddle._stress.duel.Duel.narrow_down", lambda *_: None)
+    script = "read n; [ $n -gt 41 ] && sleep 999; echo $((n * 2 + (n == 41)))"
+    report = duel(["sh", "-c", script], runs=99, workers=workers, time_limit=0, budget=60)
+    assert (report.input, report.inputs, report.stopped) == (b"41\n", 41, None)
+
+
+def test_a_generators_own_file_on_stdout_is_flushed():
+    Path("gen.py").write_text("write = open(1, 'w').write\nwrite('13\\n')\n")
+    assert duel("./wrong", generator="gen.py", runs=1).input == b"13\n"
+
+
 @pytest.mark.parametrize(
     ("output", "expected", "tolerance", "agree"),
     [

@@ -1,6 +1,6 @@
 """The hunt on any problem: a program against a reference, on a generator's inputs."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +12,7 @@ from unriddle._stress.choices import Plan, shrink_choices
 from unriddle._stress.desk import Job
 from unriddle._stress.hunt import QUICK_SECONDS, Hunt, Probe, reads_elsewhere, route_in_words
 from unriddle._stress.process import Run
-from unriddle._stress.referee import Bout, Choice, Referee
+from unriddle._stress.referee import Bout, Choice, Referee, until_fault
 from unriddle._stress.shrinking import shrink
 from unriddle._stress.trial import Fault, Trial, failure
 
@@ -20,6 +20,7 @@ _MORE_FAILURES = 50  # of which the smallest is kept, where choices cannot be sh
 _FEWEST_SEEDS, _MORE_SEEDS = 30, 5_000  # that are tried for them
 _MORE_SECONDS = 5  # or as long again as the first failure took
 _DISTINCT = 100_000  # inputs and outputs that are told apart
+_BATCH, _BATCH_SECONDS = 32, 0.25  # the most inputs in one job, and about how long they may take
 _HOPELESS = 20  # inputs, after which an output that is always empty shows a faulty set-up
 
 
@@ -79,6 +80,25 @@ class Duel(Hunt[DuelTrial]):
         return DuelTrial(
             result.data, probe.origin, result.run, faults, result.objection, result.reference, seed
         )
+
+    def trials(self, probes: Iterable[Probe], seconds: float) -> Generator[DuelTrial, None, None]:
+        """Send quick inputs in batches, since a message costs as much as a small program's run.
+
+        A batch ends at a fault. So does the search for the first, which alone has batches.
+        """
+        rest, seconds = iter(probes), min(seconds, self.time_limit)
+
+        def next_batch() -> list[Probe]:
+            quick = int(self.passed * _BATCH_SECONDS / (self.spent() * self._width()))
+            size = 1 if self.first else max(1, min(_BATCH, self.passed // 4, quick))
+            return list(islice(rest, size))
+
+        def job_for(batch: list[Probe]) -> Job:
+            return partial(until_fault, [self.job(probe, seconds) for probe in batch])
+
+        with closing(self.workers.map(iter(next_batch, []), job_for, self._width)) as results:
+            for batch, bouts in results:
+                yield from map(self._judged_run, batch, bouts)
 
     def note_pass(self, trial: DuelTrial) -> None:
         super().note_pass(trial)

@@ -9,6 +9,7 @@ from unriddle._show.pages import counted
 from unriddle._stress import report
 from unriddle._stress.compare import difference
 from unriddle._stress.duel import Duel, DuelTrial
+from unriddle._stress.hunt import reads_elsewhere
 from unriddle._stress.report import Paragraphs, Report, indented, printed
 from unriddle._stress.trial import ending
 
@@ -90,6 +91,8 @@ def _failed(duel: Duel, smallest: DuelTrial) -> Paragraphs:
     yield [report.introduction(duel, _size(smallest.data), duel.method)]
     yield indented(_lines(smallest.data))
     yield _outputs(duel, smallest)
+    if smallest.faults[0].kind != "slow" and reads_elsewhere(duel.program, smallest.run):
+        yield [f"It did not read stdin. If it opens a file, name that with {option('input_name')}."]
     if smallest is first and first.seed is None and not duel.referee.validator:
         yield [f"With {option('validator')}, to say which cuts are fair, this input is shrunk."]
 

@@ -18,6 +18,7 @@ MAX_OUTPUT_BYTES = 16 * 10**6  # on each of stdout and stderr
 POLL_SECONDS = 0.02
 
 _GRACE_SECONDS = 0.2  # for output that is still on its way when the program ends
+_PIPE_BYTES = 2**14  # that a pipe surely holds unread
 _PR_SET_CHILD_SUBREAPER = 36
 
 Stop = Literal["time", "output", "answered"]
@@ -99,6 +100,7 @@ class Runner:
         signal.signal(signal.SIGCHLD, lambda *_: None)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGCHLD])
         self._environment = dict(os.environb)  # much quicker to pass than `os.environ`
+        self._fills_pipes = False  # some program has printed so much
 
     def enter(self, folder: str) -> None:
         os.chdir(folder)
@@ -125,7 +127,10 @@ class Runner:
             finally:
                 os.close(its_out)
                 os.close(its_err)
+            if not (patience or self._fills_pipes):  # wake once for a quick run, not at each write
+                select.select((self._signalled, self._dismissal), (), (), POLL_SECONDS)
             status, stopped = self._follow(pid, pipes, capture)
+            self._fills_pipes |= sum(map(len, capture.streams)) > _PIPE_BYTES
             read_stdin = os.lseek(stdin, 0, os.SEEK_CUR) > 0
         finally:
             if pid:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from unriddle._stress import steering
 from unriddle._stress.compare import difference
-from unriddle._stress.desk import Desk
+from unriddle._stress.desk import Desk, Job
 from unriddle._stress.process import Run
 from unriddle._stress.program import Program
 
@@ -34,6 +34,16 @@ class Bout(NamedTuple):
     reference: Run = _NOT_RUN
     objection: str | None = None
     culprit: str | None = None  # the tool that failed, in which case `run` is that tool's
+
+
+def until_fault(jobs: list[Job], desk: Desk) -> list[Bout]:
+    """Do the jobs in order, up to the first that goes wrong."""
+    bouts = []
+    for job in jobs:
+        bouts.append(bout := job(desk))
+        if bout.culprit or bout.objection or bout.run.status or bout.run.stopped:
+            break
+    return bouts
 
 
 class Generator(NamedTuple):

@@ -79,7 +79,14 @@ def input_names(program: Program, complaints: str, is_input: Callable[[bytes], b
                 if 0 < size < _LARGEST_INPUT and is_input(path.read_bytes()):
                     yield path
 
+    def named_like_inputs() -> Iterator[Path]:  # whatever they hold
+        for path, _ in islice(walk([*bases], set()), _MOST_ENTRIES):
+            shown = os.path.relpath(path, here)
+            if _DATA_NAME.fullmatch(shown) and any(path.suffix in text for text in own):
+                yield path
+
     guesses = [*mentioned(own), *islice(inputs(), 6), *mentioned(list(sources.values()))]
+    guesses += islice(named_like_inputs(), 4)
     guesses.sort(key=lambda path: bool(_UNLIKELY.search(path.name)))
     paths = [here / name for name in missing_files(complaints)] + guesses
     served = (path for path in paths if not os.path.isdir(path) and path not in named)

@@ -10,11 +10,13 @@ package, so it needs only the standard library: `steering.py PLAN gen.py ... SEE
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import random
 import sys
 import threading
+from contextlib import suppress
 from typing import Any
 
 GAVE_UP = 99  # the exit status when the dictated choices lead nowhere
@@ -154,6 +156,11 @@ def _run_script(path: str) -> int:
         if thread is not threading.current_thread() and not thread.daemon:
             thread.join()
     atexit._run_exitfuncs()
+    for value in list(vars(module).values()):  # Python would flush the script's own files on exit
+        stream = getattr(value, "__self__", None) if type(value) is type(len) else value
+        if isinstance(stream, io.IOBase):
+            with suppress(OSError, ValueError):
+                stream.flush()
     return 0
 
 
