@@ -15,7 +15,7 @@ from unriddle._base.limits import Budget
 from unriddle.engines.linear import _deciding
 from unriddle.engines.linear._lp import _highs, _relaxation, _solving
 from unriddle.engines.linear._lp._simplex import Start
-from unriddle.engines.linear._mip import _candidates, _root, _search
+from unriddle.engines.linear._mip import _candidates, _root, _search, _tree
 from unriddle.engines.linear._optimize import Interrupted, optimal_solutions, optimize
 from unriddle.engines.linear._problem import Column, Problem, Row
 from unriddle.engines.linear._verify import verify
@@ -166,6 +166,62 @@ def test_a_stopped_search_has_the_optimum_between_its_best_and_its_bound(stop):
             assert known.values is None or problem.admits(known.values)
             both += None not in (known.bound, known.values)
     assert both
+
+
+@pytest.fixture
+def _tree_out_of_memory(monkeypatch):
+    """The tree gets its first turn from within the lattice search, and fails in it."""
+
+    def step(tree):
+        Budget(memory_limit=1).require_memory(2, "the tree")
+
+    monkeypatch.setattr(_tree.Tree, "step", step)
+    monkeypatch.setattr(_deciding.lattice, "prospects", lambda problem: "good")
+    monkeypatch.setattr(_deciding, "_HEAD_START_SECONDS", -1)
+
+
+def coins():
+    columns = [Column(name, 0, None, True) for name in "xyz"]
+    return Problem(columns, [Row("pay", {0: 7, 1: 11, 2: 13}, 100, 100)], {0: 1, 1: 1, 2: 1})
+
+
+@pytest.mark.usefixtures("_tree_out_of_memory")
+def test_the_lattice_search_goes_on_when_the_tree_is_out_of_memory():
+    outcome = optimize(coins(), Budget())
+    assert (outcome.status, outcome.objective) == ("optimal", 8)
+
+
+@pytest.mark.usefixtures("_tree_out_of_memory")
+def test_a_tree_that_failed_is_not_taken_to_have_ended(monkeypatch):
+    def solve(problem, budget):
+        budget.check()
+        budget.require_memory(2**70, "the lattice")
+
+    monkeypatch.setattr(_deciding.lattice, "solve", solve)
+    with pytest.raises(LimitError, match="memory") as stop:
+        optimize(coins(), Budget())
+    assert stop.value.partial.status == "unknown"
+
+
+def test_the_bound_counts_a_node_that_is_being_taken_from_the_heap(monkeypatch):
+    """Ctrl-C may come between any two calls."""
+    bounds, step, heappop = [], _tree.Tree.step, _tree.heappop
+
+    def watched_step(tree):
+        def watched_pop(heap):
+            before, entry = tree.bound(), heappop(heap)
+            bounds.append((before, tree.bound()))
+            return entry
+
+        monkeypatch.setattr(_tree, "heappop", watched_pop)
+        step(tree)
+
+    monkeypatch.setattr(_tree.Tree, "step", watched_step)
+    monkeypatch.setattr(_tree, "_PLUNGE_SHARE", 0)
+    for seed in SEEDS[::2]:
+        check(seed, thorough=False)
+    assert len(bounds) > 5
+    assert all(before == after for before, after in bounds)
 
 
 def test_a_model_on_which_highs_takes_no_step(monkeypatch):

@@ -50,20 +50,20 @@ def decide(problem: Problem, outcome: Outcome, budget: Budget) -> str:
         winner = "simplex"
         if any(program.integer):
             winner = decide(replace(problem, costs={}), some := Outcome(), budget)
-        outcome.status, outcome.values = "infeasible", some.values
         if some.values is not None:
             step = gcd(*vertex.direction)
-            outcome.status = "unbounded"
             outcome.direction = [each // step for each in vertex.direction]
+        outcome.values = some.values
+        outcome.status = "infeasible" if some.values is None else "unbounded"
         return winner
     elif any(program.integer):
         outcome.bound = simplest(vertex.cost * scaled.cost_unit + problem.constant)
         return _Race(problem, scaled, outcome, budget).run()
     else:
-        outcome.status, outcome.values = "optimal", vertex.values
         outcome.objective = outcome.bound = simplest(
             vertex.cost * scaled.cost_unit + problem.constant
         )
+        outcome.status, outcome.values = "optimal", vertex.values
         outcome.duals, outcome.reduced_costs = _prices(scaled, vertex)
     return "simplex"
 
@@ -116,6 +116,7 @@ class _Race(Budget):
         self._began = self._reported = monotonic()
         self._tree_seconds, self._consultation = 0.0, _FIRST_CONSULTATION_SECONDS
         self._folding = _FOLDING_SECONDS
+        self._failure: Exception | None = None  # which stopped the tree
 
     def run(self) -> str:
         outcome, work = self._outcome, self._budget.work
@@ -174,9 +175,22 @@ class _Race(Budget):
         if self._prospects == "good":
             seconds -= _HEAD_START_SECONDS
         if (owed := seconds * _TREE_SHARES[self._prospects] - self._tree_seconds) > 0:
-            self._grow_tree(owed)
+            try:
+                self._grow_tree(owed)
+            except LimitError:  # unless the time is up, the lattice search may yet do it
+                self._budget.check()
 
     def _grow_tree(self, seconds: float) -> None:
+        """A generator that has raised looks finished, so the failure is kept and raised again."""
+        if self._failure:
+            raise self._failure.with_traceback(None)
+        try:
+            self._take_steps(seconds)
+        except Exception as failure:
+            self._failure = failure
+            raise
+
+    def _take_steps(self, seconds: float) -> None:
         began = monotonic()
         for _ in self._steps:
             self._budget.check()

@@ -106,7 +106,7 @@ class Tree:
 
     def step(self) -> None:
         self._watch_goal()
-        node = self._current = self._next()
+        node = self._next()
         threshold = self._goal.threshold
         if threshold is None or node.bound is None or node.bound < threshold:
             self._budget.work += 1
@@ -154,6 +154,8 @@ class Tree:
                 plunge.clear()
                 self._mind_memory()
         self._plunged = self._plunged + 1 if plunge else 0
+        # It is current before it leaves, so that `bound` sees it whenever Ctrl-C comes.
+        self._current = plunge[-1] if plunge else waiting[0][-1]
         return plunge.pop() if plunge else heappop(waiting)[-1]
 
     def _mind_memory(self) -> None:
