@@ -319,7 +319,8 @@ class Box:
         bits: cython.int = 0
         frexp(size, cython.address(bits))
         self.scale_bits, self.total = sum_bits - bits, 0
-        if not isfinite(size) or (costed and self.scale_bits < 0):
+        # Near underflow, `size` would miss terms that the scale then makes too long.
+        if not isfinite(size) or size < 1e-200 or (costed and self.scale_bits < 0):
             return False
         scale: i128 = cast(i128, 1) << self.scale_bits if costed else 0
         for column in range(self.width):
