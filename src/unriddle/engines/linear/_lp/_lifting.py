@@ -16,6 +16,7 @@ from unriddle.engines.linear._lp._program import Form
 
 _PRIME = 0xB5C0FBCFEC4D3B2FE9B5DBA5818A03  # of no special form, so that no model holds it
 _ENTRY_BYTES = 150
+_LEADING_BITS = 600
 _CHECK_EVERY = 2**16  # multiplications
 
 Matrix = dict[int, Form]
@@ -94,7 +95,7 @@ class Factors:
             modulus, count = modulus * _PRIME, count + 1
             if count >= due:
                 due += 1 + due // 3
-                found = _fractions(digits, modulus)
+                found = _fractions(digits, modulus, self._budget)
                 if found and all(
                     _dot(terms, found.numerators) == found.denominator * wanted[line]
                     for line, terms in matrix.items()
@@ -108,18 +109,14 @@ def _dot(terms: Form, values: Form) -> int:
     return total
 
 
-def _fractions(residues: Form, modulus: int) -> Solved | None:
+def _fractions(residues: Form, modulus: int, budget: Budget) -> Solved | None:
     """Return short fractions with these residues, over one denominator, if there are any."""
     most, denominator = isqrt(modulus) >> 1, 1
     found = {}
     for at, residue in residues.items():
         numerator = (residue * denominator + most) % modulus - most
         if numerator > most:  # Euclid's algorithm, stopped half way (Wang)
-            before, factor_before, factor = modulus, 0, 1
-            while numerator > most:
-                quotient, remainder = divmod(before, numerator)
-                before, numerator = numerator, remainder
-                factor_before, factor = factor, factor_before - quotient * factor
+            numerator, factor = _euclid(modulus, numerator, most, budget)
             numerator *= 1 if factor > 0 else -1
             denominator *= abs(factor)
             if denominator > most:
@@ -128,6 +125,33 @@ def _fractions(residues: Form, modulus: int) -> Solved | None:
     return Solved(
         {at: above * (denominator // below) for at, (above, below) in found.items()}, denominator
     )
+
+
+def _euclid(before: int, number: int, most: int, budget: Budget) -> tuple[int, int]:
+    """Return the first remainder up to `most`, and the multiple of `number` that leaves it.
+
+    On long numbers, a run of steps is found from the leading bits and made at once (Lehmer).
+    """
+    factor_before, factor = 0, 1
+    while number > most:
+        if number.bit_length() > most.bit_length() + _LEADING_BITS:
+            budget.check()
+            shift = before.bit_length() - _LEADING_BITS
+            high, low, a, b, c, d = before >> shift, number >> shift, 1, 0, 0, 1
+            while low >> _LEADING_BITS // 2 + 16:
+                quotient, remainder = divmod(high, low)
+                high, low, a, b, c, d = low, remainder, c, d, a - quotient * c, b - quotient * d
+            first, second = a * before + b * number, c * before + d * number
+            if first > second > most:  # or those were not the true quotients
+                before, number = first, second
+                factor_before, factor = (
+                    a * factor_before + b * factor,
+                    c * factor_before + d * factor,
+                )
+        quotient, remainder = divmod(before, number)
+        before, number = number, remainder
+        factor_before, factor = factor, factor_before - quotient * factor
+    return number, factor
 
 
 def _eliminate(rows: Matrix, budget: Budget) -> list[_Pivot]:
