@@ -1,5 +1,6 @@
 """Whole-frontier search against `bfs` and `dijkstra`, with the kernel and without."""
 
+import pickle
 import random
 import subprocess
 import sys
@@ -277,6 +278,23 @@ def test_mistakes_are_named(change, error, says):
 
 
 @each_route
+@pytest.mark.parametrize("start", [0, AnyOf([0, 1])], ids=["one state", "two, like a pair"])
+@pytest.mark.parametrize(
+    ("find", "successors", "says"),
+    [
+        (bfs_arrays, lambda n: n + U(1), "one array; return a list of moves"),
+        (dijkstra_arrays, lambda _: None, "None; return a list of moves"),
+        (bfs_arrays, lambda n: [(n + U(1), 1)], "is for dijkstra_arrays"),
+        (bfs_arrays, lambda n: [("add", n + U(1))], "needs Labelled"),
+        (bfs_arrays, Labelled(lambda n: [n + U(1)]), r"\(action, step\)"),
+    ],
+)
+def test_moves_of_the_wrong_form_are_named(start, find, successors, says):
+    with pytest.raises(TypeError, match=says):
+        find(start, successors, lambda n: n == 9)
+
+
+@each_route
 @pytest.mark.parametrize("cost", [-1, -0.5, float("nan"), Fraction(-1, 2), -(2**70)])
 def test_a_bad_cost_is_refused_as_dijkstra_refuses_it(cost):
     messages = []
@@ -346,6 +364,12 @@ def test_a_bad_cost_on_a_step_back_is_refused_too(cost):
         dijkstra_arrays(0, lambda n: [(n ^ U(1), np.where(n, cost, 1))], lambda n: n == 9)
 
 
+def test_a_packing_can_go_to_another_process():
+    packing = pickle.loads(pickle.dumps(Packing(x=3, y=range(-2, 3))))
+    assert packing.pack(x=2, y=-1) == 0b110
+    assert packing.unpack(0b110)._asdict() == {"x": 2, "y": -1}
+
+
 def test_a_field_may_fill_the_state():
     for values in (range(2**64), range(-(2**63), 2**63)):
         packing = Packing(states=values, where=1)
@@ -366,6 +390,7 @@ def test_a_field_may_fill_the_state():
         (lambda: Packing(a=5).pack(a=1, c=1), TypeError, "no field c"),
         (lambda: Packing(a=5).pack(a=np.array([1.5])), TypeError, "whole numbers"),
         (lambda: Packing(a=5).replace(0, [1], a=1), TypeError, "booleans"),
+        (lambda: Packing(a=5).replace(0, where=True, a=1), TypeError, "with no keyword"),
         (lambda: Packing(a=5).unpack(-1), ValueError, "a state is -1"),
     ],
 )

@@ -197,3 +197,9 @@ print(search.astar("", steps, done, bool), list(search.dijkstra_all("", steps, d
         for seed in "123"
     }
     assert len(outputs) == 1
+
+
+@pytest.mark.parametrize(("k", "costs"), [(0, []), (1, [1]), (10**30, [1, 2])])
+def test_k_may_be_any_whole_number(k, costs):
+    paths = search.k_shortest_paths(0, lambda n: [(n + 1, 1), (2, 1)], lambda n: n == 2, k)
+    assert [path.cost for path in paths] == costs

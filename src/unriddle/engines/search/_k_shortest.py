@@ -8,6 +8,7 @@ ball that grows only when its next path costs more than its radius, and the grap
 Costs to the goal inside the ball guide those searches, which then seldom stray from their answer.
 """
 
+import sys
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import count, islice
@@ -57,7 +58,7 @@ def k_shortest_paths(
         raise ValueError(f"k must be None or a whole number from 0, not {k!r}")
     graph = Graph(successors, key, costed=True)
     ball = _Ball(graph, start, is_goal, budget_of(max_states, time_limit))
-    return islice(_in_order(ball), k)
+    return islice(_in_order(ball), k and min(k, sys.maxsize))
 
 
 class _Family(NamedTuple):

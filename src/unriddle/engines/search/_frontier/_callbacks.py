@@ -51,7 +51,13 @@ def _state_bytes(array: Any, size: int, source: str) -> bytes:
 
 
 def _one_each(array: Any, size: int, source: str) -> Any:
-    array = np.asarray(array)
+    try:
+        array = np.asarray(array)
+    except ValueError:  # items of different shapes
+        raise TypeError(
+            f"{source} gave a ragged {type(array).__name__} where one array is needed; "
+            "(states, costs) is for dijkstra_arrays, and (action, step) needs Labelled"
+        ) from None
     if array.shape != (size,):
         raise ValueError(
             f"{source} gave an array of shape {array.shape} where {(size,)} is needed: "
@@ -126,11 +132,13 @@ class Callbacks:
 
     def _steps(self, states: States) -> Iterable[Any]:
         """Return the steps lazily, as a generator may use one array for all of its moves."""
-        return (
-            (step for _, step in self._actions(states))
-            if self._labelled
-            else self._successors(states)
-        )
+        if self._labelled:
+            return map(_without_action, self._actions(states))
+        steps = self._successors(states)
+        if steps is None or (isinstance(steps, np.ndarray) and steps.ndim < 2):
+            given = "None" if steps is None else "one array"
+            raise TypeError(f"successors gave {given}; return a list of moves, or yield each")
+        return steps
 
     def _actions(self, states: States) -> Iterable[tuple[Any, Any]]:
         if isinstance(self._successors, Labelled):
@@ -149,6 +157,12 @@ class Callbacks:
     def _single_name(self, state: int) -> int:
         [name] = self.starts(state)
         return name
+
+
+def _without_action(pair: Any) -> Any:
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise TypeError("Labelled successors must give a pair for each move: (action, step)")
+    return pair[1]
 
 
 def _read_step(form: Form, step: Any, size: int) -> tuple[bytes, Any]:

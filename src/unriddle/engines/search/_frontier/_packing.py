@@ -1,6 +1,7 @@
 """Named fields in a 64-bit state."""
 
 from collections import namedtuple
+from functools import partial
 from operator import index
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -60,6 +61,10 @@ class Packing:
     def __repr__(self) -> str:
         return f"Packing({', '.join(f'{name}={it.values}' for name, it in self._fields.items())})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the layout alone, since the named tuple's class has no importable name."""
+        return partial(type(self), **{name: it.values for name, it in self._fields.items()}), ()
+
     def pack(self, /, **values: Any) -> Any:
         """Return the state with these values of all the fields: an int, or for arrays an array."""
         if missing := [name for name in self._fields if name not in values]:
@@ -90,7 +95,9 @@ class Packing:
             raise TypeError(f"`where` must be booleans, not {where.dtype}")
         for name, value in values.items():
             if name not in self._fields:
-                raise TypeError(f"there is no field {name}; there are {', '.join(self._fields)}")
+                known = ", ".join(self._fields)
+                hint = "; give the booleans second, with no keyword" * (name == "where")
+                raise TypeError(f"there is no field {name}; there are {known}{hint}")
             field = self._fields[name]
             others = np.uint64(2**64 - 1 - (field.mask << field.shift))
             after = after & others | _offsets(name, field, value, where) << np.uint64(field.shift)
