@@ -29,7 +29,7 @@ BREAKAGES = {
     ),
     "a wrong result": ("memory/_draw.py", ") -> Figure:", ") -> object:", "memory/__init__.py"),
     "a misspelt attribute": ("marbles/_shrink.py", "answer.cases", "answer.caess", None),
-    "a wrong call to a kernel": ("factory/_solve.py", "(data, 0, _SLICE,", "(data, _SLICE,", None),
+    "a wrong call to a kernel": ("factory/_runs.py", "kernel.solve(", "kernel.solve(0, ", None),
 }
 USES = {  # and whether each passes
     'unriddle.solve("octopus", "1", base=7).period': True,
