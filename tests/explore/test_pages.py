@@ -68,6 +68,25 @@ def test_every_control_has_a_name_and_takes_the_keyboards_focus(puzzle, visit):
     assert (faults, controls.count() > 9) == ([], True)
 
 
+@pytest.mark.parametrize("puzzle", ["factory", "marbles"])
+def test_a_list_shows_its_answers_whole_at_any_width(puzzle, visit):
+    page = visit(puzzle, unriddle.generate(puzzle, size=30))
+    press(page, "Show the answers")
+    hidden = {}
+    for width in (340, 900, 1100, 1250):
+        page.set_viewport_size({"width": width, "height": 700})
+        hidden[width] = page.locator(".picker").evaluate("it => it.scrollWidth - it.clientWidth")
+    assert set(hidden.values()) == {0}, hidden
+
+
+def test_a_long_complaint_does_not_widen_the_page(tab, visit):
+    tab.set_viewport_size({"width": 340, "height": 700})
+    page = visit("bricks", PUBLISHED["bricks"])
+    enter(page, "Line", "1e99")
+    expect(page.locator(".complaint")).to_contain_text("There is no brick on line 1000")
+    assert page.evaluate("document.documentElement.scrollWidth") == 340
+
+
 def test_factory(visit):
     page = visit("factory", PUBLISHED["factory"] + "(0,1) {1,2}\n", item=1)
     keys = page.locator(".key")
