@@ -51,8 +51,18 @@ def quoted(text, gap, end=""):
 
 
 COMMA, PLUS, ESCAPE = ", ", " +\n    ", "\\n"
+REMARK = ',  # 1) it\'s "7"\n'
 WRAPPINGS = {
     "sentence": lambda text: f"Your puzzle input is still {text}",
+    "whole sentence": lambda text: f"Your puzzle input is still {text.strip()}.\n",
+    "shell prompt": lambda text: f"$ cat day1.txt\n{text}",
+    "Python prompt": lambda text: f">>> data\n{text!r}\n",
+    "assigned at a prompt": lambda text: f">>> data = {text!r}\n",
+    "f-string": lambda text: f'data = f"""{text}"""',
+    "exported": lambda text: f"export default `{text}`;",
+    "Rust array": lambda text: f"const ROWS: [&str; 10] = [{quoted(text, COMMA)}];",
+    "OCaml": lambda text: f"let rows = [{quoted(text, '; ')}]",
+    "remarks in a list": lambda text: f"rows = [\n{quoted(text, REMARK)}{REMARK}]",
     "label": lambda text: f"Input: {text}",
     "bare assignment": lambda text: f"data = {text}",
     "triple quotes": lambda text: f"data='''{text.strip()}'''\n",
@@ -108,6 +118,12 @@ def test_one_unwrapping_serves_every_puzzle(puzzle, wrap):
     assert answer == solved(puzzle, PUBLISHED[puzzle])[0]
     assert "read as" not in notes
     assert solved(None, text)[0] == answer
+
+
+@pytest.mark.parametrize("puzzle", ["factory", "marbles", "bricks"])
+def test_a_list_of_whole_records_needs_no_brackets(puzzle):
+    text = quoted(PUBLISHED[puzzle], COMMA)
+    assert solved(puzzle, text) == solved(puzzle, PUBLISHED[puzzle])
 
 
 @pytest.mark.parametrize(
@@ -207,6 +223,10 @@ def test_answers_above_the_input_take_the_blame(puzzle, answers, named):
         (None, GRID + "1656\n195\n", "line 11: .*is an answer"),
         ("memory", "0,3,6\n436\n", "(?s)line 2: .*is an answer"),
         ("bricks", PUBLISHED["bricks"] * 2, "pasted twice"),
+        ("marbles", '"1 234 567","2 345 678","3 456 789"', "line 1"),
+        ("marbles", "$ 6 7 11\n15 18 3", "line 1"),
+        ("marbles", ">>> 6 7 11\n15 18 3", "line 1"),
+        ("marbles", '["6 7 11",\n# "15 18 3",\n"5 6 7"]', "line 1"),
         ("marbles", "1: 6 7 11", "numbers the line"),
         ("marbles", ",a,b,c\n0,6,7,11", "index=False"),
         ("octopus", "10 10\n" + GRID, "gives the size"),

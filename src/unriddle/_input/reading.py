@@ -11,12 +11,13 @@ from unriddle._base import feedback
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import Budget
 from unriddle._input.text import Text
-from unriddle._input.unwrapping import ASSIGNMENT, SENTENCE
+from unriddle._input.unwrapping import ASSIGNMENT, PROMPTS, SENTENCE
 
 BLOCK = 2**16  # characters read between looks at the budget
 SEPARATORS = ",;|"
 
 _FILLER = SEPARATORS + " \t\v\f\"'"  # a line of only these is a spreadsheet's empty row
+_TITLE_MARKS = ("#", "//", "---", *PROMPTS)
 _FENCES = ("```", "~~~", '"""', "'''")
 _COPIES = 4  # of a long line, as it is trimmed and cut
 _LONGEST_TITLE = 2_000  # characters; this also bounds the cost of the puzzles' patterns
@@ -54,7 +55,7 @@ class Line(NamedTuple):
 class Body:
     """An input from its first record to its last: less titles, code fences and code.
 
-    A title comes before the first record and starts with a letter, `#`, `//` or `---`.
+    A title comes before the first record and starts with a letter, `#`, `//`, `---` or a prompt.
     `holds_data` tells whether such a line has the marks of the puzzle's records; if so it is a
     record, for the puzzle to read or refuse. Raises InputError if there is no record.
     """
@@ -188,7 +189,7 @@ def unquoted(text: str) -> str:
 def _is_title(text: str, holds_data: HoldsData) -> bool:
     if text.startswith(("---", "===")) and not text.strip("-="):  # a rule, or an underline
         return True
-    if not (text[0].isalpha() or text.startswith(("#", "//", "---"))) or len(text) > _LONGEST_TITLE:
+    if not (text[0].isalpha() or text.startswith(_TITLE_MARKS)) or len(text) > _LONGEST_TITLE:
         return False
     if not text.strip("OoIl" + _FILLER):  # letters typed for 0 and 1
         return False

@@ -13,19 +13,25 @@ from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
 
 SENTENCE = r"(?i:[a-z ,']{0,40}input(?: (?:is|was)(?: still| again| now)?:?|:))"
-_NAME = r"[A-Za-z_$](?:[\w$ .:&*<>\[\]]|'static){0,60}?"
+_NAME = r"[A-Za-z_$](?:[\w$ .:&*<>\[\]]|'static|; ?\d+\]){0,60}?"
 ASSIGNMENT = rf"{_NAME}(?::?=|<-)"
+PROMPTS = (">>> ", "$ ")
 
 _HEAD = 2_000  # characters in which the code must start
 _PIECE_BYTES = 120
 _CALL = r"(?:(?:\[\])?[A-Za-z_&][\w.:<>! ]{0,40}(?:\[\] ?)?|&)"  # np.array, vec!, new String[]
-_QUOTE = r'''([bruBRU$@]{0,2}#?)("""|\'\'\'|["']|`(?!`))'''
+_QUOTE = r'''([bfruBFRU$@]{0,2}#?)("""|\'\'\'|["']|`(?!`))'''
 _OPENING = (
-    rf"""[ \t]*(?P<name>{SENTENCE}|{ASSIGNMENT}|{_NAME}:|\{{\s*["']\w+["'] ?:)?\s*"""
+    rf"[ \t]*(?:>>> )?(?P<name>{SENTENCE}|{ASSIGNMENT}|{_NAME}:|export default|return"
+    r"""|\{\s*["']\w+["'] ?:)?\s*"""
     rf"(?P<brackets>(?:{_CALL}?\(\s*){{0,2}}(?:{_CALL}?[\[{{]\s*)?)(?={_QUOTE})"
 )
 _METHOD = r"""\s*\.\w+(?:\([^()\n]{0,20}\))?|\[[-\d:]{1,9}\]|,\s*dtype *= *[\w'"<.]+"""
-_CLOSING = rf"(?:{_METHOD}|[\s,]*+[\])}}]){{0,9}}[ \t;,.]*+(?:(?:#|//)[^\n]*)?(?:\n|\Z)"
+_REMARK = r"(?:#|//) [^\n]*+"
+_GAP = rf"(?:[ \t,;]*+{_REMARK})?[\s,;+]*+"  # after an item of a list
+_CLOSING = rf"(?:{_METHOD}|{_GAP}[\])}}]){{0,9}}[ \t;,.]*+(?:(?:#|//)[^\n]*)?(?:\n|\Z)"
+# A string that is a whole record, and so no cell of one, with another after it on its line.
+_BARE_LIST = r"""(["'])[^"'\n]*?(?:[~{]|\d \d+ \d)[^"'\n]*+\1, \1"""
 _LINE_END = r"(?:\\{1,2}r)?\\{1,2}n"
 
 
@@ -42,18 +48,24 @@ def unwrapped(text: str, budget: Budget) -> str:
             opening = re.compile(_OPENING).match(text, start, 2 * _HEAD) if line.strip() else None
             if opening and (value := _value(text, opening, budget)) is not None:
                 return text[:start] + value
-            if re.match(r"\s*[^\sA-Za-z#/`~=\x80-\U0010ffff-]", line):  # no title, so a record
+            no_title = re.match(r"\s*[^\sA-Za-z#/`~=\x80-\U0010ffff-]", line)
+            if no_title and not line.startswith(PROMPTS):
                 break
             start += len(line) + 1
     if "\\" in head and (first := re.search(rf"(?<=[\d}}]){_LINE_END}(?=[\d\[(\\\s-]|$)", head)):
         budget.hold(2 * len(text), "the input")
         return text[: first.start()] + _unescaped(text[first.start() :])  # as `echo` leaves it
+    if re.search(r"[\d}]\.\s*\Z", text[-9:]) and re.search(rf"(?m)^{SENTENCE} *[\d\[(]", head):
+        budget.hold(2 * len(text), "the input")
+        return text.rstrip().removesuffix(".") + "\n"  # the sentence ends after the last record
     return text
 
 
 def _value(text: str, opening: re.Match[str], budget: Budget) -> str | None:
     """Return what the code that starts here stands for, with what follows; or None if no code."""
-    listed = bool(opening["brackets"])
+    listed = bool(
+        opening["brackets"] or re.compile(_BARE_LIST).match(text, opening.end(), 2 * _HEAD)
+    )
     first = re.compile(_QUOTE).match(text, opening.end())
     assert first
     end = text.find(first[2], first.end(), first.end() + _HEAD)
@@ -64,7 +76,7 @@ def _value(text: str, opening: re.Match[str], budget: Budget) -> str | None:
     budget.hold(3 * len(text), "the input")
     lines, end, only_numbers = _strings(text, opening.start(), opening.end(), listed, budget)
     closing = re.compile(_CLOSING).match(text, end)
-    code = opening[0] + (closing[0] if closing else "")
+    code = opening[0] + (re.sub(_REMARK, "", closing[0]) if closing else "")
     closed = sum(map(code.count, "([{")) == sum(map(code.count, ")]}"))
     if not (lines and closing and closed):
         cut = len(first[2]) == 1 and re.compile(_unclosed(first[2])).fullmatch(text, end)
@@ -79,7 +91,9 @@ def _value(text: str, opening: re.Match[str], budget: Budget) -> str | None:
     if listed and only_numbers:  # one record, or a grid's rows: the puzzle knows which
         if rest.strip("`~ \t\n"):
             return None
-        return "\n" * opening[0].count("\n") + f"[{text[opening.end() : end]}]\n"
+        return (
+            "\n" * opening[0].count("\n") + f"[{re.sub(_REMARK, '', text[opening.end() : end])}]\n"
+        )
     value = "".join(lines)
     if rest.strip("`~ \t\n") and (listed or "\n" not in value.strip()):
         return None  # a title such as `year = "2020"`, or the first of several records
@@ -95,7 +109,7 @@ def _strings(
     text: str, origin: int, at: int, listed: bool, budget: Budget
 ) -> tuple[list[str], int, bool]:
     """Return the strings from `at` as lines, where the last ends, and if each is just a number."""
-    quote_after = re.compile(rf"(?:[\s,+]*+|\s*\\\n\s*){_QUOTE}").match
+    quote_after = re.compile(rf"(?:{_GAP}|\s*\\\n\s*){_QUOTE}").match
     if not listed:  # only a line end or a `+` parts two, or they are the cells of one record
         quote_after = re.compile(rf"(?:[ ,\\]*+\n[\s+]*+|\s*+\+\s*+|(?<![\"'`])){_QUOTE}").match
     lines: list[str] = []
