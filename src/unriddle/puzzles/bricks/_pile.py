@@ -174,7 +174,5 @@ class Fall:
         problem = f"the brick overlaps the one on line {earlier}; expected no two to share a cube"
         line = record_on(self._text, later)
         if line.text == record_on(self._text, earlier).text:
-            problem = (
-                f"the brick repeats and so overlaps line {earlier}; was the input pasted twice?"
-            )
+            problem += ". The two are the same; was the input pasted twice?"
         return line.error(problem)
