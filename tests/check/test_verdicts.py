@@ -67,6 +67,18 @@ def test_a_short_check_says_what_it_did_not_reach():
     assert "Not reached, though real inputs do: 1,499 bricks;" in str(report)
 
 
+def test_a_pass_says_that_part_two_was_not_waited_for():
+    game = "starts = list(map(int, input().split(',')))\nseen = { }\n"
+    game += """for turn in range(1, 2021):
+    number = starts[turn - 1] if turn <= len(starts) else age
+    age, seen[number] = turn - seen.get(number, turn), turn
+print("Part 1:", number)
+__import__("time").sleep(999)"""
+    command = [*PYTHON, "-c", game]
+    assert "was checked on none of these inputs" in str(unriddle.check(command, "memory", runs=1))
+    assert "Part 2" not in str(unriddle.check(command, "memory", runs=1, part=1))
+
+
 def test_a_slow_program_is_shown_wrong_on_tiny_numbers():
     code = (
         "import re, sys, time\n"

@@ -62,6 +62,7 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
         self.puzzle, self.given, self.part, self.tricky = puzzle, given, part, tricky
         self.rules, self.examiner = puzzle.shrinker(), puzzle.examiner()
         self.reached: dict[str, int] = {}  # the extremes of the inputs that passed
+        self.passed_briefly = 0  # inputs on which part 2 was wanted, but not waited for
         self.mistakes: list[str] = []
         self.tolerated: set[str] = set()  # edge cases that the program is known to cope with
         self._seed, self._runs = seed, runs
@@ -94,6 +95,8 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
         super().note_pass(trial)
         self._heard.add(trial.run.output if self.puzzle.judge else trial.said)
         if not (self.first or self.given):
+            if not (self.part or self.puzzle.judge) and 2 not in our_parts(trial.answer):
+                self.passed_briefly += 1
             for extreme, size in self.examiner.measure(self.case_of(trial), trial.answer).items():
                 if size <= self.examiner.EXTREMES[extreme] or not self.tricky:
                     self.reached[extreme] = max(size, self.reached.get(extreme, 0))
@@ -104,7 +107,7 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
     def find(self) -> None:
         self._look()
         if self.first and self._finds_input(self.first):
-            self.passed, self.reached, self._habits = 0, {}, Habits()
+            self.passed, self.passed_briefly, self.reached, self._habits = 0, 0, {}, Habits()
             self.note_failure(None)
             self._look()
         if self.first and self.first.is_slow:

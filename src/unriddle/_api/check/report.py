@@ -50,6 +50,9 @@ def _coverage(hunt: PuzzleHunt) -> Iterator[str]:
         yield from textwrap.wrap(f"Covered{extent}: {'; '.join(met)}.", _WIDTH)
     if short:
         yield from textwrap.wrap(f"Not reached, though real inputs do: {'; '.join(short)}.", _WIDTH)
+    if hunt.passed_briefly:
+        whole = hunt.passed - hunt.passed_briefly
+        yield f"Part 2, which takes long, was checked on {whole or 'none'} of these inputs."
 
 
 def _failed(hunt: PuzzleHunt, mistakes: tuple[str, ...]) -> Paragraphs:
