@@ -7,16 +7,18 @@ from hypothesis import strategies as st
 from support import PUBLISHED, each_build
 
 import unriddle
-from unriddle.puzzles.bricks import _pile, parse, settle
+from unriddle.puzzles.bricks import _settling, parse, settle
 
-ON_KERNEL_AND_PLAIN = pytest.mark.parametrize("route", ["kernel", "plain"], indirect=True)
+ON_EACH_ROUTE = pytest.mark.parametrize("route", ["kernel", "tree", "plain"], indirect=True)
 
 
 @pytest.fixture(scope="module")
 def route(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "plain":
-            patch.setattr(_pile, "_kernel", None)
+            patch.setattr(_settling, "COMPILED", False)
+        elif request.param == "tree":  # which small piles would never reach
+            patch.setattr(_settling, "FLOORS", _settling.FLOORS[-1:])
         yield
 
 
@@ -97,7 +99,7 @@ def test_published_example():
     assert answer.bricks[-2:] == list(answer.bricks)[5:]
 
 
-@ON_KERNEL_AND_PLAIN
+@ON_EACH_ROUTE
 @given(PILES.map(apart), st.data())
 def test_matches_sinking_cubes(route, boxes, data):
     rested, records = brute_force(boxes)
@@ -108,7 +110,7 @@ def test_matches_sinking_cubes(route, boxes, data):
     assert set(answer.bricks.falling(*removed)) == falling(rested, *removed)
 
 
-@ON_KERNEL_AND_PLAIN
+@ON_EACH_ROUTE
 @given(
     st.builds(random_boxes, SEEDS, st.integers(1, 200), st.integers(1, 12)).map(apart),
     st.sampled_from([1000, 10**12, 7 * 10**16, 10**30]),
@@ -143,7 +145,7 @@ def test_quick_kernel_is_right_or_declines_after_any_one_byte_changes(kernel):
     assert answered > len(data)
 
 
-@ON_KERNEL_AND_PLAIN
+@ON_EACH_ROUTE
 @given(PILES, st.sampled_from([1, 10**9]))
 def test_overlaps_are_found_and_named(route, boxes, gap):
     text = spelled([*boxes, (-gap, 0, 1, -gap, 0, 1)] if gap > 1 else boxes)
@@ -168,6 +170,23 @@ def test_towers_joined_by_bridges(levels):
     # Each tower is a chain of 2 * levels bricks, and a bridge rests on both.
     answer = unriddle.solve("bricks", spelled(boxes))
     assert (answer.part1, answer.part2) == (levels + 2, 2 * levels * (2 * levels - 1))
+
+
+@pytest.mark.parametrize("crowded", [False, True])
+def test_a_wide_floor_gives_what_the_tree_gives(crowded, monkeypatch):
+    """Two far bricks crowd the others into one bucket, so the grid gives up part of the way."""
+    rng = random.Random(1)
+    boxes = [(0, 0, 1, 0, 0, 1), (10**15, 10**15, 1, 10**15, 10**15, 1)] if crowded else []
+    for z in rng.sample(range(2, 12_000), 11_000):
+        x, y = rng.randrange(10**9), rng.randrange(10**9)
+        boxes.append((x, y, z, x + rng.randrange(2 * 10**7), y + rng.randrange(10**8), z))
+    tree, reached = _settling.FLOORS[-1], []
+    watched = (*_settling.FLOORS[:-1], lambda *given: reached.append(True) or tree(*given))
+    monkeypatch.setattr(_settling, "FLOORS", watched)
+    pile = list(settle(spelled(boxes)))
+    assert bool(reached) == crowded
+    monkeypatch.setattr(_settling, "FLOORS", [tree])
+    assert pile == list(settle(spelled(boxes)))
 
 
 def test_a_total_past_32_bits():

@@ -9,13 +9,12 @@ from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
 from unriddle._input.text import Source, Text, as_text
 from unriddle._native import kernels
-from unriddle.puzzles.bricks import _plain
+from unriddle.puzzles.bricks import _plain, _settling
 from unriddle.puzzles.bricks._parse import body, each_brick, parse, record_on
 
 if TYPE_CHECKING:
     from unriddle.puzzles.bricks import _kernel, _reading_kernel
 else:
-    _kernel = kernels.load("unriddle.puzzles.bricks._kernel")
     _reading_kernel = kernels.load("unriddle.puzzles.bricks._reading_kernel")
 
 _KERNEL_COORDINATES = 10**18
@@ -121,7 +120,7 @@ class Fall:
         return Pile(self._lines, columns)
 
     def _on_kernel(self, keep_supports: bool) -> "_kernel.Settling | None":
-        if not (_kernel and _reading_kernel):
+        if not (_settling.COMPILED and _reading_kernel):
             return None
         packed = (
             self._read_on_kernel(self._text.as_bytes(), 1)
@@ -130,8 +129,8 @@ class Fall:
         )
         if not packed:
             return None
-        settling = _kernel.Settling(packed, self._tick)
-        if overlap := settling.run(keep_supports):
+        settling = _settling.settle_packed(packed, keep_supports, self._tick)
+        if overlap := settling.overlap():
             raise self._overlap_error(*overlap)
         return settling
 

@@ -36,12 +36,21 @@ cdef struct Region:
     u32 parent
     u32 halves  # the first of two neighbours, or 0 in a leaf
 
+cdef struct Entry:  # a brick in a bucket
+    i64 top
+    i64 ceiling  # the highest, of this entry and all those below it
+    u32 node
+    u32 brick
+
+cdef struct Bucket:  # its entries, the highest last
+    Entry* first
+    Entry* end
+
 cdef struct Node:
     u32 parent
     u32 jump
     u32 depth
-    u32 falls  # until all have settled: the last node that listed this one as a support
-    i64 supports_end
+    u32 falls
 
 ctypedef Rod* Rods
 ctypedef RodNode* RodNodes
@@ -49,6 +58,8 @@ ctypedef Box* Boxes
 ctypedef Sortable* Sortables
 ctypedef Summit* Summits
 ctypedef Region* Regions
+ctypedef Entry* Entries
+ctypedef Bucket* Buckets
 ctypedef Node* Nodes
 
 cdef inline Footprint union_of(Footprint a, Footprint b) noexcept nogil:
@@ -63,6 +74,5 @@ cdef inline double depth_of(Footprint base) noexcept nogil:
 cdef inline i64 edge_of(Boxes box, int edge) noexcept nogil:  # x1, y1, x2 or y2, by number
     return (<i64*>box)[edge]
 
-cdef inline bint crosses(Regions region, Boxes box) noexcept nogil:
-    return (region.bounds.x1 <= box.base.x2 and region.bounds.x2 >= box.base.x1
-            and region.bounds.y1 <= box.base.y2 and region.bounds.y2 >= box.base.y1)
+cdef inline bint crosses(Footprint a, Footprint b) noexcept nogil:
+    return (a.x1 <= b.x2) & (a.x2 >= b.x1) & (a.y1 <= b.y2) & (a.y2 >= b.y1)
