@@ -12,7 +12,7 @@ from unriddle.puzzles.bricks import _settling, parse, settle
 ON_EACH_ROUTE = pytest.mark.parametrize("route", ["kernel", "tree", "plain"], indirect=True)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="class")  # ends with each test, yet Hypothesis allows it
 def route(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "plain":
@@ -179,7 +179,7 @@ def test_a_wide_floor_gives_what_the_tree_gives(crowded, monkeypatch):
     boxes = [(0, 0, 1, 0, 0, 1), (10**15, 10**15, 1, 10**15, 10**15, 1)] if crowded else []
     for z in rng.sample(range(2, 12_000), 11_000):
         x, y = rng.randrange(10**9), rng.randrange(10**9)
-        boxes.append((x, y, z, x + rng.randrange(2 * 10**7), y + rng.randrange(10**8), z))
+        boxes.append((x, y, z, x + rng.randrange(2 * 10**7), y + rng.randrange(2 * 10**7), z))
     tree, reached = _settling.FLOORS[-1], []
     watched = (*_settling.FLOORS[:-1], lambda *given: reached.append(True) or tree(*given))
     monkeypatch.setattr(_settling, "FLOORS", watched)
