@@ -128,11 +128,14 @@ def test_the_front_doors_annotations_can_be_read_at_run_time():
 @pytest.mark.skipif(len(PUZZLES) > len(PUBLISHED), reason="the recipe has been followed here")
 def test_the_recipe_adds_a_puzzle(tmp_path):
     """Follow the page, and run the tests that take every puzzle on the new one."""
-    copy_of_source(tmp_path)
+    puzzles = copy_of_source(tmp_path)
     shutil.copytree(ROOT / "tests", tmp_path / "tests")
     page = (ROOT / "docs/architecture.md").read_text()
     recipe = re.search(r"(?s)## Adding a puzzle.*?```sh\n(.*?)```", page)[1]
     subprocess.run(["sh", "-ec", recipe], cwd=tmp_path, check=True)
+    # In place of `make build`: with no kernel, part 2 would take a quarter of a minute.
+    for build in (puzzles / "memory").glob("_kernel_*"):
+        shutil.copy(build, puzzles / "sixth")
 
     def python(*words):
         environment = os.environ | {"PYTHONPATH": str(tmp_path / "src")}
