@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from itertools import product
 from math import lcm
 from unittest.mock import patch
 
@@ -13,6 +14,7 @@ from support import ROOT, unriddle_command
 
 import unriddle
 from unriddle import InputError, LimitError
+from unriddle._base.dice import Dice
 from unriddle.puzzles.octopus import parse
 from unriddle.puzzles.octopus._rules import Rules
 from unriddle.puzzles.octopus.census import _longest, _longest_climb, _longest_trials
@@ -65,8 +67,9 @@ def test_the_kernel_agrees_with_its_plain_twin(rules):
 @pytest.mark.parametrize(
     ("shape", "rules"), [("3x3", {}), ("2x4", {"base": 9}), ("2x2", {"torus": True})]
 )
-def test_a_small_shape_yields_its_longest_cycle(shape, rules):
+def test_a_small_shape_yields_its_longest_cycle(monkeypatch, shape, rules):
     """The exhaustive census gives 90 for 3x3, and 84 for 2x4 in base 9."""
+    monkeypatch.undo()  # a whole climb, as users get; a short one is mostly random grids
     known = {"3x3": 90, "2x4": 84}.get(shape)
     known = known or max(unriddle.census(shape, exhaustive=True, **rules).periods)
     found = unriddle.census(shape, longest=True, samples=1, **rules)
@@ -134,3 +137,20 @@ def test_the_command(extra, status, words):
     run = unriddle_command("census", "--shape", "2x3", "--longest", *extra)
     assert run.returncode == status
     assert words in run.stdout + run.stderr
+
+
+def test_a_graft_is_cut_in_phase_with_the_sea():
+    """The donor is the same cycle two steps behind, so only a shift in phase mends the seam."""
+    rules = Rules((10, 10))
+    donor = _longest_trials.Trial(10, 10, 100, 10, 0, bytes(100))
+    breeder = _longest_climb._Breeder(rules, Dice(1))
+    for corner in product((False, True), repeat=2):
+        cells = bytearray([2] * 100)
+        breeder._graft(cells, donor, corner)
+        assert set(cells) == {2}
+
+
+@pytest.mark.parametrize("shape", ["1", "1x4", "2x1x2"])
+def test_a_thin_shape_has_corners_to_graft(shape):
+    found = unriddle.census(shape, longest=True, samples=1, base=5)
+    assert found.period == max(unriddle.census(shape, exhaustive=True, base=5).periods)

@@ -5,30 +5,38 @@ So a grid's merit is more than its period: a large sea has room for another regi
 holds more kinds of them. Each litter that a period has had counts against it, so the search leaves
 a dead end for shorter periods, and comes back when those are as worn.
 
-A child differs in a few cells close together, or has a corner grafted from a donor. A region with a
-large prime period is a rare find, so the stock keeps a donor for each period that a cell has had.
+A child differs in a few cells close together, or has a corner grafted from another parent or from a
+donor. A region with a large prime period is a rare find, so the stock keeps a donor for each period
+that a cell has had. A graft takes best if the seas meet in phase, so it is cut at the step at which
+the cells along the seam agree most.
+
 The first grids are mostly mirror-symmetric, as those find a fast sea hundreds of times as often.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from heapq import nlargest
-from itertools import permutations, product
+from itertools import cycle, islice, permutations, product
 from math import lcm, prod
+from operator import eq
 
 from unriddle._base.dice import Dice
 from unriddle.puzzles.octopus._rules import Rules, kinds, offsets
+from unriddle.puzzles.octopus._stepping import stepper_for
 from unriddle.puzzles.octopus.census._longest_trials import BATCH, Trial, Trials
 
 BATCHES = 24
 _NEW_BATCHES = 4  # of random grids, in a climb that starts with few parents
 _PARENTS = 32  # of a batch
 _STOCK = 600  # grids handed to a climb
-_GRAFTS = 0.4
+_GRAFTS, _FROM_DONORS = 0.5, 0.6  # the shares of children, and of grafts
+_CUTS_COMPARED = 2
+_MOST_PHASES = 8
 _DONORS_COMPARED = 3
 _BEAT_WORTH = 8  # a sea that is a step faster is worth this factor of the period
 
 Sides = tuple[int, ...]
+Corner = tuple[bool, ...]  # for each axis, whether it is at the start
 Entry = tuple[Trial, int]  # and the litters that its period has had
 
 
@@ -51,7 +59,7 @@ class Stock:
         if 16 * merit >= 15 * self._merit(old):
             old = self._trials[period] = trial
         litters = self._litters[period] = self._litters.get(period, 0) + litters
-        self._promise[period] = (self._merit(old) ** 2 << 32) // (1 + litters) ** 3
+        self._promise[period] = (self._merit(old) ** 2 << 32) // (1 + litters) ** 2
 
     def donors(self) -> list[Trial]:
         return list(self._donors.values())
@@ -87,7 +95,8 @@ def climb(
             grids = [breeder.stranger() for _ in range(BATCH)]
         else:
             donors = stock.donors()
-            grids = [breeder.child(parents[at % len(parents)], donors) for at in range(BATCH)]
+            turns = islice(cycle(parents), BATCH)
+            grids = [breeder.child(parent, parents, donors) for parent in turns]
             for parent in parents:
                 stock.add(parent, 1)
         for trial in trials.run(grids):
@@ -117,36 +126,65 @@ class _Breeder:
             if rules.shape == tuple(rules.shape[a] for a in turn)
         ]
         self._mirrored = list(map(rules.cell_at, product(*halves)))
+        self._stepper = stepper_for(rules)
+        self._phases = lru_cache(maxsize=4 * _PARENTS)(self._states_in_a_beat)
 
     def stranger(self) -> bytes:
         levels = self._dice.picks(self._levels, self._rules.size)
         return bytes(map(levels.__getitem__, self._mirrored) if self._dice.chance(0.8) else levels)
 
-    def child(self, parent: Trial, donors: Sequence[Trial]) -> bytes:
-        dice, cells = self._dice, bytearray(parent.cells)
-        if dice.chance(_GRAFTS):
-            choice = dice.picks(donors, _DONORS_COMPARED)
-            self._graft(cells, max(choice, key=lambda donor: lcm(parent.period, donor.longest)))
-        else:
-            for cell in dice.picks(dice.pick(self._patches), dice.between(1, 5)):
+    def child(self, parent: Trial, parents: Sequence[Trial], donors: Sequence[Trial]) -> bytes:
+        dice, cells, shape = self._dice, bytearray(parent.cells), self._rules.shape
+        if not dice.chance(_GRAFTS):
+            for cell in dice.picks(dice.pick(self._patches), dice.between(1, 3)):
                 cells[cell] = dice.pick(self._levels)
+        elif dice.chance(_FROM_DONORS):
+            choice = dice.picks(donors, _DONORS_COMPARED)
+            donor = max(choice, key=lambda donor: lcm(parent.period, donor.longest))
+            spot = self._rules.position_of(donor.spot)
+            near = tuple(2 * at < side for at, side in zip(spot, shape, strict=True))
+            self._graft(cells, donor, near)
+        else:
+            self._graft(cells, dice.pick(parents), self._any_corner())
         return bytes(cells)
 
-    def _graft(self, cells: bytearray, donor: Trial) -> None:
-        """Copy the corner with the donor's longest period to any corner, turned at random."""
+    def _any_corner(self) -> Corner:
+        return tuple(self._dice.picks((False, True), len(self._rules.shape)))
+
+    def _graft(self, cells: bytearray, donor: Trial, near: Corner) -> None:
+        """Copy one of the donor's corners to any corner, turned at random."""
         dice, shape = self._dice, self._rules.shape
-        spot = self._rules.position_of(donor.spot)
-        near = tuple(2 * at < side for at, side in zip(spot, shape, strict=True))
-        lengths = tuple(dice.between(-(-side * 3 // 10), -(-side * 7 // 10)) for side in shape)
-        ends = tuple(dice.picks((False, True), len(shape)))
-        targets = _corner(shape, dice.pick(self._turns), ends, lengths)
-        sources, levels = _corner(shape, self._turns[0], near, lengths), donor.cells
+        ends, phases, cuts = self._any_corner(), self._phases(donor), []
+        for _ in range(_CUTS_COMPARED):
+            lengths = tuple(dice.between(-(-side * 4 // 10), -(-side * 6 // 10)) for side in shape)
+            targets, outside = _cut(shape, dice.pick(self._turns), ends, lengths)
+            sources, beyond = _cut(shape, self._turns[0], near, lengths)
+            seam = bytes(map(cells.__getitem__, outside))
+            cuts += [
+                (len(seam) - sum(map(eq, seam, map(at.__getitem__, beyond))), at, targets, sources)
+                for at in phases
+            ]
+        _, levels, targets, sources = min(cuts, key=lambda cut: cut[0])
         for target, source in zip(targets, sources, strict=True):
             cells[target] = levels[source]
 
+    def _states_in_a_beat(self, trial: Trial) -> list[bytes]:
+        moment, states = self._stepper.moment(trial.cells, 0), []
+        for _ in range(min(trial.beat, _MOST_PHASES)):
+            states.append(bytes(iter(self._stepper.cells(moment))))
+            moment = self._stepper.after(moment, 1)
+        return states
+
 
 @lru_cache(maxsize=512)
-def _corner(shape: Sides, axes: Sides, near: tuple[bool, ...], lengths: Sides) -> list[int]:
+def _cut(shape: Sides, axes: Sides, near: Corner, lengths: Sides) -> tuple[list[int], list[int]]:
+    """Return the cells of a box in a corner, and those that border it."""
+    box = _corner(shape, axes, near, lengths)
+    wider, inside = _corner(shape, axes, near, tuple(each + 1 for each in lengths)), set(box)
+    return box, [cell for cell in wider if cell not in inside]
+
+
+def _corner(shape: Sides, axes: Sides, near: Corner, lengths: Sides) -> list[int]:
     """Return the cells of a box, counting along these axes from their near or far ends."""
     spans = []
     for axis, from_start, length in zip(axes, near, lengths, strict=True):

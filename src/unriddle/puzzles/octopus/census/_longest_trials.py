@@ -17,7 +17,7 @@ else:
 BATCH = 512  # grids: the most lanes that any build has
 MAX_BASE = 256  # so that a byte holds a cell
 # Steps, in units of the base. Filming less than twice the longest period gives false guesses.
-_SETTLING, _FILMED, _LONGEST = 8, 64, 32
+_SETTLING, _FILMED, _LONGEST = 20, 64, 32
 _FLASHED = bytes([1] + [0] * 255)
 
 
