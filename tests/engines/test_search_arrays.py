@@ -315,6 +315,26 @@ def test_costs_must_be_numbers_for_each_state(step, says):
         dijkstra_arrays(0, lambda n: [step(n + U(1))], lambda n: n == 9)
 
 
+PEAK_OF_A_SEARCH = """
+import re
+from pathlib import Path
+from unriddle.engines.search import bfs_arrays
+
+def peak(size):
+    bfs_arrays(1, lambda n: (n * 3 % size, (n + 1) % size, (n * 7 + 2) % size), lambda n: n > size)
+    return 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
+
+size = 5_510_000  # just after the arrays have grown, and where holes in glibc's heap showed
+print((-peak(5) + peak(size)) / size)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_the_peak_memory_is_as_promised():
+    run = subprocess.run([sys.executable, "-c", PEAK_OF_A_SEARCH], capture_output=True, check=True)
+    assert 12 < float(run.stdout) < 29
+
+
 def test_numpy_is_imported_only_for_the_searches_on_arrays():
     code = "import sys, unriddle.engines.search; assert 'numpy' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -75,6 +75,19 @@ def _resized(block: cython.p_void, size: u64) -> cython.p_void:
 
 
 @cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _release(block: cython.p_void) -> nothing:
+    """Shrink a block, then free it.
+
+    Once glibc has freed a large block, it takes later ones of that size from its heap, where
+    growing them leaves holes: up to 4 bytes a state.
+    """
+    shrunk: cython.p_void = realloc(block, 1)
+    free(shrunk if shrunk else block)
+
+
+@cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(-1)
@@ -94,7 +107,7 @@ def _push(pile: Piles, number: u32) -> cython.int:
 def _empty(pile: Piles) -> nothing:
     pile.count = 0
     if pile.room > 4096:
-        free(pile.items)
+        _release(pile.items)
         pile.items, pile.room = cython.NULL, 0
 
 
@@ -152,7 +165,7 @@ class Tree:
                 raise MemoryError
         room: u64 = self.count + (self.count // 2 if self.costed else self.count)
         room = min(4 * self.count + 512 if self.count < 8192 else room, _NOBODY)
-        free(self.table)
+        _release(self.table)
         self.table = cython.NULL
         self.records = cython.cast(Words, _resized(self.records, 8 * self.width * room))
         self.parents = cython.cast(Numbers, _resized(self.parents, 4 * room))
