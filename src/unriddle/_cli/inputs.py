@@ -1,14 +1,19 @@
 """Turn the operands `[PUZZLE] INPUT` into a puzzle's name and the bytes of its input."""
 
+from __future__ import annotations
+
 import os
 import sys
-from io import FileIO
 
 from unriddle._base.errors import InputError, LimitError, OptionError, OptionLimitError, printable
 from unriddle._base.limits import Budget
 from unriddle._base.options import UnknownOptionError
 from unriddle._input.text import require_small_enough
 from unriddle.puzzles import NAMES, _catalog
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from io import FileIO
 
 HELP = f"""\
 PUZZLE is one of {", ".join(NAMES)}, or its day, as in 2025-10.
@@ -23,7 +28,7 @@ class Input:
         self.label = label  # where it came from, for messages
         self.data = data
 
-    def blamed(self) -> "_Blame":
+    def blamed(self) -> _Blame:
         """Name this input in the errors of a block, unless they are about an option."""
         return _Blame(self.label)
 
