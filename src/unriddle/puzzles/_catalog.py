@@ -23,7 +23,8 @@ _BY_NAME = {puzzle.name: puzzle for puzzle in PUZZLES} | {
 }
 _CHOICES = ", ".join(NAMES)
 _ANSWERS = 3  # lines of one number that may stand above an input: its answers, or a count
-_AN_ANSWER = r"\d+|[(\[]?\d+[, ]+\d+[)\]]?"  # or both parts'
+_AN_ANSWER = r"\d+|[(\[]?\d+(?:, *| +)\d+[)\]]?"  # or both parts'
+_DELETE = "if it is an answer or a count, delete it"
 _ENOUGH = 2_000  # characters of a first record that are enough to tell its puzzle
 
 
@@ -90,10 +91,13 @@ def with_hint(error: InputError, puzzle: AnyPuzzle, text: Text) -> InputError:
         lines = _first_records(text)
     except (InputError, LimitError):
         return error
-    if _below_answers(lines) is puzzle and (
-        error.line == lines[0].number or lines[0].text.isdigit()
-    ):
-        return _answers_error(lines[0], puzzle)
+    if _below_answers(lines) is puzzle:
+        problem, _, shown = str(error).partition("\n")
+        if error.line == lines[0].number:  # it may also be a damaged record
+            hint = "" if "an answer" in problem else f"; {_DELETE}"
+            return InputError(f"{problem}{hint}\n{shown}", error.line)
+        if lines[0].text.isdigit():
+            return _answers_error(lines[0], puzzle)
     other = _recognised(lines)
     shown = str(error).rpartition("\n")[2].strip()
     if _owner(lines[0].text) is puzzle and shown.isdigit() and _owner(shown) is not puzzle:
@@ -155,9 +159,7 @@ def _below_answers(lines: list[Line]) -> AnyPuzzle | None:
 
 
 def _answers_error(line: Line, puzzle: AnyPuzzle) -> InputError:
-    return line.error(
-        f"this stands above {puzzle.name} input; if it is an answer or a count, delete it"
-    )
+    return line.error(f"this stands above {puzzle.name} input; {_DELETE}")
 
 
 def _recognised(lines: list[Line]) -> AnyPuzzle | None:
