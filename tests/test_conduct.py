@@ -201,6 +201,7 @@ def test_a_fixed_limit_is_not_said_to_be_raised_by_an_option():
     run = unriddle_command("solve", "0,3,6", "--turn=1e10", "--memory-limit=1GB")
     assert run.returncode == 3
     assert "over the limit of 4,294,967,295 turns" in run.stderr
+    assert "15.5 GB of memory" in run.stderr
     assert "--memory-limit" not in run.stderr
 
 

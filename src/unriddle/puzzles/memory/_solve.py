@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from unriddle._base.answer import PartsAnswer, parts_asked
 from unriddle._base.errors import LimitError, OptionError, OptionLimitError
 from unriddle._base.feedback import option
-from unriddle._base.limits import Budget
+from unriddle._base.limits import Budget, in_units
 from unriddle._input.numbers import NUMBER_BYTES
 from unriddle._input.text import Text
 from unriddle._native import kernels
@@ -76,13 +76,14 @@ def _numbers_said(starts: list[int], turns: list[int], budget: Budget) -> Iterat
     """Yield each of the rising `turns` with its number, in one pass."""
     last = max(turns, default=0)
     if last > _INSTANT:
+        needed = last * _BYTES_PER_100_TURNS // 100
         try:
             if last > MAX_TURN:  # first, since no memory limit would let it through
                 raise OptionLimitError(
                     f"{option('turns')} {last:,} is over the limit of {MAX_TURN:,} turns, "
-                    "which no option raises"
+                    f"which no option raises; it would also need {in_units(needed)} of memory"
                 )
-            budget.require_memory(last * _BYTES_PER_100_TURNS // 100, f"turn {last:,}")
+            budget.require_memory(needed, f"turn {last:,}")
         except LimitError:
             yield from _numbers_said(starts, [turn for turn in turns if turn <= _INSTANT], budget)
             raise
