@@ -21,7 +21,7 @@ from cython.cimports.unriddle._native.native import (
     table_free,
     u32,
 )
-from cython.cimports.unriddle.puzzles.bricks.falling import BATCH_SUPPORTS, Fall
+from cython.cimports.unriddle.puzzles.bricks.falling import BATCH_SUPPORTS, Fall, Falls
 from cython.cimports.unriddle.puzzles.bricks.layout import (
     Box,
     Boxes,
@@ -71,7 +71,7 @@ class Settling:
         self.owned, self.tick = [packed], tick
         self.kept = bytearray() if keep_supports else None
         count: i64 = len(packed) // cython.sizeof(Box)
-        fall = cython.address(self.fall)
+        fall: Falls = cython.address(self.fall)
         fall.boxes, fall.count = cython.cast(Boxes, cython.cast(cython.p_char, packed)), count
         self._survey()
         self._sort()
@@ -86,7 +86,7 @@ class Settling:
 
     def take_batch(self) -> bool:
         """Take in the bricks that a floor has dropped. Returns whether the fall is over."""
-        fall = cython.address(self.fall)
+        fall: Falls = cython.address(self.fall)
         if fall.obstacle:
             return True
         node: i64
@@ -104,7 +104,7 @@ class Settling:
 
     def start_again(self) -> None:
         """Forget what a floor did before it declined."""
-        fall = cython.address(self.fall)
+        fall: Falls = cython.address(self.fall)
         memset(fall.listed_by, 0, 4 * (cython.cast(i64, fall.node) + 1))
         self.adopted = fall.node = fall.earlier = 0
         if self.kept is not None:
@@ -159,7 +159,7 @@ class Settling:
 
     @cython.cfunc
     def _survey(self) -> None:
-        fall = cython.address(self.fall)
+        fall: Falls = cython.address(self.fall)
         fall.floor = fall.boxes[0].base
         index: i64
         for index in range(fall.count):
