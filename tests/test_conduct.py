@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from itertools import islice
 
 import pytest
-from support import COMMAND, PUBLISHED, unriddle_command
+from support import COMMAND, PUBLISHED, ROOT, unriddle_command
 
 import unriddle
 from unriddle._base import errors
@@ -229,6 +229,12 @@ class TestAFullDisk:
         run = unriddle_command(command, "1 2 3", "-o", name, cwd=tmp_path)
         assert run.returncode == 2
         assert f"{name}: No space left" in run.stderr
+
+    def test_under_a_certificate(self):
+        model = str(ROOT / "examples" / "models" / "plant.lp")
+        run = unriddle_command("optimize", model, "--certificate", "/dev/full")
+        assert run.returncode == 2
+        assert "/dev/full: No space left" in run.stderr
 
 
 def missing_extra():

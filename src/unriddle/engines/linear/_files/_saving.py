@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
+from unriddle._base.errors import writing
+
 FilePath = str | os.PathLike[str]
 
 
@@ -22,7 +24,7 @@ def saving(path: FilePath) -> Iterator[IO[str]]:
     path = os.fspath(path)
     packed = path.lower().endswith(".gz")
     if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device
-        with _open(path, "w", packed) as file, suppress(Discard):
+        with writing(path), _open(path, "w", packed) as file, suppress(Discard):
             yield file
         return
     target = os.path.realpath(path)
