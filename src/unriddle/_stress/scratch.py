@@ -44,14 +44,14 @@ class Scratch(NamedTuple):
                     f"{in_units(MOST_BYTES)} or {MOST_FILES:,} files; run from a smaller folder, "
                     "or have the program read stdin"
                 )
-        room = _NEARBY_BYTES
+        bytes_left = _NEARBY_BYTES
         for count, (path, size) in enumerate(walk(self.nearby, seen)):
             if count == _NEARBY_FILES:
                 break
-            if size <= room:
+            if size <= bytes_left:
                 paths.append(path)
-                room -= size
-        return paths, total + _NEARBY_BYTES - room
+                bytes_left -= size
+        return paths, total + _NEARBY_BYTES - bytes_left
 
     def twin(self, folder: str, path: Path) -> Path:
         return Path(folder, f"{hash(self) % 16**6:x}", path.relative_to(path.anchor))

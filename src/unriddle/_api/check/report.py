@@ -141,12 +141,12 @@ def _input_hints(hunt: PuzzleHunt, trial: PuzzleTrial) -> Iterator[str]:
         yield f"It opens {printable(path)} by its full path, so no other input can reach it."
         yield cure
         return
-    deaf = hunt.diagnosis == "ignores-input"
-    if deaf and (place := sources.pasted_input(program, hunt.examiner.LOOKS_LIKE)):
+    ignores_input = hunt.diagnosis == "ignores-input"
+    if ignores_input and (place := sources.pasted_input(program, hunt.examiner.LOOKS_LIKE)):
         yield f"Its input is embedded in its source ({place}), so no other can reach it."
         yield cure
         return
-    if deaf:
+    if ignores_input:
         yield f"Its input may be embedded in its source. {cure}"
     if reads_elsewhere(program, trial.run):
         name = printable([*sources.missing_files(complaints), "input.txt"][0])

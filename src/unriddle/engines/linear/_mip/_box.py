@@ -181,8 +181,8 @@ class Box:
             if count > 1 and -new != opposite:
                 if new.denominator > _SHORT_DENOMINATOR:
                     new = ratio(floor(new * _SHORT_DENOMINATOR), _SHORT_DENOMINATOR)
-                room = magnitude(new) if opposite is None else -(new + opposite)
-                if old is not None and 16 * (new - old) <= room:
+                extent = magnitude(new) if opposite is None else -(new + opposite)
+                if old is not None and 16 * (new - old) <= extent:
                     return None
         return new if count == 1 or magnitude(new) < _FARTHEST or opposite is not None else None
 

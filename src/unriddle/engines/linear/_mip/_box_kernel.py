@@ -262,8 +262,8 @@ class Box:
         if self.integer[bound >> 1]:
             return self.set_bound(bound, (least + ONE - 1) & -ONE)
         opposite: i64 = self.least[bound ^ 1]
-        room: i64 = -(least + opposite) if opposite != NONE else least if least > 0 else -least
-        return least - self.least[bound] <= room >> 4 or self.set_bound(bound, least)
+        extent: i64 = -(least + opposite) if opposite != NONE else least if least > 0 else -least
+        return least - self.least[bound] <= extent >> 4 or self.set_bound(bound, least)
 
     def span(self, column: i32) -> tuple[Any, Any]:
         """Return an integer column's bounds."""
@@ -386,13 +386,13 @@ class Box:
         if threshold.bit_length() + self.scale_bits > TERM_BITS:
             return True
         limit: i128 = threshold
-        room: i128 = limit * (cast(i128, 1) << self.scale_bits) - self.total - 1
+        slack: i128 = limit * (cast(i128, 1) << self.scale_bits) - self.total - 1
         for column in range(self.width):
             flipped: i32 = self.prices[column] < 0
             rate: i128 = (-1 if flipped else 1) * self.prices[column] - self.errors[column]
             bound = 2 * column + flipped
             if self.integer[column] and rate > 0 and self.least[bound] + self.least[bound ^ 1]:
-                new: i128 = -(self.least[bound] + floor_divide(room, rate))
+                new: i128 = -(self.least[bound] + floor_divide(slack, rate))
                 if -FAR < new < FAR and not self.deduce(bound ^ 1, cast(i64, new)):
                     return False
         return True

@@ -92,10 +92,10 @@ def _release(block: cython.p_void) -> nothing:
 @cython.nogil
 @cython.exceptval(-1)
 def _push(pile: Piles, number: u32) -> cython.int:
-    if rarely(pile.count == pile.room):
-        room: u64 = pile.room + pile.room // 2 + 64
-        pile.items = cython.cast(Numbers, _resized(pile.items, 4 * room))
-        pile.room = room
+    if rarely(pile.count == pile.capacity):
+        capacity: u64 = pile.capacity + pile.capacity // 2 + 64
+        pile.items = cython.cast(Numbers, _resized(pile.items, 4 * capacity))
+        pile.capacity = capacity
     pile.items[pile.count] = number
     pile.count += 1
     return 0
@@ -106,15 +106,15 @@ def _push(pile: Piles, number: u32) -> cython.int:
 @cython.exceptval(check=False)
 def _empty(pile: Piles) -> nothing:
     pile.count = 0
-    if pile.room > 4096:
+    if pile.capacity > 4096:
         _release(pile.items)
-        pile.items, pile.room = cython.NULL, 0
+        pile.items, pile.capacity = cython.NULL, 0
 
 
 @cython.cclass
 class Tree:
     count: u64
-    room: u64  # for states, before all three arrays must grow
+    capacity: u64  # for states, before all three arrays must grow
     queued: u64  # states that wait in a heap
     costed: cython.bint
     keyed: cython.bint
@@ -163,21 +163,21 @@ class Tree:
         if self.count >= _NOBODY:
             with cython.gil:
                 raise MemoryError
-        room: u64 = self.count + (self.count // 2 if self.costed else self.count)
-        room = min(4 * self.count + 512 if self.count < 8192 else room, _NOBODY)
+        capacity: u64 = self.count + (self.count // 2 if self.costed else self.count)
+        capacity = min(4 * self.count + 512 if self.count < 8192 else capacity, _NOBODY)
         _release(self.table)
         self.table = cython.NULL
-        self.records = cython.cast(Words, _resized(self.records, 8 * self.width * room))
-        self.parents = cython.cast(Numbers, _resized(self.parents, 4 * room))
+        self.records = cython.cast(Words, _resized(self.records, 8 * self.width * capacity))
+        self.parents = cython.cast(Numbers, _resized(self.parents, 4 * capacity))
         # The table is as sparse as 32 bytes a state allow, as each extra probe is mispredicted.
         wide: cython.bint = 16 * self.queued > self.count
-        self.slots = room * (20 if not self.costed else 12 if wide else 17) // 10
+        self.slots = capacity * (20 if not self.costed else 12 if wide else 17) // 10
         self.table = cython.cast(Numbers, calloc(self.slots, 4))
         if not self.table:
             with cython.gil:
                 raise MemoryError
         prefer_huge_pages(self.table, 4 * self.slots)
-        self.room, self.number_bits = room, _DEAREST >> leading_zeros(room)
+        self.capacity, self.number_bits = capacity, _DEAREST >> leading_zeros(capacity)
         number: u64
         for number in range(self.count):
             later: u64 = min(number + 2 * _AHEAD, self.count - 1)
@@ -204,7 +204,7 @@ class Tree:
     @cython.exceptval(-1)
     def _number(self, name: u64, hashed: u64) -> i64:
         """Return a name's number. A new name gets the next one, and the caller fills it in."""
-        if rarely(self.count == self.room):
+        if rarely(self.count == self.capacity):
             self._grow()
         slot: u64 = self._home(hashed)
         tag: u32 = hashed & ~self.number_bits

@@ -3,7 +3,7 @@ from unriddle._native.native cimport Text, u8, u32, u64
 cdef struct Pile:  # a growing list of states' numbers
     u32* items
     u64 count
-    u64 room
+    u64 capacity
 
 cdef struct Step:  # a move that changes its state
     u64 name
