@@ -22,12 +22,12 @@ _FENCES = ("```", "~~~", '"""', "'''")
 _COPIES = 4  # of a long line, as it is trimmed and cut
 _LONGEST_TITLE = 2_000  # characters; this also bounds the cost of the puzzles' patterns
 # Numbers that name something, and so are no sign of data.
-_NAMES = re.compile(r"""(?ix)
-    \b(day|parts?)\ ?[0-2]?\d(\ ?[,&]\ ?2)? (?!\w|\ ?[,;|~]\ ?\d{1,3}\b|\ \d{1,3}\b\ ?\d)
-  | \b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ \d\d?,?\ (19|20)\d\d\b
-  | \b(19|20)\d\d[-/]\d\d?([-/]\d\d?)?\b | \b\d\d?:\d\d(:\d\d)?\b | (?<=\ )\d\d?x\d\d?$
+_NAMES = re.compile(r"""(?ix) \b(?=\w) (?:
+    (day|parts?)\ ?[0-2]?\d(\ ?[,&]\ ?2)? (?!\w|\ ?[,;|~]\ ?\d{1,3}\b|\ \d{1,3}\b\ ?\d)
+  | (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ \d\d?,?\ (19|20)\d\d\b
+  | (19|20)\d\d[-/]\d\d?([-/]\d\d?)?\b | \d\d?:\d\d(:\d\d)?\b | (?<=\ )\d\d?x\d\d?$
   | (?<=[a-z]{3}\ )20[12]\d\b (?![\ ,;|~]+\d)
-""")
+)""")
 _FILLED = re.compile(rf"[^\s{_FILLER}]")
 _DIGIT = re.compile(r"\d")
 # Among digits, a letter or two is a slip. A title has a word, which in Chinese may be short.

@@ -129,11 +129,15 @@ def _runs_and_lines(records: Body, data: bytes, budget: Budget, begun: Run) -> I
 def _try_kernel(machine: Machine, index: int, results: Results) -> None:
     if max(len(machine.buttons), len(machine.targets)) > _KERNEL_SIZE:
         return
-    data = format_machine(
-        machine._replace(lights=machine.lights or (False,) * len(machine.targets))
-    ).encode()
-    for part in (1, 2):
+    # Each part is asked alone, so that large counters do not cost the lights their kernel.
+    counters = len(machine.targets)
+    asked = {
+        1: machine._replace(targets=(0,) * counters),
+        2: machine._replace(lights=(False,) * counters),
+    }
+    for part, each in asked.items():
         if results[part][index] is _WAITING:
+            data = format_machine(each).encode()
             witnesses: list[tuple[Witness, Witness]] = []
             if kernel.solve(data, 0, len(data), part, witnesses)[0] == len(data):
                 results[part][index] = Result(witnesses[0][part - 1])

@@ -25,6 +25,13 @@ _VALUES = bytes.maketrans(_DIGITS, bytes(range(10)))
 _OPENING = r"(?:[A-Za-z_][\w \[\]]{0,60}[:=] *)?(?:[A-Za-z_][\w.]{0,20}\( *(?=\[))?(?=[\[({]|$)"
 _CLOSING = r"[\s,]*+(?:dtype *= *[\w.']+)?\)?[\s,;]*"
 _STRINGS = r"""(?:(["'])\w\w+\1[\s,;]*)+"""  # rows as in `["548", "274"]`
+_LIKE_A_ROW = re.compile(
+    r"\w+([ \t,;|]+\d){2,}$|\w+([,;|]\d+)+$|(?!(?i:aoc|day|input))[A-Za-z]+\d{3,}$"
+)
+_WITHIN_A_ROW = re.compile(  # each branch starts with one character, so most places fail at once
+    r"\d(?:\d{4}|(?:[ \t,;|]+\d+\b){3})|[\[({] *[\[({] *\d|= *[\[({]|array\( *[\[({]"
+    r"""|: *[\[({]+$|\[ *['"]?\d+['"]? *,"""
+)
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 
 
@@ -114,12 +121,7 @@ def _tolerant(text: Text, base: int, rectangular: bool) -> tuple[Cells, tuple[in
 
 def _holds_data(text: str) -> object:
     """Tell `abc3143223`, `nan,4,8` and `grid = [` from `Day 11` and `Advent of Code 2021`."""
-    return re.search(
-        r"\d{5}|\d([ \t,;|]+\d+\b){3}|^\w+([ \t,;|]+\d){2,}$|^\w+([,;|]\d+)+$"
-        r"|^(?!(?i:aoc|day|input))[A-Za-z]+\d{3,}$"
-        r"|[\[({] *[\[({] *\d|(=|array\() *[\[({]|: *[\[({]+$|\[ *['\"]?\d+['\"]? *,",
-        text,
-    )
+    return _LIKE_A_ROW.match(text) or _WITHIN_A_ROW.search(text)
 
 
 def _cells(line: Line, text: str, base: int) -> Cells:
