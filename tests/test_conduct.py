@@ -45,7 +45,6 @@ def on_a_terminal(*words, env=None):
             stdout=subprocess.PIPE,
             stderr=theirs,
             env=os.environ | (env or {}),
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process,
     ):
         os.close(theirs)

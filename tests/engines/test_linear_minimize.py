@@ -243,15 +243,15 @@ def test_a_falling_ray_needs_an_integer_point_to_be_unbounded():
 
 
 def test_the_time_limit_leaves_the_best_solution_and_a_bound():
-    rng = random.Random(3)  # a market split: 60 items, shared evenly by 7 measures
-    weights = [[rng.randrange(100) for _ in range(60)] for _ in range(7)]
+    rng = random.Random(3)  # a market split: 110 items, shared evenly by 12 measures
+    weights = [[rng.randrange(100) for _ in range(110)] for _ in range(12)]
     rows = [
-        row + [(i == j) * s for j in range(7) for s in (1, -1)] for i, row in enumerate(weights)
+        row + [(i == j) * s for j in range(12) for s in (1, -1)] for i, row in enumerate(weights)
     ]
     program = {"rows": rows, "targets": [sum(row) // 2 for row in weights]}
-    program["bounds"] = [(0, 1)] * 60 + [(0, None)] * 14
+    program["bounds"] = [(0, 1)] * 110 + [(0, None)] * 24
     with pytest.raises(LimitError, match="time limit") as caught:
-        minimize([0] * 60 + [1] * 14, **program, time_limit=0.5)
+        minimize([0] * 110 + [1] * 24, **program, time_limit=0.5)
     best, bound = caught.value.partial
     assert best is None or (obeys(best.x, **program) and bound < best.cost)
 
