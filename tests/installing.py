@@ -1,4 +1,4 @@
-"""Install the package as a stranger would, outside the checkout, and solve all five puzzles.
+"""Install the package as a stranger would, outside the checkout, and run its main commands.
 
 Everything is built from the last commit. The wheel is built from the sdist, by the Python that
 will run it.
@@ -7,6 +7,7 @@ will run it.
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -47,6 +48,25 @@ def build_sdist(scratch):
     return next(scratch.glob("*.tar.gz"))
 
 
+def try_own_problems(programs, folder):
+    """`optimize` with its proof, and `check`, on copies of the examples."""
+    unriddle = programs / "unriddle"
+    shutil.copy(ROOT / "examples" / "models" / "plant.lp", folder)
+    run(unriddle, "optimize", "plant.lp", "--certificate", "plant.vipr", cwd=folder)
+    verdict = run(unriddle, "verify", "plant.lp", "plant.vipr", cwd=folder)
+    if verdict != "Valid: the optimum is 510\n":
+        sys.exit(f"wrong optimum: {verdict}")
+
+    stress = shutil.copytree(ROOT / "examples" / "stress", folder / "stress")
+    words = ["check", "--against", "python3 brute.py", "--generator", "gen.py"]
+    run(unriddle, *words, "--runs", "20", "--", "python3", "brute.py", cwd=stress)
+    status = subprocess.run(
+        [unriddle, *words, "--", "python3", "fast.py"], cwd=stress, stdout=subprocess.DEVNULL
+    ).returncode
+    if status != 1:
+        sys.exit(f"check ended with {status} on a program that has a bug")
+
+
 def try_route(python, route, sdist, folder):
     run(python, "-m", "venv", folder / "env")
     programs = folder / "env" / "bin"
@@ -68,8 +88,9 @@ def try_route(python, route, sdist, folder):
             sys.exit(f"{route}: wrong answer to {puzzle}: {printed}")
         # A page is joined from the scripts and styles that were installed, or fails.
         run(programs / "unriddle", "explore", puzzle, "-", input=text, cwd=folder)
+    try_own_problems(programs, folder)
     versions = (run(programs / name, "--version").strip() for name in ("python", "unriddle"))
-    print(route, *versions, "five puzzles solved", sep=": ", flush=True)
+    print(route, *versions, "solve, explore, optimize, verify and check ran", sep=": ", flush=True)
 
 
 if __name__ == "__main__":
