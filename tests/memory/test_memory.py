@@ -1,4 +1,4 @@
-from itertools import islice
+from itertools import islice, pairwise
 
 import pytest
 from hypothesis import given
@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import unriddle
 from unriddle.puzzles.memory import _solve, game
+from unriddle.puzzles.memory._refreshing import STRETCH, Refreshing
 
 STARTS = st.lists(st.integers(0, 12) | st.integers(0, 10**25), min_size=1, max_size=8)
 
@@ -77,3 +78,30 @@ def test_time_limit_keeps_the_turns_reached():
 def test_a_game_needs_a_start():
     with pytest.raises(unriddle.InputError):
         next(game([]))
+
+
+@pytest.mark.parametrize("refresh", [True, False])
+def test_refreshing_changes_no_number(refresh):
+    last = 700_000
+    state = _solve._kernel.Game(last)
+    assert state.play(0, 1, last, refresh) == next(islice(game([0]), last - 1, None))
+
+
+@pytest.mark.parametrize(
+    ("costs", "wanted"),
+    [([0.7] * 300, True), ([1.2] * 300, False), ([1.2] * 150 + [0.7] * 150, True)],
+    ids=["a crowded cache", "our own", "neighbours move in"],
+)
+def test_refreshing_is_used_where_it_pays(costs, wanted):
+    now, played = 0, []
+
+    def play(number, turn, until, refresh):
+        nonlocal now
+        now += costs[turn // STRETCH] if refresh else 1
+        played.append((turn, until, refresh))
+        return number + until - turn
+
+    last = len(costs) * STRETCH - 5
+    assert Refreshing(play, lambda: now).play(0, 7, last) == last - 7
+    assert all(before[1] == after[0] for before, after in pairwise(played))
+    assert sum(refresh == wanted for *_, refresh in played[-100:]) >= 90

@@ -26,6 +26,12 @@ static inline uint64_t load_word(const void *bytes) {
     return word;
 }
 
+/* gcc drops the call of a function that does nothing but prefetch. */
+static inline void surely_prefetch(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
 /* Zeroed memory for a big table. Huge pages spare most TLB misses and page faults.
    Under AddressSanitizer it comes from the heap, where overruns are seen. */
 #if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)

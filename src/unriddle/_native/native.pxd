@@ -8,6 +8,7 @@ cdef extern from "native.h" nogil:
 
     int cpu_vector_level()
     u64 load_word(const void* bytes)
+    void surely_prefetch(const void* address)
     void prefer_huge_pages(void* start, size_t size)
     void* table_alloc(size_t size)
     void table_free(void* table, size_t size)

@@ -8,8 +8,9 @@ The size of a number tells how often it is said, so each size has its own store:
 
 A large number is usually new. Its bit says so from the cache, so the game goes on to say 0 while
 the store to main memory is still under way. That 0 is played at once, without a branch.
-When it is not new, its load must be waited for. Meanwhile `_scout` guesses that a 0 comes soon,
-follows the small numbers after it, and starts the next slow load early: a tenth faster in all.
+When it is not new, its load must be waited for. A middling number's cache line is used only every
+few milliseconds, and by then other programs may have pushed it out of a shared cache. `_refresh`
+keeps those lines there by running through them in order, at about half a nanosecond each.
 """
 
 # Also built for: avx2
@@ -21,6 +22,7 @@ from cython.cimports.unriddle._native.native import (
     nothing,
     prefetch,
     rarely,
+    surely_prefetch,
     table_alloc,
     table_free,
     u32,
@@ -30,7 +32,10 @@ from cython.cimports.unriddle._native.native import (
 from cython.cimports.unriddle.puzzles.memory.layout import Link, Links
 
 _NEAR = cython.declare(const_u64, 1 << 17)
-_SCOUTED_TURNS = cython.declare(const_u64, 6)  # from a 0, the game mostly leaves `near` in these
+_TURNS_A_REFRESH = cython.declare(const_u64, 48 << 10)  # about half a millisecond
+_REFRESHED_NUMBERS = cython.declare(const_u64, 1 << 20)  # 4 MB of the table
+_REFRESHED_WORDS = cython.declare(const_u64, 1 << 19)  # and of the seen-bits
+_LINE_BYTES = cython.declare(const_u64, 64)
 
 
 @cython.final
@@ -40,7 +45,7 @@ class Game:
 
     dense: u64
     words: u64
-    last_said: cython.pointer[u32]  # by number, below `dense`; 0 for never
+    last_said: cython.pointer[u32]  # 0 for never. Sparse numbers share a slot that is not read
     seen: cython.pointer[u64]
     chains: cython.pointer[u32]  # by number // 64, the newest link
     links: Links
@@ -51,14 +56,14 @@ class Game:
     def __init__(self, last_turn: u64) -> None:
         self.dense = max(last_turn // 4, _NEAR)
         self.words = last_turn // 64 + 1
-        self.last_said = cython.cast(cython.pointer[u32], table_alloc(4 * self.dense))
+        self.last_said = cython.cast(cython.pointer[u32], table_alloc(4 * self.dense + 4))
         self.seen = cython.cast(cython.pointer[u64], table_alloc(8 * self.words))
         self.chains = cython.cast(cython.pointer[u32], table_alloc(4 * self.words))
         if not (self.last_said and self.seen and self.chains):
             raise MemoryError
 
     def __dealloc__(self) -> None:
-        table_free(self.last_said, 4 * self.dense)
+        table_free(self.last_said, 4 * self.dense + 4)
         table_free(self.seen, 8 * self.words)
         table_free(self.chains, 4 * self.words)
         table_free(self.links, self.capacity * cython.sizeof(Link))
@@ -66,17 +71,19 @@ class Game:
     def remember(self, number: u64, turn: u32) -> None:
         """Record the last turn of a starting number that is below `last_turn`, once."""
         self.seen[number >> 6] |= cython.cast(u64, 1) << (number & 63)
-        if number < self.dense:
-            self.last_said[number] = turn
-        else:
-            self._reserve_links(1)
-            self._log(number, turn)
+        self.last_said[min(number, self.dense)] = turn
+        self._reserve_links(1)
+        self._log(number, turn)
 
-    def play(self, number: u64, turn: u64, until: u64) -> int:
+    def play(self, number: u64, turn: u64, until: u64, refresh: cython.bint) -> int:
         """Given the number said on `turn`, return the one said on the later turn `until`."""
         self._reserve_links((until - turn + 1) // 2)  # a 0 follows each new number
         with cython.nogil:
-            number = self._play(number, turn, until)
+            while turn < until:
+                if refresh:
+                    self._refresh(turn)
+                number = self._play(number, turn, min(until, turn + _TURNS_A_REFRESH))
+                turn += _TURNS_A_REFRESH
         return int(number)
 
     @cython.cfunc
@@ -98,16 +105,18 @@ class Game:
     @cython.nogil
     @cython.exceptval(check=False)
     def _log(self, number: u64, turn: u32) -> nothing:
+        """Keep a link if the number is sparse. A branch on that would often be mispredicted."""
         link: Links = self.links + self.logged
         link.number, link.turn = number, turn
-        self.logged += 1
+        self.logged += number >= self.dense
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _find(self, number: u64) -> Links:
-        """Return the link of a sparse number that has been said."""
+    def _find(self, number: u64) -> cython.pointer[u32]:
+        """Return the place of the last turn of a sparse number that has been said."""
         index: u64
+        prefetch(self.chains + (number >> 6))
         for index in range(self.chained, self.logged):  # in a batch, so that the misses overlap
             chain = self.chains + (self.links[index].number >> 6)
             self.links[index].next, chain[0] = chain[0], index
@@ -115,22 +124,15 @@ class Game:
         link: Links = self.links + self.chains[number >> 6]
         while link.number != number:
             link = self.links + link.next
-        return link
+        return cython.cast(cython.pointer[u32], cython.address(link.turn))
 
     @cython.cfunc
-    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _scout(self, turn: u64) -> nothing:
-        """Prefetch for the first large number that would follow if 0 were said on `turn`."""
-        number: u64 = turn - self.last_said[0]
-        step: u64
-        for step in range(1, _SCOUTED_TURNS + 1):
-            near: u64 = -cython.cast(u64, number < _NEAR)  # a mask: a branch would be mispredicted
-            number ^= (number ^ (turn + step - self.last_said[number & near])) & near
-        stored: u64 = number if number < self.dense else 0
-        prefetch(self.last_said + stored)
-        prefetch(self.seen + min(number >> 6, self.words))
+    def _refresh(self, turn: u64) -> nothing:
+        """The most used lines go last, so that they are left in the core's own cache."""
+        _prefetch_backwards(self.seen, 8 * min(turn // 64, _REFRESHED_WORDS))
+        _prefetch_backwards(self.last_said, 4 * min(turn // 4, _REFRESHED_NUMBERS))
 
     @cython.cfunc
     @cython.nogil
@@ -138,6 +140,7 @@ class Game:
     def _play(self, number: u64, turn: u64, until: u64) -> u64:
         last_said, seen, dense = self.last_said, self.seen, self.dense
         before: u64
+        said: cython.pointer[u32]
         while turn < until:
             if usually(number < _NEAR):
                 before = last_said[number]
@@ -148,24 +151,17 @@ class Game:
                     continue
             else:
                 bit: u64 = cython.cast(u64, 1) << (number & 63)
-                if usually(number < dense):
-                    prefetch(last_said + number)
-                    if seen[number >> 6] & bit:
-                        before = last_said[number]
-                        last_said[number] = turn
-                        self._scout(turn + 2)  # three times in four, the next number is new
-                        number = turn - before
-                        turn += 1
-                        continue
-                    last_said[number] = turn
-                elif rarely((seen[number >> 6] & bit) != 0):
-                    link: Links = self._find(number)
-                    number = turn - link.turn
-                    link.turn = turn
+                said = last_said + min(number, dense)
+                prefetch(said)
+                if seen[number >> 6] & bit:
+                    if rarely(number >= dense):
+                        said = self._find(number)
+                    number = turn - said[0]
+                    said[0] = turn
                     turn += 1
                     continue
-                else:
-                    self._log(number, turn)
+                said[0] = turn
+                self._log(number, turn)
                 seen[number >> 6] |= bit
             turn += 1
             number = 0
@@ -174,3 +170,13 @@ class Game:
                 last_said[0] = turn
                 turn += 1
         return number
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _prefetch_backwards(table: cython.p_void, size: u64) -> nothing:
+    while size >= _LINE_BYTES:
+        size -= _LINE_BYTES
+        surely_prefetch(cython.cast(cython.p_char, table) + size)

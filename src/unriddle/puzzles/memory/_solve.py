@@ -13,6 +13,7 @@ from unriddle._input.text import Text
 from unriddle._native import kernels
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._plain import game
+from unriddle.puzzles.memory._refreshing import Refreshing
 
 PART_TURNS = {"part1": 2_020, "part2": 30_000_000}
 MAX_TURN = 2**32 - 1  # the kernel keeps turns in 32 bits
@@ -134,9 +135,11 @@ def _on_kernel(starts: list[int], last: int, budget: Budget) -> Advance:
         if not done % _STARTS_SLICE:
             budget.check()
 
+    play = Refreshing(state.play).play
+
     def advance(_: int, until: int) -> int:
         nonlocal at, number
-        at, number = until, state.play(number, at, until)
+        at, number = until, play(number, at, until)
         return number
 
     return advance
