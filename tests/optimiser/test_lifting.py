@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._lp._lifting import _PRIME, _fractions
+from unriddle.engines.linear import Model
+from unriddle.engines.linear._lp._lifting import _PRIME, Factors, _fractions
 
 
 @pytest.mark.parametrize("digits", [1, 9, 11, 40, 150])
@@ -18,3 +19,22 @@ def test_fractions_from_residues(digits):
         above *= dice.choice([1, -1])
         found = _fractions({0: above * pow(below, -1, modulus) % modulus}, modulus, Budget())
         assert Fraction(found.numerators[0], found.denominator) == Fraction(above, below)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "c", "d"), [(_PRIME, 1, 0, 1), (_PRIME, 1, 1, _PRIME), (_PRIME + 2, 2, 1, 1)]
+)
+def test_a_multiple_of_the_prime_as_an_entry_or_the_determinant(a, b, c, d):
+    determinant = a * d - b * c
+    wanted = [Fraction(5 * d - 3 * b, determinant), Fraction(3 * a - 5 * c, determinant)]
+    found = Factors({0: {0: a, 1: b}, 1: {0: c, 1: d}}, Budget()).solve({0: 5, 1: 3})
+    assert [Fraction(found.numerators[at], found.denominator) for at in (0, 1)] == wanted
+
+
+@pytest.mark.parametrize("entry", [_PRIME, 3 * _PRIME, _PRIME**2])
+def test_a_model_that_holds_the_prime(entry):
+    model = Model()
+    x, y = model.real("x"), model.real("y")
+    model.add(entry * x + y <= 5)
+    model.add(y + 0 * x >= 2)
+    assert model.maximize(x).values == {"x": Fraction(3, entry), "y": 2}

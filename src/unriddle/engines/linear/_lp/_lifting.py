@@ -7,14 +7,16 @@ that satisfy the equations.
 
 from collections.abc import Callable
 from heapq import heapify, heappop, heappush
+from itertools import count
 from math import isqrt
 from operator import mul
+from random import Random
 from typing import NamedTuple
 
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._lp._program import Form
 
-_PRIME = 0xB5C0FBCFEC4D3B2FE9B5DBA5818A03  # of no special form, so that no model holds it
+_PRIME = 0xB5C0FBCFEC4D3B2FE9B5DBA5818A03  # of no special form, so that few models hold it
 _ENTRY_BYTES = 150
 _LEADING_BITS = 600
 _CHECK_EVERY = 2**16  # multiplications
@@ -40,7 +42,11 @@ class Factors:
 
     def __init__(self, matrix: Matrix, budget: Budget) -> None:
         self._budget = budget
-        self._pivots = _eliminate({row: dict(terms) for row, terms in matrix.items()}, budget)
+        self._prime, self._pivots = _PRIME, _eliminate(matrix, _PRIME, budget)
+        if len(self._pivots) < len(matrix):  # it may be singular only modulo that prime
+            prime = _prime_drawn_from(matrix)
+            if len(pivots := _eliminate(matrix, prime, budget)) > len(self._pivots):
+                self._prime, self._pivots = prime, pivots
         self.rows = {pivot.row for pivot in self._pivots}
         self.columns = {pivot.column for pivot in self._pivots}
         self._by_row: Matrix = {row: {} for row in self.rows}
@@ -59,21 +65,23 @@ class Factors:
         return self._lift(self._by_column, targets, self._transposed_digit)
 
     def _digit(self, rest: Form) -> Form:
+        prime = self._prime
         for row, _, _, _, down in self._pivots:
-            if down and (value := rest[row] % _PRIME):
+            if down and (value := rest[row] % prime):
                 for other, factor in down.items():
                     if other in rest:
                         rest[other] -= factor * value
         digit: Form = {}
         for row, column, inverse, across, _ in reversed(self._pivots):
             known = sum([entry * digit.get(other, 0) for other, entry in across.items()])
-            digit[column] = (rest[row] - known) * inverse % _PRIME
+            digit[column] = (rest[row] - known) * inverse % prime
         return digit
 
     def _transposed_digit(self, rest: Form) -> Form:
+        prime = self._prime
         digit: Form = {}
         for row, column, inverse, across, _ in self._pivots:
-            digit[row] = value = rest[column] * inverse % _PRIME
+            digit[row] = value = rest[column] * inverse % prime
             if value:
                 for other, entry in across.items():
                     if other in rest:
@@ -81,19 +89,19 @@ class Factors:
         for row, _, _, _, down in reversed(self._pivots):
             if down:
                 known = sum([factor * digit.get(other, 0) for other, factor in down.items()])
-                digit[row] = (digit[row] - known) % _PRIME
+                digit[row] = (digit[row] - known) % prime
         return digit
 
     def _lift(self, matrix: Matrix, targets: Form, next_digit: Callable[[Form], Form]) -> Solved:
         wanted = {line: targets.get(line, 0) for line in matrix}
         digits: Form = {}
-        rest, modulus, count, due = wanted, 1, 0, 1
+        prime, rest, modulus, passes, due = self._prime, wanted, 1, 0, 1
         while True:
             self._budget.check()
             digit = next_digit(dict(rest))
             digits = {at: digits.get(at, 0) + modulus * each for at, each in digit.items()}
-            modulus, count = modulus * _PRIME, count + 1
-            if count >= due:
+            modulus, passes = modulus * prime, passes + 1
+            if passes >= due:
                 due += 1 + due // 3
                 found = _fractions(digits, modulus, self._budget)
                 if found and all(
@@ -101,7 +109,14 @@ class Factors:
                     for line, terms in matrix.items()
                 ):
                     return found
-            rest = {line: (rest[line] - _dot(matrix[line], digit)) // _PRIME for line in matrix}
+            rest = {line: (rest[line] - _dot(matrix[line], digit)) // prime for line in matrix}
+
+
+def _prime_drawn_from(matrix: Matrix) -> int:
+    """Return a prime that changes with the entries, so that no model is apt to hold it."""
+    seed = hash(tuple(tuple(terms.items()) for terms in matrix.values()))
+    start = Random(seed).getrandbits(_PRIME.bit_length()) | 1
+    return next(odd for odd in count(start, 2) if pow(2, odd - 1, odd) == 1)  # Fermat's test
 
 
 def _dot(terms: Form, values: Form) -> int:
@@ -154,8 +169,12 @@ def _euclid(before: int, number: int, most: int, budget: Budget) -> tuple[int, i
     return number, factor
 
 
-def _eliminate(rows: Matrix, budget: Budget) -> list[_Pivot]:
+def _eliminate(matrix: Matrix, prime: int, budget: Budget) -> list[_Pivot]:
     """Pivot on a row of one entry if there is one, or else on the emptiest column (Markowitz)."""
+    rows = {
+        row: {column: entry for column, entry in terms.items() if entry % prime}
+        for row, terms in matrix.items()
+    }
     holders: dict[int, set[int]] = {}
     for row, terms in rows.items():
         for column in terms:
@@ -176,10 +195,10 @@ def _eliminate(rows: Matrix, budget: Budget) -> list[_Pivot]:
                 continue
             row = min(holders[column], key=lambda each: len(rows[each]))
         across, others = rows.pop(row), holders.pop(column) - {row}
-        inverse = pow(across.pop(column), -1, _PRIME)
-        down = {other: rows[other].pop(column) * inverse % _PRIME for other in others}
+        inverse = pow(across.pop(column), -1, prime)
+        down = {other: rows[other].pop(column) * inverse % prime for other in others}
         for other, factor in down.items():
-            _subtract(rows[other], other, factor, across, holders)
+            _subtract(rows[other], other, factor, across, holders, prime)
             if len(rows[other]) == 1:
                 single.append(other)
         for each in across:
@@ -193,13 +212,13 @@ def _eliminate(rows: Matrix, budget: Budget) -> list[_Pivot]:
 
 
 def _subtract(
-    terms: Form, row: int, factor: int, other: Form, holders: dict[int, set[int]]
+    terms: Form, row: int, factor: int, other: Form, holders: dict[int, set[int]], prime: int
 ) -> None:
     for column, entry in other.items():
         if column not in terms:
-            terms[column] = -factor * entry % _PRIME
+            terms[column] = -factor * entry % prime
             holders[column].add(row)
-        elif value := (terms[column] - factor * entry) % _PRIME:
+        elif value := (terms[column] - factor * entry) % prime:
             terms[column] = value
         else:
             del terms[column]
