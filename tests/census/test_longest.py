@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from contextlib import closing
-from itertools import product
 from math import lcm
 from unittest.mock import patch
 
@@ -18,8 +17,13 @@ from unriddle._base.dice import Dice
 from unriddle.puzzles.octopus import parse
 from unriddle.puzzles.octopus._rules import Rules
 from unriddle.puzzles.octopus.census import _longest, _longest_climb, _longest_trials
+from unriddle.puzzles.octopus.census._longest_breeding import Breeder
+from unriddle.puzzles.octopus.census._longest_stock import Stock
+from unriddle.puzzles.octopus.census._longest_trials import Trial, Trials, retrial_times
 
 SMALL = {"shape": "2x3", "longest": True, "seed": 1}
+SLOW_REGION = """7002182236 2399792241 2296695671 3096734576 0459935111
+0743399111 0633386791 0744596566 0577629876 0431120006""".replace(" ", "\n")
 
 
 @pytest.fixture(autouse=True)
@@ -141,13 +145,42 @@ def test_the_command(extra, status, words):
 
 def test_a_graft_is_cut_in_phase_with_the_sea():
     """The donor is the same cycle two steps behind, so only a shift in phase mends the seam."""
-    rules = Rules((10, 10))
-    donor = _longest_trials.Trial(10, 10, 100, 10, 0, bytes(100))
-    breeder = _longest_climb._Breeder(rules, Dice(1))
-    for corner in product((False, True), repeat=2):
-        cells = bytearray([2] * 100)
-        breeder._graft(cells, donor, corner)
-        assert set(cells) == {2}
+    breeder = Breeder(Rules((10, 10)), Dice(1))
+    donor = Trial(10, 10, 100, 10, 0, bytes(100))
+    parent = breeder._at_longest_corner(donor._replace(cells=bytes([2] * 100)))[0]
+    for _ in range(10):
+        assert set(breeder._graft(parent, [breeder._at_longest_corner(donor)])) == {2}
+
+
+def test_a_donor_is_turned_to_give_the_corner_of_its_longest_region():
+    donor = Trial(10, 1, 5, 10, 5, bytes(range(6)))
+    (frame,) = Breeder(Rules((2, 3)), Dice(1))._at_longest_corner(donor)
+    assert frame.cells.to_bytes(6) == bytes([5, 4, 3, 2, 1, 0])
+
+
+def test_a_longer_film_finds_a_period_that_the_first_misses():
+    rules, grid, unsettled = Rules((10, 10)), parse(SLOW_REGION), []
+    assert max(grid.cell_periods()) > 320
+    cells = np.array(grid, np.uint8).tobytes()
+    assert not list(Trials(rules, int).run([cells], unsettled))
+    (trial,) = Trials(rules, int, retrial_times(rules)).run(unsettled, [])
+    assert trial.period == grid.cycle().period
+
+
+def test_litters_wear_a_grid_and_a_rare_factor_keeps_one_in_stock():
+    common = [
+        Trial(2**8 * 3**4 * n, 6, sea, 24, 0, b"") for n in range(1, 9) for sea in range(1, 99)
+    ]
+    rare = Trial(6 * 43, 6, 1, 258, 0, b"")
+    stock, dice = Stock(10, [(trial, 0) for trial in (*common, rare)]), Dice(1)
+    handed = [trial for trial, _ in stock.handed_on()]
+    assert handed[0] == max(common)
+    assert rare in handed
+    assert min(common) not in handed
+    parents = {stock.parent(dice) for _ in range(200)}
+    assert max(common) in parents
+    assert len(parents) > 50
+    assert sum(litters for _, litters in stock.litters()) == 200
 
 
 @pytest.mark.parametrize("shape", ["1", "1x4", "2x1x2"])

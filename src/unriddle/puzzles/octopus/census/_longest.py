@@ -15,7 +15,8 @@ from unriddle._base.limits import OPEN_ENDED_SECONDS, Budget, require_at_most
 from unriddle.puzzles.octopus._grid import Grid
 from unriddle.puzzles.octopus._history import History
 from unriddle.puzzles.octopus._rules import Rules
-from unriddle.puzzles.octopus.census._longest_climb import BATCHES, Entry, Stock, climb
+from unriddle.puzzles.octopus.census._longest_climb import BATCHES, climb
+from unriddle.puzzles.octopus.census._longest_stock import Entry, Stock
 from unriddle.puzzles.octopus.census._longest_trials import BATCH, MAX_BASE, Trial, bytes_needed
 from unriddle.puzzles.octopus.census._options import rules_of
 from unriddle.puzzles.octopus.census._run import Run, Task, open_run

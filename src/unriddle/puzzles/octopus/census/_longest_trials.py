@@ -18,6 +18,7 @@ BATCH = 512  # grids: the most lanes that any build has
 MAX_BASE = 256  # so that a byte holds a cell
 # Steps, in units of the base. Filming less than twice the longest period gives false guesses.
 _SETTLING, _FILMED, _LONGEST = 20, 64, 32
+_RETRIAL_TIMES, _RETRIAL_BYTES = 5, 2**25
 _FLASHED = bytes([1] + [0] * 255)
 
 
@@ -31,11 +32,11 @@ class Trial(NamedTuple):
 
 
 class Trials:
-    """Tries grids out, for one thread."""
+    """Tries grids out, for one thread. The film is `times` its usual length."""
 
-    def __init__(self, rules: Rules, watch: Callable[[], object]) -> None:
+    def __init__(self, rules: Rules, watch: Callable[[], object], times: int = 1) -> None:
         self._rules, self._watch = rules, watch
-        self._steps = [each * rules.base for each in (_SETTLING, _FILMED, _LONGEST)]
+        self._steps = [each * rules.base for each in (_SETTLING, times * _FILMED, times * _LONGEST)]
         self._centre = rules.cell_at(tuple(side // 2 for side in rules.shape))
         self._studio = None
         if _longest_kernel:
@@ -43,8 +44,8 @@ class Trials:
                 rules.size, rules.base, self._centre, _neighbour_table(rules), self._steps
             )
 
-    def run(self, grids: Sequence[bytes]) -> Iterator[Trial]:
-        """Yield what each grid becomes, if every cell shows a period.
+    def run(self, grids: Sequence[bytes], unsettled: list[bytes]) -> Iterator[Trial]:
+        """Yield what each grid becomes, if every cell shows a period. Note the others.
 
         That is the least shift under which its flashes agree. The state is the last in which the
         centre flashed, so that related grids are in phase, and can be spliced.
@@ -55,6 +56,8 @@ class Trials:
                 if 2 * (sea := periods.count(beat)) <= len(periods):
                     sea, beat = max((periods.count(period), period) for period in distinct)
                 yield Trial(lcm(*distinct), beat, sea, longest, periods.index(longest), cells)
+            else:
+                unsettled.append(cells)
 
     def _in_lanes(self, grids: Sequence[bytes]) -> Iterator[tuple[list[int], bytes]]:
         assert self._studio
@@ -82,8 +85,17 @@ class Trials:
 
 
 def bytes_needed(rules: Rules) -> int:
-    """Return the bytes of the film, and of a batch's grids and periods."""
-    return BATCH * rules.size * (_FILMED * rules.base // 8 + 64)
+    """Return the bytes of the films, and of a batch's grids and periods."""
+    return _film_bytes(rules) * (1 + retrial_times(rules)) + BATCH * rules.size * 64
+
+
+def _film_bytes(rules: Rules) -> int:
+    return BATCH * rules.size * _FILMED * rules.base // 8
+
+
+def retrial_times(rules: Rules) -> int:
+    """Return how many times as long a second film is, or 0 where it would be too large."""
+    return min(_RETRIAL_TIMES, _RETRIAL_BYTES // _film_bytes(rules))
 
 
 def _neighbour_table(rules: Rules) -> bytes:
