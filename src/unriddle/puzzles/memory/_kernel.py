@@ -2,7 +2,7 @@
 
 The size of a number tells how often it is said, so each size has its own store:
 
-    0 ........ 2^17 ................. turns/4 ................. turns
+    0 ...... turn/256 ............... turns/4 ................. turns
     near: a table   dense: a table, and a     sparse: a seen-bit, and a short chain
     in the cache    seen-bit for each number  for each 64 numbers (1 in 30 is ever said)
 
@@ -31,7 +31,7 @@ from cython.cimports.unriddle._native.native import (
 )
 from cython.cimports.unriddle.puzzles.memory.layout import Link, Links
 
-_NEAR = cython.declare(const_u64, 1 << 17)
+_TURNS_A_NEAR_NUMBER = cython.declare(const_u64, 256)
 _TURNS_A_REFRESH = cython.declare(const_u64, 48 << 10)  # about half a millisecond
 _REFRESHED_NUMBERS = cython.declare(const_u64, 1 << 20)  # 4 MB of the table
 _REFRESHED_WORDS = cython.declare(const_u64, 1 << 19)  # and of the seen-bits
@@ -54,7 +54,7 @@ class Game:
     capacity: u64  # for links
 
     def __init__(self, last_turn: u64) -> None:
-        self.dense = max(last_turn // 4, _NEAR)
+        self.dense = last_turn // 4 + 1
         self.words = last_turn // 64 + 1
         self.last_said = cython.cast(cython.pointer[u32], table_alloc(4 * self.dense + 4))
         self.seen = cython.cast(cython.pointer[u64], table_alloc(8 * self.words))
@@ -139,10 +139,17 @@ class Game:
     @cython.exceptval(check=False)
     def _play(self, number: u64, turn: u64, until: u64) -> u64:
         last_said, seen, dense = self.last_said, self.seen, self.dense
+        near: u64 = turn // _TURNS_A_NEAR_NUMBER  # it only grows, so those below need no bit
+        zero: u64 = last_said[0]  # in a register, as every new number waits on it
         before: u64
         said: cython.pointer[u32]
         while turn < until:
-            if usually(number < _NEAR):
+            if rarely(number == 0):
+                number = turn - zero if zero else 0
+                zero = turn
+                turn += 1
+                continue
+            if usually(number < near):
                 before = last_said[number]
                 last_said[number] = turn
                 if usually(before != 0):
@@ -165,10 +172,11 @@ class Game:
                 seen[number >> 6] |= bit
             turn += 1
             number = 0
-            if usually(turn < until and last_said[0] != 0):
-                number = turn - last_said[0]
-                last_said[0] = turn
+            if usually(turn < until and zero != 0):
+                number = turn - zero
+                zero = turn
                 turn += 1
+        last_said[0] = zero
         return number
 
 

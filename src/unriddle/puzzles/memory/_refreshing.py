@@ -19,7 +19,7 @@ class Refreshing:
 
     def __init__(self, play: Play, clock: Callable[[], float] = perf_counter) -> None:
         self._play, self._clock = play, clock
-        self._lead = 3  # trials that refreshing won, less those it lost; it is used from 1 up
+        self._lead = 1  # trials that refreshing won, less those it lost; it is used from 1 up
         self._since_trial = 0
         self._seconds = 0.0  # of the last stretch
 
