@@ -167,6 +167,33 @@ def test_a_longer_film_finds_a_period_that_the_first_misses():
     assert trial.period == grid.cycle().period
 
 
+def test_a_climb_films_unsettled_grids_again(monkeypatch):
+    grid = parse(SLOW_REGION)
+    monkeypatch.setattr(_longest_climb, "BATCHES", 1)
+    monkeypatch.setattr(_longest_climb, "_BATCHES_A_RETRIAL", 1)
+    monkeypatch.setattr(Breeder, "stranger", lambda _: np.array(grid, np.uint8).tobytes())
+    (row,) = _longest_climb.climb(Rules((10, 10)), 1, [], int)
+    assert row[0] == grid.cycle().period
+
+
+def test_a_full_stock_is_thinned_to_its_best(monkeypatch):
+    stock = Stock(10, [(Trial(2**8, 6, sea, 24, 0, b""), 0) for sea in range(1, 2000)])
+    thinned = stock.thinned(700)
+    assert len(thinned) == 700
+    assert thinned.handed_on() == stock.handed_on()
+    monkeypatch.setattr(_longest, "_MOST_KINDS", 2)
+    with patch.object(Stock, "thinned", autospec=True, side_effect=Stock.thinned) as thinning:
+        assert unriddle.census(**SMALL, samples=5).period == 42
+    assert thinning.call_count == 1
+
+
+def test_a_stock_that_outgrows_the_memory_limit_keeps_its_record():
+    limit = _longest_climb.climb_bytes(Rules((2, 3))) + 100
+    with pytest.raises(LimitError, match=r"memory limit.*4 climbs done") as stop:
+        unriddle.census(**SMALL, workers=1, memory_limit=limit)
+    assert stop.value.partial.period == 42
+
+
 def test_litters_wear_a_grid_and_a_rare_factor_keeps_one_in_stock():
     common = [
         Trial(2**8 * 3**4 * n, 6, sea, 24, 0, b"") for n in range(1, 9) for sea in range(1, 99)

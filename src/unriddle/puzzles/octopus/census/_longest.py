@@ -15,15 +15,16 @@ from unriddle._base.limits import OPEN_ENDED_SECONDS, Budget, require_at_most
 from unriddle.puzzles.octopus._grid import Grid
 from unriddle.puzzles.octopus._history import History
 from unriddle.puzzles.octopus._rules import Rules
-from unriddle.puzzles.octopus.census._longest_climb import BATCHES, climb
-from unriddle.puzzles.octopus.census._longest_stock import Entry, Stock
-from unriddle.puzzles.octopus.census._longest_trials import BATCH, MAX_BASE, Trial, bytes_needed
+from unriddle.puzzles.octopus.census._longest_climb import BATCHES, climb, climb_bytes
+from unriddle.puzzles.octopus.census._longest_stock import KIND_BYTES, Entry, Stock
+from unriddle.puzzles.octopus.census._longest_trials import BATCH, MAX_BASE, Trial
 from unriddle.puzzles.octopus.census._options import rules_of
 from unriddle.puzzles.octopus.census._run import Run, Task, open_run
 
 MAX_CELLS = 1_024
 _MOST_CLIMBS = 10**9
 _CLIMBS_A_ROUND = 4
+_MOST_KINDS = 2**16  # in the stock, which is then halved
 _PROOF_STEPS, _PROOF_IN_BASES = 2**20, 1_000  # far more than any trial's true period needs
 
 
@@ -85,13 +86,16 @@ def search(options: dict[str, Any], budget: Budget) -> Longest:
         budget.tick("climbing", found.climbs, options.get("samples"), "climbs")
 
     try:
-        workers = min(climbs, _CLIMBS_A_ROUND)
-        with open_run(options, found.settings, workers, bytes_needed(rules), budget) as run:
+        workers, each = min(climbs, _CLIMBS_A_ROUND), climb_bytes(rules)
+        if not options.get("workers"):  # fewer threads, so that the stock has room to grow
+            spare = budget.memory() - _MOST_KINDS * (KIND_BYTES + rules.size)
+            workers = min(workers, max(1, spare // each))
+        with open_run(options, found.settings, workers, each, budget) as run:
             _Rounds(run, found, budget, tick).climb(climbs)
     except LimitError as error:
-        if error.option != "time_limit":
+        if error.option != "time_limit" and not found.climbs:
             raise
-        if "samples" in options or found.period is None:
+        if error.option != "time_limit" or "samples" in options or found.period is None:
             done = f"{error}, with {found.climbs:,} climbs done"
             raise LimitError(done, found, error.option) from None
     return found
@@ -105,6 +109,7 @@ class _Rounds:
     def climb(self, climbs: int) -> None:
         for first in range(0, climbs, _CLIMBS_A_ROUND):
             numbers = range(first, min(climbs, first + _CLIMBS_A_ROUND))
+            self._make_room()
             seed, parents = self._found.settings["seed"], self._stock.handed_on()
             tasks = (Task(n, climb, (self._rules, n << 64 | seed, parents)) for n in numbers)
             ended: dict[int, Any] = {}
@@ -112,6 +117,12 @@ class _Rounds:
                 ended[task.number] = rows
                 while self._found.climbs in ended:
                     self._take(self._entries(ended.pop(self._found.climbs)))
+
+    def _make_room(self) -> None:
+        if len(self._stock) > _MOST_KINDS:
+            self._stock = self._stock.thinned(_MOST_KINDS // 2)
+        stock = len(self._stock) * (KIND_BYTES + self._rules.size)
+        self._budget.require_memory(stock + self._run.held, "the search")
 
     def _take(self, entries: list[Entry]) -> None:
         """Add a climb's grids to the stock. One that claims a record must first prove it."""

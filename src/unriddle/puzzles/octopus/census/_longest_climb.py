@@ -6,12 +6,22 @@ from unriddle._base.dice import Dice
 from unriddle.puzzles.octopus._rules import Rules
 from unriddle.puzzles.octopus.census._longest_breeding import Breeder
 from unriddle.puzzles.octopus.census._longest_stock import Entry, Stock, kind_of
-from unriddle.puzzles.octopus.census._longest_trials import BATCH, Trials, retrial_times
+from unriddle.puzzles.octopus.census._longest_trials import (
+    BATCH,
+    Trials,
+    bytes_needed,
+    retrial_times,
+)
 
 BATCHES = 24
 _NEW_BATCHES = 4  # of random grids, in a climb that starts with few parents
 _PARENTS = 64  # of a batch
 _BATCHES_A_RETRIAL = 8  # after so many, grids that showed no period are filmed for longer
+_BREEDING_BYTES_A_CELL = 2**16  # measured: the climb's own stock, and the donors
+
+
+def climb_bytes(rules: Rules) -> int:
+    return bytes_needed(rules) + rules.size * _BREEDING_BYTES_A_CELL
 
 
 def climb(

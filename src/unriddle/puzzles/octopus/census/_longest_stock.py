@@ -20,6 +20,7 @@ _BEAT_WORTH = 8  # a sea that is a step faster is worth this factor of the perio
 _FROM_NICHES = 0.7  # the share of parents
 _NICHES_COMPARED = 3
 _HANDED_ON, _HANDED_ON_A_NICHE = 600, 8
+KIND_BYTES = 800  # in a stock, besides its cells
 _LARGEST_FACTOR = 2**10  # that is looked for; what is left counts as one
 
 Entry = tuple[Trial, int]  # and the litters that its kind has had
@@ -76,6 +77,14 @@ class Stock:
         kinds = self._all.best(_HANDED_ON)
         kinds += [kind for niche in self._rankings for kind in niche.best(_HANDED_ON_A_NICHE)]
         return [(self._trials[kind], self._litters[kind]) for kind in dict.fromkeys(kinds)]
+
+    def thinned(self, count: int) -> "Stock":
+        """Return a stock of so many of the most promising grids, and of those handed on."""
+        entries = {
+            kind: (self._trials[kind], self._litters[kind]) for kind in self._all.best(count)
+        }
+        entries |= {kind_of(entry[0]): entry for entry in self.handed_on()}
+        return Stock(self._base, entries.values())
 
     def litters(self) -> list[Entry]:
         return [(self._trials[kind], count) for kind, count in self._litters.items() if count]

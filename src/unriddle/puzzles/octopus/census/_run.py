@@ -22,8 +22,9 @@ _TICK_SECONDS = 0.05
 class Run:
     """Keeps a few tasks in flight for each worker, so memory does not grow with their number."""
 
-    def __init__(self, pool: Pool, store: "Store | None") -> None:
+    def __init__(self, pool: Pool, store: "Store | None", held: int = 0) -> None:
         self._pool, self._store = pool, store
+        self.held = held  # bytes, by the workers in this process
 
     def results(
         self, tasks: Iterable[Task], tick: Callable[[], object]
@@ -95,7 +96,7 @@ def open_run(
             store = stack.enter_context(
                 open_store(options["store"], settings, division or {}, budget)
             )
-        yield Run(pool, store)
+        yield Run(pool, store, 0 if "scheduler" in options else pool.workers() * bytes_each)
 
 
 def _pool(options: dict[str, Any], tasks: int, bytes_each: int, budget: Budget) -> Pool:
