@@ -7,7 +7,7 @@ import pytest
 
 from unriddle._base.limits import Budget
 from unriddle.engines.linear import Model
-from unriddle.engines.linear._lp._lifting import _PRIME, Factors, _fractions
+from unriddle.engines.linear._lp._lifting import _PRIME, Factors, _fractions, _prime_drawn_from
 
 
 @pytest.mark.parametrize("digits", [1, 9, 11, 40, 150])
@@ -38,3 +38,7 @@ def test_a_model_that_holds_the_prime(entry):
     model.add(entry * x + y <= 5)
     model.add(y + 0 * x >= 2)
     assert model.maximize(x).values == {"x": Fraction(3, entry), "y": 2}
+
+
+def test_entries_that_hash_alike_draw_different_primes():
+    assert len({_prime_drawn_from({0: {0: times * (2**61 - 1)}}) for times in (1, 2, 3)}) == 3

@@ -114,7 +114,8 @@ class Factors:
 
 def _prime_drawn_from(matrix: Matrix) -> int:
     """Return a prime that changes with the entries, so that no model is apt to hold it."""
-    seed = hash(tuple(tuple(terms.items()) for terms in matrix.values()))
+    # Not `hash`, under which all multiples of 2^61 - 1 are alike.
+    seed = " ".join(f"{entry:x}" for terms in matrix.values() for entry in terms.values())
     start = Random(seed).getrandbits(_PRIME.bit_length()) | 1
     return next(odd for odd in count(start, 2) if pow(2, odd - 1, odd) == 1)  # Fermat's test
 
