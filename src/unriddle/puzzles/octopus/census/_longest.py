@@ -93,9 +93,10 @@ def search(options: dict[str, Any], budget: Budget) -> Longest:
         with open_run(options, found.settings, workers, each, budget) as run:
             _Rounds(run, found, budget, tick).climb(climbs)
     except LimitError as error:
-        if error.option != "time_limit" and not found.climbs:
+        timed_out = error.option == "time_limit"
+        if not (timed_out or found.climbs):
             raise
-        if error.option != "time_limit" or "samples" in options or found.period is None:
+        if not timed_out or "samples" in options or found.period is None:
             done = f"{error}, with {found.climbs:,} climbs done"
             raise LimitError(done, found, error.option) from None
     return found

@@ -73,21 +73,21 @@ class Stock:
         return self._trials[kind]
 
     def handed_on(self) -> list[Entry]:
-        """Return what a climb starts from: the most promising grids, of all and of each niche."""
-        kinds = self._all.best(_HANDED_ON)
-        kinds += [kind for niche in self._rankings for kind in niche.best(_HANDED_ON_A_NICHE)]
-        return [(self._trials[kind], self._litters[kind]) for kind in dict.fromkeys(kinds)]
+        """Return what a climb starts from."""
+        return self._promising(_HANDED_ON)
 
     def thinned(self, count: int) -> "Stock":
         """Return a stock of so many of the most promising grids, and of those handed on."""
-        entries = {
-            kind: (self._trials[kind], self._litters[kind]) for kind in self._all.best(count)
-        }
-        entries |= {kind_of(entry[0]): entry for entry in self.handed_on()}
-        return Stock(self._base, entries.values())
+        return Stock(self._base, self._promising(max(count, _HANDED_ON)))
 
     def litters(self) -> list[Entry]:
         return [(self._trials[kind], count) for kind, count in self._litters.items() if count]
+
+    def _promising(self, count: int) -> list[Entry]:
+        """Return so many of the most promising grids of all, and a few of each niche."""
+        kinds = self._all.best(count)
+        kinds += [kind for niche in self._rankings for kind in niche.best(_HANDED_ON_A_NICHE)]
+        return [(self._trials[kind], self._litters[kind]) for kind in dict.fromkeys(kinds)]
 
 
 class _Ranking:

@@ -22,7 +22,7 @@ _TICK_SECONDS = 0.05
 class Run:
     """Keeps a few tasks in flight for each worker, so memory does not grow with their number."""
 
-    def __init__(self, pool: Pool, store: "Store | None", held: int = 0) -> None:
+    def __init__(self, pool: Pool, store: "Store | None", held: int) -> None:
         self._pool, self._store = pool, store
         self.held = held  # bytes, by the workers in this process
 
