@@ -28,7 +28,7 @@ from harness import duration, print_machine, print_table
 from optimize_models import generated
 from optimize_solvers import SOLVERS
 
-from unriddle.engines.linear._files import read_problem, write_problem
+from unriddle.engines.linear._formats import read_problem, write_problem
 from unriddle.engines.linear._problem import Number, Problem
 
 SLACK = Fraction(1, 10**6)

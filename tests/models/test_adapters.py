@@ -9,7 +9,8 @@ from scipy import optimize, sparse
 from scipy.optimize import Bounds, LinearConstraint
 
 from unriddle import LimitError
-from unriddle.engines.linear import PulpSolver, _optimize, _scipy, milp
+from unriddle.engines.linear import PulpSolver, _optimize, milp
+from unriddle.engines.linear._api import _scipy
 from unriddle.engines.linear._problem import Outcome
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")

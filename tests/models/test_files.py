@@ -12,8 +12,8 @@ from awkward import KEYWORDS, ODD, THIRDS, awkward_problem
 from unriddle import InputError, LimitError
 from unriddle._base import feedback
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._files import parse_problem, read_problem, write_problem
-from unriddle.engines.linear._files._write import lp_lines, mps_lines
+from unriddle.engines.linear._formats import parse_problem, read_problem, write_problem
+from unriddle.engines.linear._formats._write import lp_lines, mps_lines
 from unriddle.engines.linear._problem import Column, Problem, Row
 
 LP = """\

@@ -14,7 +14,7 @@ from awkward import ODD, awkward_problem
 
 from unriddle import InputError, LimitError
 from unriddle.engines.linear import Infeasible, Model, Unbounded, _optimize
-from unriddle.engines.linear._files import write_problem
+from unriddle.engines.linear._formats import write_problem
 from unriddle.engines.linear._problem import Outcome
 
 
@@ -236,7 +236,7 @@ def test_the_libraries_load_only_on_use():
         import sys
         sys.modules["scipy"] = sys.modules["pulp"] = None
         from unriddle.engines.linear import minimize
-        assert not {"highspy", "numpy", "unriddle.engines.linear._model"} & sys.modules.keys()
+        assert not {"highspy", "numpy", "unriddle.engines.linear._api._model"} & sys.modules.keys()
         from unriddle.engines.linear import *
         assert milp([1], bounds=(2, 3)).fun == 2
         PulpSolver()"""

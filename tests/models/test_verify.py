@@ -13,8 +13,8 @@ import pytest
 from unriddle import LimitError
 from unriddle._base.limits import Budget
 from unriddle.engines.linear import _verify
-from unriddle.engines.linear._certificates import verify_file
-from unriddle.engines.linear._files import parse_problem
+from unriddle.engines.linear._api._certificates import verify_file
+from unriddle.engines.linear._formats import parse_problem
 
 MODEL = """\
 Maximize

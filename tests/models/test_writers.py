@@ -11,7 +11,7 @@ import pytest
 from awkward import KEYWORDS, ODD, awkward_problem, meaning
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._files import parse_problem, read_problem, write_problem
+from unriddle.engines.linear._formats import parse_problem, read_problem, write_problem
 from unriddle.engines.linear._problem import Row
 
 SEEDS = 40

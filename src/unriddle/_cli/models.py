@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import Budget
 from unriddle._cli.inputs import Input
-from unriddle.engines.linear._files import read_stream
+from unriddle.engines.linear._formats import read_stream
 from unriddle.engines.linear._problem import Problem
 
 

@@ -18,8 +18,8 @@ from unriddle._cli.arguments import Parser
 from unriddle._cli.models import read_model
 from unriddle._cli.terminal import show
 from unriddle.engines.linear import _optimize
-from unriddle.engines.linear._certificates import optimize_to_file
-from unriddle.engines.linear._model import empty_columns
+from unriddle.engines.linear._api._certificates import optimize_to_file
+from unriddle.engines.linear._api._model import empty_columns
 from unriddle.engines.linear._numbers import as_decimal, as_text, decimal_factor
 from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row
 

@@ -8,7 +8,7 @@ from unriddle._cli import status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.models import blamed, read_model
 from unriddle._cli.terminal import show
-from unriddle.engines.linear._certificates import verify_file
+from unriddle.engines.linear._api._certificates import verify_file
 
 _DESCRIPTION = """\
 Check that a certificate in the VIPR format is valid, and is about this model.

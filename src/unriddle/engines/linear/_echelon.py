@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unriddle._base.limits import Budget
 from unriddle._base.options import open_ended_budget
-from unriddle.engines.linear._checking import integer, items, require_length
+from unriddle.engines.linear._api._checking import integer, items, require_length
 
 _FRACTION_BYTES = 120
 

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
 from unriddle._base.options import open_ended_budget
-from unriddle.engines.linear._checking import equations
+from unriddle.engines.linear._api._checking import equations
 from unriddle.engines.linear._results import Infeasible, Partial, Solution
 
 _SUM_BYTES = 140

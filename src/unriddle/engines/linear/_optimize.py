@@ -4,9 +4,13 @@ from typing import IO
 
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._conflict import narrow_conflict
+from unriddle.engines.linear._analysis._conflict import narrow_conflict
+from unriddle.engines.linear._analysis._optima import (
+    count_optimal,
+    endless_direction,
+    optimal_solutions,
+)
 from unriddle.engines.linear._deciding import decide
-from unriddle.engines.linear._enumeration import count_optimal, endless_direction, optimal_solutions
 from unriddle.engines.linear._problem import Outcome, Problem
 
 __all__ = ["Interrupted", "count_optimal", "endless_direction", "optimal_solutions", "optimize"]

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from unriddle._base.errors import InputError, LimitError
 from unriddle._base.limits import Budget
 from unriddle._base.options import open_ended_budget
-from unriddle.engines.linear._checking import equations, integer, integers, require_length
+from unriddle.engines.linear._api._checking import equations, integer, integers, require_length
 from unriddle.engines.linear._lattice._handover import HeadStart, Overdue, decided
 from unriddle.engines.linear._lattice._points import no_solution, solve_equations
 from unriddle.engines.linear._lattice._search import least_natural

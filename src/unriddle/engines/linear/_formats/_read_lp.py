@@ -8,7 +8,7 @@ from math import inf
 
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._files._reading import Reader, Side, finite, quoted, without_zeros
+from unriddle.engines.linear._formats._reading import Reader, Side, finite, quoted, without_zeros
 from unriddle.engines.linear._problem import Number, Problem, Row, Terms, simplest
 
 # A comma or a slash may start a name. But 2,5 and 1/0 are damaged numbers, and not products.

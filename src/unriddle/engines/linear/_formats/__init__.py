@@ -8,7 +8,7 @@ from typing import IO, cast
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import Budget
 from unriddle._input.text import Text, require_small_enough
-from unriddle.engines.linear._files._saving import FilePath, saving
+from unriddle.engines.linear._formats._saving import FilePath, saving
 from unriddle.engines.linear._problem import Problem
 
 __all__ = ["FilePath", "parse_problem", "read_problem", "read_stream", "write_problem"]
@@ -60,22 +60,22 @@ def parse_problem(text: str, budget: Budget) -> Problem:
     if not start:
         raise InputError("the model is empty; check that the file was saved")
     if _MPS_START.match(start[0]):
-        from unriddle.engines.linear._files._read_mps import read_mps
+        from unriddle.engines.linear._formats._read_mps import read_mps
 
         problem = read_mps(text, budget)
     else:
-        from unriddle.engines.linear._files._read_lp import read_lp
+        from unriddle.engines.linear._formats._read_lp import read_lp
 
         problem = read_lp(text, budget)
     if " unriddle: [" in text:
-        from unriddle.engines.linear._files._portable import restore
+        from unriddle.engines.linear._formats._portable import restore
 
         restore(problem, text, budget)
     return problem
 
 
 def write_problem(problem: Problem, path: FilePath) -> None:
-    from unriddle.engines.linear._files._write import lp_lines, mps_lines
+    from unriddle.engines.linear._formats._write import lp_lines, mps_lines
 
     name = os.fspath(path).lower().removesuffix(".gz")
     if not name.endswith((".lp", ".mps")):

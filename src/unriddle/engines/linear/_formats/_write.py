@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from unriddle._base.limits import MAX_DIGITS, require_at_most
-from unriddle.engines.linear._files._portable import portable
+from unriddle.engines.linear._formats._portable import portable
 from unriddle.engines.linear._numbers import as_decimal
 from unriddle.engines.linear._problem import Column, Number, Problem, Terms
 

@@ -6,7 +6,7 @@ from math import inf
 
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._files._reading import Reader, Side, finite, quoted, without_zeros
+from unriddle.engines.linear._formats._reading import Reader, Side, finite, quoted, without_zeros
 from unriddle.engines.linear._problem import Number, Problem, Row, Terms
 
 _BLOCK = 2**17  # characters split into lines at a time

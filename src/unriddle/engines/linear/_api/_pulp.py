@@ -5,9 +5,9 @@ from typing import Any
 
 from unriddle._base.errors import InputError, LimitError, MissingExtraError
 from unriddle._base.options import open_ended_budget
-from unriddle.engines.linear._certificates import optimize_to_file
-from unriddle.engines.linear._files import FilePath
-from unriddle.engines.linear._model import Result
+from unriddle.engines.linear._api._certificates import optimize_to_file
+from unriddle.engines.linear._api._model import Result
+from unriddle.engines.linear._formats import FilePath
 from unriddle.engines.linear._numbers import as_float, bound, exact
 from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row, Terms, dot
 

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from unriddle._base.errors import InputError, LimitError, printable
 from unriddle._base.limits import Budget
 from unriddle._base.options import open_ended_budget
-from unriddle.engines.linear import _files, _optimize
-from unriddle.engines.linear._certificates import optimize_to_file, verify_file
-from unriddle.engines.linear._expressions import (
+from unriddle.engines.linear import _formats, _optimize
+from unriddle.engines.linear._api._certificates import optimize_to_file, verify_file
+from unriddle.engines.linear._api._expressions import (
     Constraint,
     Expression,
     Scalar,
     Variable,
     expression,
 )
-from unriddle.engines.linear._files import FilePath
+from unriddle.engines.linear._formats import FilePath
 from unriddle.engines.linear._numbers import as_text, bound
 from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row, dot, simplest
 from unriddle.engines.linear._results import Infeasible, Unbounded
@@ -54,7 +54,7 @@ class Model:
     ) -> "Model":
         """Read a CPLEX LP or MPS file, which may be gzipped. Raises InputError with the line."""
         model = cls()
-        problem = _files.read_problem(path, open_ended_budget(time_limit, memory_limit))
+        problem = _formats.read_problem(path, open_ended_budget(time_limit, memory_limit))
         columns = problem.columns
         model._problem = problem
         model._variables = {each.name: Variable(columns, at) for at, each in enumerate(columns)}
@@ -63,7 +63,7 @@ class Model:
 
     def write(self, path: FilePath) -> None:
         """Write a file whose name ends in .lp or .mps, and then perhaps .gz. Nothing is rounded."""
-        _files.write_problem(self._problem, path)
+        _formats.write_problem(self._problem, path)
 
     @property
     def variables(self) -> Mapping[str, Variable]:

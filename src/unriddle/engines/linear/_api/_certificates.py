@@ -3,8 +3,8 @@
 from typing import IO, TYPE_CHECKING, cast
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._files import FilePath
-from unriddle.engines.linear._files._saving import Discard, saving
+from unriddle.engines.linear._formats import FilePath
+from unriddle.engines.linear._formats._saving import Discard, saving
 from unriddle.engines.linear._problem import Outcome, Problem
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""The ways in: `Model`, the adapters to other tools, and the functions on dense rows."""
