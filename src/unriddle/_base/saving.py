@@ -1,0 +1,106 @@
+"""The one way of saving a file: whole or not at all, and never onto an input.
+
+The content goes to a draft in the same folder, which then takes the file's name in one step.
+"""
+
+import errno
+import io
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from typing import IO, Any, Literal, overload
+
+from unriddle._base.errors import OptionError, printable
+
+FilePath = str | os.PathLike[str]
+Inputs = Iterable[FilePath | int | None]  # paths or descriptors; None stands for no file
+
+_STANDARD_OUTPUTS = (1, 2)
+
+
+class Discard(Exception):
+    """Raise this in `saving` to leave the path as it was."""
+
+
+@overload
+def saving(
+    path: FilePath, *, inputs: Inputs, binary: Literal[False] = False
+) -> AbstractContextManager[IO[str]]: ...
+@overload
+def saving(
+    path: FilePath, *, inputs: Inputs, binary: Literal[True]
+) -> AbstractContextManager[IO[bytes]]: ...
+@contextmanager
+def saving(path: FilePath, *, inputs: Inputs, binary: bool = False) -> Iterator[IO[Any]]:
+    """Yield a draft that replaces `path` if the block ends well. A name in .gz is gzipped.
+
+    A path that cannot be written raises OSError on entry, and one of the `inputs` raises
+    OptionError, so enter the block before long work. A pipe or a device is written directly.
+    """
+    path = os.fspath(path)
+    require_not_an_input(path, inputs)
+    try:
+        with suppress(Discard), ExitStack() as stack:
+            file: Any = stack.enter_context(_destination(path))
+            if path.lower().endswith(".gz"):
+                from gzip import GzipFile
+
+                file = stack.enter_context(GzipFile("", "wb", 3, file, mtime=0))
+            if not binary:
+                file = stack.enter_context(io.TextIOWrapper(file, "utf-8", "replace"))
+            yield file
+    except OSError as error:
+        if error.errno and error.filename is None:  # a full disk's error names no file
+            error.filename = path
+        raise
+
+
+def require_not_an_input(path: FilePath, inputs: Inputs) -> None:
+    """Raise OptionError if `path` is one of the input files, by any name or link."""
+    if os.path.isfile(path) and any(each is not None and _same(path, each) for each in inputs):
+        raise OptionError(
+            f"{printable(os.fspath(path))} is an input, and would be overwritten; "
+            "choose another name for the output"
+        )
+
+
+def _same(path: FilePath, other: FilePath | int) -> bool:
+    try:
+        return os.path.samestat(os.stat(path), os.stat(other))
+    except (OSError, ValueError):
+        return False
+
+
+def _destination(path: str) -> AbstractContextManager[IO[bytes]]:
+    if os.path.exists(path) and not os.path.isfile(path):
+        return open(path, "wb")
+    for descriptor in _STANDARD_OUTPUTS:
+        if _same(path, descriptor):  # such as /dev/stdout under `>> log`, which must be kept
+            return open(descriptor, "wb", closefd=False)
+    return _draft_for(path)
+
+
+@contextmanager
+def _draft_for(path: str) -> Iterator[IO[bytes]]:
+    if not os.path.basename(path):
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+    target = os.path.realpath(path)
+    if os.path.exists(target) and not os.access(target, os.W_OK):  # renaming would not ask
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    draft = os.path.join(os.path.dirname(target), f".unriddle-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb", buffering=0) as owner:
+            with suppress(OSError):  # there is no earlier file, or the disk has no permissions
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            with open(owner.fileno(), "wb", closefd=False) as file:
+                yield file
+            os.fsync(owner.fileno())  # some disks only now say that they are full
+        os.replace(draft, target)
+    except OSError as error:
+        if error.filename == draft:
+            raise OSError(error.errno, error.strerror, path) from None
+        raise
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
