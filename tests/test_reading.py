@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import PUBLISHED, unriddle_command
 
 import unriddle
-from unriddle._input import decoding
+from unriddle._input import tidying
 
 EACH_PUZZLE = pytest.mark.parametrize("puzzle", PUBLISHED)
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -247,7 +247,7 @@ def test_labelled_data_asks_for_the_name():
 def test_an_input_is_decoded_once(puzzle, call):
     data = f"My input\n{PUBLISHED[puzzle]}".encode("utf-16")
     options = {"turns": [10]} if puzzle == "memory" else {}
-    with patch.object(decoding, "_decode", wraps=decoding._decode) as decode:
+    with patch.object(tidying, "decode", wraps=tidying.decode) as decode:
         call(None, data, **options)
     decode.assert_called_once_with(data)
 
@@ -261,6 +261,16 @@ def test_the_library_names_the_keyword_and_the_command_its_flag():
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("start", ["\u0412\u0432\u043e\u0434\n", "\u7b2c22\u5929\n", "\u200b"])
-def test_utf_16_needs_no_mark_whatever_its_first_character(start, encoding):
-    answer = unriddle.solve("bricks", (start + PUBLISHED["bricks"]).encode(encoding))
+def test_utf_16_that_starts_outside_latin_1_needs_its_mark(start, encoding):
+    text = start + PUBLISHED["bricks"]
+    answer = unriddle.solve("bricks", ("\ufeff" + text).encode(encoding))
     assert (answer.part1, answer.part2) == (5, 7)
+    with pytest.raises(unriddle.InputError, match="save it as UTF-8"):
+        unriddle.solve("bricks", text.encode(encoding))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_file_of_only_a_byte_order_mark_is_empty(encoding, caplog):
+    with pytest.raises(unriddle.InputError, match="empty"):
+        unriddle.solve("bricks", "".encode(encoding))
+    assert not caplog.records

@@ -38,9 +38,9 @@ class Text:
     def plain(self) -> str:
         """Return the input as text, or raise InputError if it is none."""
         if "plain" not in self._forms:
-            import unriddle._input.decoding as decoding
+            import unriddle._input.tidying as tidying
 
-            self._forms["plain"] = decoding.plain_text(self._source, self.budget)
+            self._forms["plain"] = tidying.plain_text(self._source, self.budget)
         return self._forms["plain"]
 
     def unwrapped(self) -> str:
