@@ -1,4 +1,4 @@
-"""A call for each kind of public result, by names that the first release had too."""
+"""A call for each kind of public result."""
 
 import unriddle
 from unriddle import solve

@@ -8,8 +8,6 @@ from unriddle._native import kernels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from unriddle.puzzles.bricks import _quick_kernel
     from unriddle.puzzles.bricks._pile import Pile, SettledBrick
 else:
@@ -26,12 +24,6 @@ class BricksAnswer(PartsAnswer):
     def __init__(self, text: Text, budget: Budget) -> None:
         self._text, self._budget = text, budget
         self._pile: Pile | None = None
-
-    def __setstate__(self, state: "dict[str, Any]") -> None:
-        if "_limits" in state:  # pickled by the first release
-            state["_text"], state["_budget"] = Text(state["_text"]), Budget(*state.pop("_limits"))
-            state["_pile"] = state.pop("bricks", None)
-        vars(self).update(state)
 
     @property
     def bricks(self) -> "Pile | list[SettledBrick]":

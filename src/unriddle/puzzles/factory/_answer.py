@@ -9,15 +9,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from unriddle.puzzles.factory._records import MachineAnswer
-else:
-
-    def __getattr__(name: str) -> type:
-        """The first release's pickles look for the records here."""
-        if name not in ("MachineAnswer", "Result"):
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from unriddle.puzzles.factory import _records
-
-        return getattr(_records, name)
 
 
 class FactoryAnswer(PartsAnswer):

@@ -27,8 +27,3 @@ def solve(
     from unriddle.puzzles.factory._general import solve_any
 
     return solve_any(text, budget, part, method, run)
-
-
-def _list_machines(data: bytes, part: int) -> object:
-    """The first release's pickled answers call this for their machines."""
-    return solve(Text(data), Budget(), part or None).machines

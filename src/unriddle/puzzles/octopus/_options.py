@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from unriddle._base import feedback
-from unriddle._base.errors import OptionLimitError, TooManyDimensionsError
+from unriddle._base.errors import OptionLimitError
 from unriddle._base.options import Option, one_of, switch, whole_number
 
 TYPE_CHECKING = False
@@ -15,10 +15,6 @@ USUAL_STEPS = 100
 USUAL_BASE = 10
 
 
-class _TooManySidesError(OptionLimitError, TooManyDimensionsError):
-    pass
-
-
 def _sides(value: Any) -> tuple[int, ...]:
     if isinstance(value, str):
         value = value.translate(dict.fromkeys(map(ord, "X\u00d7,"), "x")).split("x")
@@ -27,7 +23,7 @@ def _sides(value: Any) -> tuple[int, ...]:
     except ValueError:
         sides = ()
     if len(sides) > MAX_DIMENSIONS:
-        raise _TooManySidesError(
+        raise OptionLimitError(
             f"{feedback.option('shape')} has {len(sides)} sides, "
             f"over the limit of {MAX_DIMENSIONS} dimensions"
         )

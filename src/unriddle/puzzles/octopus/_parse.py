@@ -7,7 +7,7 @@ from itertools import chain
 from math import prod
 from typing import Any, NamedTuple
 
-from unriddle._base.errors import InputError, TooManyDimensionsError, printable
+from unriddle._base.errors import InputError, LimitError, printable
 from unriddle._base.feedback import option
 from unriddle._base.limits import Budget
 from unriddle._input.numbers import NUMBER_BYTES, numbers
@@ -184,7 +184,7 @@ class _Lists:
         if sides and self._items[0] > 1:  # several lists with no brackets round them all
             sides.insert(0, self._items[0])
         if len(sides) >= MAX_DIMENSIONS:
-            raise TooManyDimensionsError(
+            raise LimitError(
                 f"the lists nest too deep; expected {MAX_DIMENSIONS} dimensions at most"
             )
         return tuple(sides[:-1])
@@ -194,7 +194,7 @@ class _Lists:
             raise line.error("a cell beside a list; expected lists of equal depth", position)
         if len(self._open) == MAX_DIMENSIONS:
             problem = f"too many brackets; expected {MAX_DIMENSIONS} deep at most"
-            raise TooManyDimensionsError(str(line.error(problem, position)), line.number)
+            raise LimitError(str(line.error(problem, position)))
         self._open.append(_CLOSERS[bracket])
         self._items.append(0)
 
