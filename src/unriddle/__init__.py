@@ -9,7 +9,7 @@ The public names are those in the `__all__` of this package, of `unriddle.engine
 """
 
 from unriddle._base.answer import Answer
-from unriddle._base.errors import InputError, LimitError
+from unriddle._base.errors import InputError, LimitError, UnriddleWarning
 from unriddle._base.imports import lazy_exports
 
 __version__ = "0.1.0"
@@ -17,6 +17,7 @@ __all__ = [
     "Answer",
     "InputError",
     "LimitError",
+    "UnriddleWarning",
     "census",
     "check",
     "draw",

@@ -4,9 +4,10 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 
 import pytest
-from support import PUBLISHED
+from support import PUBLISHED, ROOT
 
 # No request leaves the process: the site is a mock, at which no day has been solved.
 MOCK = """
@@ -20,7 +21,22 @@ aocd.utils.http.get, aocd.utils.http.post = get, post
 """
 
 
-def run_aoc(folder, year, day, text, answers=(), words="-s -p unriddle", call="runner.main()"):
+PLUGIN = tomllib.loads((ROOT / "aocd-plugin/pyproject.toml").read_text())["project"]
+OURS = PLUGIN["entry-points"]["adventofcode.user"]
+
+
+def install(folder, plugins):
+    record = folder / "plugins-1.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text("Name: plugins\nVersion: 1\n")
+    lines = "".join(f"{name} = {target}\n" for name, target in plugins.items())
+    (record / "entry_points.txt").write_text(f"[adventofcode.user]\n{lines}")
+
+
+def run_aoc(
+    folder, year, day, text, answers=(), words="-s -p unriddle", call="runner.main()", plugins=OURS
+):
+    install(folder, plugins)
     cache = folder / "test.player.1"
     cache.mkdir()
     (folder / "token2id.json").write_text(json.dumps({"made-up": cache.name}))
@@ -32,7 +48,7 @@ def run_aoc(folder, year, day, text, answers=(), words="-s -p unriddle", call="r
     words = [*words.split(), "-y", str(year), "-d", str(day)]
     return subprocess.run(
         [sys.executable, "-c", f"{MOCK}print(aocd.{call})", *words],
-        env=os.environ | settings | {"PYTHONUTF8": "1"},
+        env=os.environ | settings | {"PYTHONUTF8": "1", "PYTHONPATH": str(folder)},
         capture_output=True,
         encoding="utf-8",
     )
@@ -76,3 +92,10 @@ def test_bad_input_is_the_runners_to_report(tmp_path):
     run = run_aoc(tmp_path, 2021, 11, "548\n27\n", (1, 1))
     assert run.returncode == 1
     assert "InputError" in run.stdout
+
+
+def test_without_our_plugin_a_users_own_is_the_only_one(tmp_path):
+    (tmp_path / "mine.py").write_text("def solve(year, day, data): return 'my', 'answers'")
+    call, plugins = "models.Puzzle(2023, 22).solve()", {"mine": "mine:solve"}
+    run = run_aoc(tmp_path, 2023, 22, PUBLISHED["bricks"], call=call, plugins=plugins)
+    assert run.stdout == "('my', 'answers')\n", run.stderr

@@ -1,6 +1,8 @@
 """The `adventofcode.user` entry point, `answers`, through which advent-of-code-data runs us.
 
-Its `aoc` command runs every installed plugin unless given `-p`, and submits what they return.
+The distribution in `aocd-plugin` registers it, for those who ask for it.
+
+The `aoc` command runs every installed plugin unless given `-p`, and submits what they return.
 A plugin is not told how it was chosen, and runs in another process; so we look at who is loading
 the entry point, and give a user who has not named us one that has no answers.
 """

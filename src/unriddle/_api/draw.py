@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from unriddle._api.notes import each_note_once
 from unriddle._base.errors import LimitError
 from unriddle._base.options import budget_for
 from unriddle._input.text import Source, as_text
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+@each_note_once
 def draw(puzzle: str | None, text: Source, *, item: int | None = None, **options: Any) -> "Figure":
     """Return a Matplotlib figure of an input's solution. A notebook displays it as it is.
 

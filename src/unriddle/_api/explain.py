@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from unriddle._api.notes import each_note_once
 from unriddle._base.errors import LimitError, OptionError
 from unriddle._base.feedback import option
 from unriddle._base.options import Option, budget_for, switch
@@ -16,6 +17,7 @@ COMPARE = Option("compare", "--compare", None, switch, "run every method; tabula
 HINT = Option("hint", "--hint", None, switch, "give only hints, from a nudge to the method")
 
 
+@each_note_once
 def explain(puzzle: str | None, text: Source, *, item: int | None = None, **options: Any) -> str:
     """Return a page of ASCII text that works through the solution of an input.
 

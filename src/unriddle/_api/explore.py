@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from unriddle._api.notes import each_note_once
 from unriddle._base.errors import LimitError, printable
 from unriddle._base.options import budget_for
 from unriddle._input.text import Source, as_text
@@ -10,6 +11,7 @@ from unriddle.puzzles import _catalog
 from unriddle.puzzles._request import Request
 
 
+@each_note_once
 def explore(
     puzzle: str | None,
     text: Source,

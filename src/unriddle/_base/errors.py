@@ -38,12 +38,8 @@ class OptionLimitError(LimitError):
     """An option is past a fixed limit."""
 
 
-class TooManyDimensionsError(LimitError, InputError):
-    """Past a fixed limit. Callers may also catch it as bad input."""
-
-    def __init__(self, message: str, line: int | None = None) -> None:
-        super().__init__(message)
-        self.line = line
+class UnriddleWarning(UserWarning):
+    """A note that is no part of the answer, such as a skipped title or a doubt about a file."""
 
 
 class MissingExtraError(ImportError):

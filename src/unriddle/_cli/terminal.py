@@ -34,6 +34,8 @@ class Terminal(feedback.Listener):
             self.clear_progress()
             complain(text)
 
+    inform = note
+
     def guard_output(self) -> None:
         """Move our results to a copy of descriptor 1, and leave that one to nobody.
 

@@ -53,7 +53,7 @@ def identify(name: str | None, text: Text) -> AnyPuzzle:
     if name is not None:
         return _BY_NAME.get(name) or named(name)
     puzzle = _in_own_format(text) or _by_first_records(text)
-    feedback.note(f"recognised as {puzzle.name} ({puzzle.origin})")
+    feedback.inform(f"recognised as {puzzle.name} ({puzzle.origin})")
     return puzzle
 
 
@@ -85,7 +85,7 @@ def _by_first_records(text: Text) -> AnyPuzzle:
 
 def with_hint(error: InputError, puzzle: AnyPuzzle, text: Text) -> InputError:
     """Return the error, naming its cause if that is another puzzle's input, or answers above."""
-    if error.line is None or isinstance(error, LimitError):
+    if error.line is None:
         return error
     try:
         lines = _first_records(text)
