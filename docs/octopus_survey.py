@@ -74,7 +74,7 @@ def periods() -> None:
         rows.append((name, result.grids, f"{result.share:.2%}", *counts))
     header = ["Grids", "Samples", "Synchronise", "Undecided", "Longest period"]
     print_table([*header, "Longest transient", "Exceptions", "Their periods"], rows)
-    figures.save(histogram(runs["10x10"]), str(IMAGES / "octopus-periods.png"))
+    histogram(runs["10x10"]).savefig(IMAGES / "octopus-periods.png")
 
 
 def bases() -> None:
@@ -94,7 +94,7 @@ def bases() -> None:
         axes.set(xlabel="base", xticks=range(8, 21, 2), title="torus" if options else "open edges")
     figure.axes[0].set_ylabel("% of the unsynchronised")
     figure.axes[0].legend(title="period a multiple of", frameon=False)
-    figures.save(figure, str(IMAGES / "octopus-bases.png"))
+    figure.savefig(IMAGES / "octopus-bases.png")
 
 
 def geometries() -> None:
@@ -229,7 +229,7 @@ def sizes() -> None:
         print(name, [(run.share, run.undecided) for run in runs])
     axes.set(xlabel="side", ylabel="% of grids", ylim=(0, 100), xticks=sides[::2])
     axes.legend(frameon=False)
-    figures.save(figure, str(IMAGES / "octopus-sizes.png"))
+    figure.savefig(IMAGES / "octopus-sizes.png")
 
 
 def longest() -> None:

@@ -2,11 +2,15 @@
 
 import gzip
 import os
+import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
+from support import PUBLISHED, unriddle_command
 
+import unriddle
 from unriddle import InputError
 from unriddle._base.saving import Discard, saving
 
@@ -87,3 +91,105 @@ def test_standard_output_that_appends_to_a_file_is_not_replaced(earlier):
     with earlier.open("a") as log:
         subprocess.run([sys.executable, "-c", code], stdout=log, check=True)
     assert earlier.read_text() == "earlier, later"
+
+
+def nearly_full_disk():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, 2_000))
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("draw bricks 1,0,1~1,2,1 -o", "out.png"),
+        ("draw marbles 1,2,3 -o", "out.gif"),
+        ("explore marbles 1,2,3 -o", "out.html"),
+        ("census --shape 2x2 --all --plot", "out.svg"),
+    ],
+)
+def test_a_full_disk_leaves_the_earlier_output(tmp_path, words, name):
+    import matplotlib.font_manager  # noqa: F401 (writes its cache while there is room)
+
+    path = tmp_path / name
+    path.write_text("earlier")
+    run = unriddle_command(*words.split(), path, preexec_fn=nearly_full_disk)
+    assert run.returncode == 2
+    assert f"{path}: File too large" in run.stderr
+    assert (path.read_text(), os.listdir(tmp_path)) == ("earlier", [name])
+
+
+@pytest.mark.parametrize(("command", "name"), [("draw", "in.png"), ("explore", "in.html")])
+@pytest.mark.parametrize("by_stdin", [False, True])
+def test_no_command_replaces_its_input(tmp_path, command, name, by_stdin):
+    path = tmp_path / name
+    path.write_text(PUBLISHED["bricks"])
+    words = [sys.executable, "-m", "unriddle", command, "-" if by_stdin else name, "-o", path]
+    with path.open() as stdin:
+        stdin = stdin if by_stdin else subprocess.DEVNULL
+        run = subprocess.run(words, stdin=stdin, cwd=tmp_path, capture_output=True, text=True)
+    assert (run.returncode, path.read_text()) == (2, PUBLISHED["bricks"])
+    assert "is an input" in run.stderr
+
+
+def test_a_figure_that_fails_to_draw_leaves_the_earlier_file(tmp_path):
+    figure = unriddle.draw("marbles", "1 2 3")
+    figure.savefig(tmp_path / "picture")
+    before = (tmp_path / "picture.png").read_bytes()
+    figure.text(0, 0, r"$\nonsense$")
+    with pytest.raises(ValueError, match="nonsense"):
+        figure.savefig(tmp_path / "picture.png", format="svg")
+    assert before.startswith(b"\x89PNG")
+    assert (tmp_path / "picture.png").read_bytes() == before
+
+
+SAVING_COMMAND = """
+import sys, unriddle._cli as cli
+from unriddle._base.saving import saving
+def run(*_):
+    with saving(sys.argv[1], inputs=[]) as file:
+        try:
+            print("writing", flush=True)
+            file.write(input())
+        except KeyboardInterrupt:
+            print("tidying", flush=True)
+            input()
+            print("tidied", flush=True)
+            raise
+cli._run = run
+sys.exit(cli.main())
+"""
+
+
+def start_saving(path, number, handler):
+    process = subprocess.Popen(
+        [sys.executable, "-c", SAVING_COMMAND, path],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=partial(signal.signal, number, handler),
+    )
+    assert process.stdout.readline() == "writing\n"
+    return process
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_unwinds_a_command_though_it_comes_twice(earlier, name):
+    number = getattr(signal, name)
+    with start_saving(earlier, number, signal.SIG_DFL) as process:
+        process.send_signal(number)
+        assert process.stdout.readline() == "tidying\n"
+        process.send_signal(number)
+        assert process.communicate("\n")[0] == "tidied\n"
+    assert process.returncode == 128 + number
+    assert (earlier.read_text(), os.listdir(earlier.parent)) == ("earlier", [earlier.name])
+
+
+@posix_only
+def test_a_command_under_nohup_goes_on(earlier):
+    with start_saving(earlier, signal.SIGHUP, signal.SIG_IGN) as process:
+        process.send_signal(signal.SIGHUP)
+        process.communicate("later\n")
+    assert (process.returncode, earlier.read_text()) == (0, "later")

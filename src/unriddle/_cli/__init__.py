@@ -14,6 +14,7 @@ from unriddle._base.imports import import_module
 from unriddle._base.options import plainly_given
 from unriddle._cli import status
 from unriddle._cli.terminal import Terminal, abandon, complain
+from unriddle._cli.termination import Termination
 from unriddle._native import kernels
 from unriddle.puzzles import NAMES
 
@@ -55,11 +56,20 @@ def main(argv: list[str] | None = None) -> int:
     for stream in ("stdout", "stderr"):
         if getattr(sys, stream) is None:  # closed by the caller, as with `2>&-`
             setattr(sys, stream, open(os.devnull, "w"))  # noqa: SIM115 (kept until exit)
+    with Termination() as termination:
+        return _run_and_report(sys.argv[1:] if argv is None else argv, termination)
+
+
+def _run_and_report(words: list[str], termination: Termination) -> int:
     terminal = Terminal()
     listening = feedback.listener.set(terminal)
     try:
         try:
-            return _run(sys.argv[1:] if argv is None else argv, terminal)
+            return _run(words, terminal)
+        except KeyboardInterrupt:
+            if termination.number:  # flushing to a stalled reader would never end
+                abandon(sys.stdout)
+            raise
         finally:
             terminal.clear_progress()
             sys.stdout.flush()
@@ -74,7 +84,7 @@ def main(argv: list[str] | None = None) -> int:
         complain("stopped: the machine has no more memory to give")
         return status.LIMIT
     except KeyboardInterrupt:
-        return status.INTERRUPTED
+        return status.SIGNALLED + termination.number if termination.number else status.INTERRUPTED
     except OSError as error:
         abandon(sys.stdout)
         if isinstance(error, BrokenPipeError):

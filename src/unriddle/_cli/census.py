@@ -72,4 +72,4 @@ def _report(result: Census, arguments: Namespace) -> None:
             show(result)
     finally:  # a closed pipe must not cost the picture
         if arguments.plot:
-            figures.save(histogram(result), arguments.plot)
+            histogram(result).savefig(arguments.plot)

@@ -5,6 +5,7 @@ from argparse import Namespace
 from unriddle._api.draw import draw
 from unriddle._base.errors import InputError, LimitError
 from unriddle._base.options import budget_for
+from unriddle._base.saving import require_not_an_input
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._show import figures
@@ -38,12 +39,13 @@ def run(arguments: Namespace) -> int:
     figures.picture_format(path, figures.FORMATS)
     budget = budget_for(arguments.options)
     puzzle, given = inputs.puzzle_and_input(arguments.operands + arguments.rest, budget)
+    require_not_an_input(path, [given.file])
     try:
         with given.blamed():
             figure = draw(puzzle, given.data, **arguments.options)
     except LimitError as error:
         if error.partial:
-            figures.save(error.partial, path)
+            error.partial.savefig(path)
         raise
-    figures.save(figure, path)
+    figure.savefig(path)
     return status.ANSWERED

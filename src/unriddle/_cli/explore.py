@@ -5,8 +5,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from unriddle._api.explore import explore
-from unriddle._base.errors import InputError, LimitError, printable
+from unriddle._base.errors import LimitError, printable
 from unriddle._base.options import budget_for
+from unriddle._base.saving import require_not_an_input, saving
 from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
@@ -43,19 +44,19 @@ def run(arguments: Namespace) -> int:
     if path is None:
         path = f"{source.stem if source else puzzle or 'input'}.explore.html"
     figures.picture_format(path, ("html", "htm"))
-    if source and os.path.exists(path) and source.samefile(path):
-        raise InputError(f"{printable(path)}: this is the input; name another file to write")
+    require_not_an_input(path, [given.file])
     try:
         with given.blamed():
             page = explore(puzzle, given.data, title=name, **arguments.options)
     except LimitError as error:
         if error.partial:
-            _deliver(error.partial, path)
+            _deliver(error.partial, path, given)
         raise
-    _deliver(page, path)
+    _deliver(page, path, given)
     return status.ANSWERED
 
 
-def _deliver(page: WebPage, path: str) -> None:
-    page.save(path)
+def _deliver(page: WebPage, path: str, given: inputs.Input) -> None:
+    with saving(path, inputs=[given.file], binary=True) as file:
+        file.write(page.html.encode())
     show(printable(path, len(path)))

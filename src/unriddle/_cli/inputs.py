@@ -24,9 +24,10 @@ _CHUNK = 2**20
 
 
 class Input:
-    def __init__(self, label: str, data: bytes) -> None:
+    def __init__(self, label: str, data: bytes, file: str | int | None = None) -> None:
         self.label = label  # where it came from, for messages
         self.data = data
+        self.file = file  # its path or descriptor, which no output may replace
 
     def blamed(self) -> _Blame:
         """Name this input in the errors of a block, unless they are about an option."""
@@ -94,9 +95,10 @@ def read_input(path: str, budget: Budget | None = None) -> Input:
     label = "stdin" if path == "-" else printable(path, 300)
     if os.path.isdir(path):
         raise InputError(f"{label}: this is a folder (a directory); name the input file in it")
+    source = 0 if path == "-" else path
     try:
-        with Input(label, b"").blamed(), open(0 if path == "-" else path, "rb", 0) as file:
-            return Input(label, _read_bounded(file, budget or Budget()))
+        with Input(label, b"").blamed(), open(source, "rb", 0, closefd=source != 0) as file:
+            return Input(label, _read_bounded(file, budget or Budget()), source)
     except FileNotFoundError:
         raise InputError(f"{label}: no such file") from None
     except OSError as error:

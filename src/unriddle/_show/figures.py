@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from unriddle._base.errors import InputError, MissingExtraError, printable, writing
+from unriddle._base.errors import InputError, MissingExtraError, printable
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -95,8 +95,3 @@ def picture_format(path: str, formats: tuple[str, ...] = STILL_FORMATS) -> str:
     if not os.path.isdir(os.path.dirname(path) or ".") or os.path.isdir(path):
         raise InputError(f"{printable(path)}: expected a file in a folder that exists")
     return suffix
-
-
-def save(figure: "Figure", path: str) -> None:
-    with writing(path):
-        figure.savefig(path, format=picture_format(path, FORMATS))

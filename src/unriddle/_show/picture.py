@@ -13,6 +13,7 @@ from PIL import Image
 
 from unriddle._base import feedback
 from unriddle._base.errors import InputError
+from unriddle._base.saving import saving
 
 _LAST_FRAME_MS = 2_500
 
@@ -33,9 +34,21 @@ class Picture(Figure):
     motion: Motion | None = None
 
     def savefig(self, fname: Any, **options: Any) -> None:
-        name = os.fspath(fname) if isinstance(fname, str | os.PathLike) else ""
-        if (options.get("format") or os.path.splitext(name)[1][1:]).lower() != "gif":
-            super().savefig(fname, **options)
+        """As Matplotlib's, but a named file is replaced whole or not at all."""
+        if not isinstance(fname, str | os.PathLike):
+            self._write(fname, options)
+            return
+        path = os.fsdecode(fname)
+        options["format"] = options.get("format") or os.path.splitext(path)[1][1:]
+        if not options["format"]:
+            options["format"] = self.canvas.get_default_filetype()
+            path = f"{path.rstrip('.')}.{options['format']}"
+        with saving(path, inputs=(), binary=True) as file:
+            self._write(file, options)
+
+    def _write(self, file: Any, options: dict[str, Any]) -> None:
+        if (options.get("format") or "").lower() != "gif":
+            super().savefig(file, **options)
             return
         if self.motion is None:
             raise InputError("nothing moves in this picture; save it as .png or .svg")
@@ -48,7 +61,7 @@ class Picture(Figure):
                 feedback.progress("drawing", frame, count, "frames")
                 frames.append(shoot(frame).quantize(palette=palette, dither=Image.Dither.NONE))
                 frames[-1].info["duration"] = frame_ms if frame < count - 1 else _LAST_FRAME_MS
-        frames[0].save(fname, "GIF", save_all=True, append_images=frames[1:], loop=0)
+        frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], loop=0)
 
     @contextmanager
     def _filming(self, motion: Motion) -> Iterator[Callable[[int], Image.Image]]:
