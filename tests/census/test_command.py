@@ -337,3 +337,14 @@ def test_a_plot_never_replaces_the_store(tmp_path):
     run = unriddle_command("census", "--shape=2x2", "--all", "--store", both, "--plot", both)
     assert (run.returncode, both.exists()) == (2, False)
     assert "overwrite the store" in run.stderr
+
+
+@pytest.mark.parametrize("text", [b"synchronised", b"chunk_size", b"moore", b"TABLE", b"chunks"])
+def test_a_store_with_bytes_that_are_no_text_is_refused_and_untouched(tmp_path, text):
+    store = old_store(tmp_path / "damaged.db", "VACUUM")
+    damaged = store.read_bytes().replace(text, b"\xff" + text[1:])
+    assert damaged != store.read_bytes()
+    store.write_bytes(damaged)
+    with pytest.raises(InputError, match=r"damaged\.db: this store is damaged|cannot be used"):
+        unriddle.census("2x2", exhaustive=True, store=store)
+    assert store.read_bytes() == damaged

@@ -164,14 +164,14 @@ class Store:
             raise self.damaged() from None
 
     def damaged(self) -> InputError:
-        return InputError(f"{self._label}: this store is damaged; name another file")
+        return _damaged(self._label)
 
 
 def _unless_locked(action: Callable[[], T]) -> tuple[T] | None:
     try:
         return (action(),)
     except sqlite3.OperationalError as error:
-        if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+        if not getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
             raise
         return None
 
@@ -187,6 +187,7 @@ def open_store(
         # A full path, since SQLite gives names such as `:memory:` a meaning.
         connection = sqlite3.connect(os.path.abspath(path), timeout=0, isolation_level=None)
         with closing(connection) as database:
+            database.text_factory = bytes.decode  # whose error, unlike sqlite3's, has a class
             store, patience = Store(database, label, budget), 0.0
             try:
                 store.open(settings, division)
@@ -194,8 +195,15 @@ def open_store(
                 patience = min(_LAST_WAIT_SECONDS, budget.seconds_left())
             finally:
                 store.close(max(patience, 4 * _RETRY_SECONDS))
+    except UnicodeDecodeError:  # in the store's text, or in SQLite's message that quotes it
+        raise _damaged(label) from None
     except sqlite3.Error as error:
-        raise InputError(f"{label}: cannot be used as a store: {error}") from None
+        cause = printable(str(error), 200)
+        raise InputError(f"{label}: cannot be used as a store: {cause}") from None
+
+
+def _damaged(label: str) -> InputError:
+    return InputError(f"{label}: this store is damaged; name another file")
 
 
 def _require_ours(path: str, label: str) -> None:
