@@ -1,5 +1,6 @@
 """Inputs copied out of code and web pages, and valid inputs that are probably damaged."""
 
+import csv
 import html
 import io
 import json
@@ -265,3 +266,36 @@ def test_machines_that_the_kernel_declines_mix_with_its_own(forms, title, part):
     assert (got.part1, got.part2, got.status) == (clean.part1, clean.part2, clean.status)
     assert [each[1:] for each in got.machines] == [each[1:] for each in clean.machines]
     assert [each.line for each in got.machines] == [each.line for each in factory.parse(text)]
+
+
+CELLS = {  # how a spreadsheet's user may cut a record
+    "factory": [r"\n", ",", " "],
+    "bricks": [r"\n", ",", "~", "[,~]"],
+    "octopus": [r"\n", r"\B"],
+    "marbles": [r"\n", " "],
+    "memory": [r"\n", ","],
+}
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(("puzzle", "cut"), [(name, cut) for name in CELLS for cut in CELLS[name]])
+def test_a_spreadsheets_csv_reads_as_the_clean_file(puzzle, cut, delimiter, quoting):
+    def totals(text):
+        answer = unriddle.solve(puzzle, text, **({} if puzzle == "marbles" else {"part": 1}))
+        return [case.moves for case in answer.cases] if puzzle == "marbles" else answer.part1
+
+    rows = [re.split(cut, line) for line in PUBLISHED[puzzle].splitlines()]
+    padded = [[*row, ""] for row in [["My", "input"], *rows, [""]]]
+    for table in (rows, padded):
+        saved = io.StringIO()
+        csv.writer(saved, delimiter=delimiter, quoting=quoting).writerows(table)
+        assert totals(saved.getvalue()) == totals(PUBLISHED[puzzle])
+
+
+@pytest.mark.parametrize(
+    "row", ['"1,000","2,000"', '"1,5",2,3', '"6 7 11"\t"15 18 3"', '"6"\t""\t"7"', '"1 000","2"']
+)
+def test_quoted_cells_never_run_together(row):
+    with pytest.raises(unriddle.InputError, match="line 1"):
+        unriddle.solve("marbles", row)

@@ -153,7 +153,28 @@ def _record_on(line: str) -> str:
         line = _unfenced(line)
     if not line.strip(_FILLER):
         return ""
+    if '"' in line and len(line) < BLOCK:
+        line = _with_bare_cells(line)
     return unquoted(line) if line[0] in "\"'`" else line
+
+
+def _with_bare_cells(line: str) -> str:
+    """Return a spreadsheet's row without its quotes and its last, empty cells.
+
+    A tab, or a comma where cells hold commas, becomes `;`, so that no two cells run together.
+
+    >>> _with_bare_cells('"1","0","1~1","2","1",""'), _with_bare_cells('"1,0,1","1,2,1"')
+    ('1,0,1~1,2,1', '1,0,1;1,2,1')
+    """
+    for delimiter in ",;\t":
+        cell = rf'(?:"(?:[^";]|"")*+"|[^";{delimiter}]*+)'
+        if re.fullmatch(rf"{cell}(?:{delimiter}{cell})++", line):
+            import csv
+
+            cells = [each.strip() for each in next(csv.reader([line], delimiter=delimiter))]
+            joint = "," if delimiter == "," and not any("," in each for each in cells) else ";"
+            return joint.join(cells).rstrip(joint) or line
+    return line
 
 
 def without_lead_in(line: str) -> str:

@@ -15,7 +15,7 @@ _ONE_END = f"no '~' and a second end; was it cut short? Expected {_EXPECTED}"
 _LABELS = r"^[A-Za-z][\w ]{0,40}: ?|(<-|\s#)(?!.{0,200}\d,-?\d+,-?\d)[^~]{0,200}$"
 # Two ends that keep their commas, with something else than `~` between them.
 _END = r"[(\[]? *(-?\d+ *, *-?\d+ *, *-?\d+) *[)\]]?"
-_OTHERWISE = rf"[(\[]?{_END}(?:\s+|\s?[;|]\s?| - | to |(?<=[)\]]),\s?){_END}[)\]]?,?"
+_OTHERWISE = rf"[(\[]?{_END}(?:\s+|\s?[;|]\s?| - | to |(?<=[)\]]),\s?){_END}[)\]]?[,; ]*"
 _BRICK_BYTES = 240
 _USUAL = re.compile("~".join([" ?" + ", ?".join(["(-?[0-9]{1,18})"] * 3) + " ?"] * 2))
 
