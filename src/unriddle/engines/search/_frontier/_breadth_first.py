@@ -24,7 +24,8 @@ def bfs_arrays(
     States are whole numbers below 2^64, given to the callbacks as a uint64 array.
     `successors(states)` gives one array for each move, as long as `states`; a state that cannot
     make the move stands for itself. `is_goal(states)` gives booleans, and `key(states)` uint64.
-    A state takes at most 28 bytes, and 8 more with a key.
+    A state takes at most 28 bytes, and 8 more with a key. Raises ValueError if the path found
+    needs arithmetic that wrapped round 2^64.
 
     >>> bfs_arrays(1, lambda n: (n + 1, 2 * n), lambda n: n == 10)
     Path(states=[1, 2, 4, 5, 10], actions=None, cost=4, expanded=6)

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unriddle._native import kernels
+from unriddle.engines.search._frontier._batches import FIRST_BATCH
+from unriddle.engines.search._frontier._overflow import Checked, unbounded
 from unriddle.engines.search._problem import AnyOf, Graph, Labelled, Path
 
 if TYPE_CHECKING:
@@ -128,7 +130,31 @@ class Callbacks:
             self._single_name if self.keyed else None,
             self._costed,
         )
-        return graph.path(graph.follow(starts[names[0]], names[1:]), cost, expanded)
+        path = graph.path(graph.follow(starts[names[0]], names[1:]), cost, expanded)
+        for at in range(0, len(path.states) - 1, FIRST_BATCH):
+            self._refuse_overflow(np.array(path.states[at : at + FIRST_BATCH + 1], UINT64))
+        return path
+
+    def _refuse_overflow(self, states: States) -> None:
+        """Raise ValueError if a step between these states is there only by wrapping round 2^64."""
+        best: dict[int, tuple[Any, bool, int]] = {}  # by step: the cheapest move, and a sound one
+        try:
+            for step in self._steps(states[:-1].copy().view(Checked)):
+                move, costs = step if self._costed else (step, 0)
+                exact, costs = unbounded(move), np.broadcast_to(np.asarray(costs), len(move))
+                for at in np.flatnonzero(np.asarray(move).astype(UINT64) == states[1:]).tolist():
+                    found = costs.item(at), exact[at] != states.item(at + 1), exact[at]
+                    best[at] = min(best.get(at, found), found)
+        except Exception:  # the moves worked on plain arrays, so they cannot take a subclass
+            return
+        for at, (_, wrapped, value) in sorted(best.items()):
+            if wrapped:
+                meant = value if abs(value) < 2**256 else "far out of range"
+                raise ValueError(
+                    f"successors wrapped round 2^64: on the path found, {states[at]} leads to "
+                    f"{states[at + 1]}, which without wrapping is {meant}. Let a state that cannot "
+                    "make the move stand for itself, or if you mean to wrap, write & (2**64 - 1)"
+                )
 
     def _steps(self, states: States) -> Iterable[Any]:
         """Return the steps lazily, as a generator may use one array for all of its moves."""
