@@ -4,7 +4,7 @@ BIN := .venv/bin
 # The build step compiles the kernels in place and only when they change, so installs skip them.
 INSTALL := UNRIDDLE_BUILD=skip $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test build lint lint-web fuzz bench clean
+.PHONY: demo test build lint lint-web fuzz fuzz-unsanitized bench clean
 
 demo: .venv/with-base
 	$(BIN)/python setup.py --quiet build_ext --inplace
@@ -36,7 +36,10 @@ lint-web: node_modules
 fuzz: build
 	UNRIDDLE_BUILD=sanitized $(BIN)/python setup.py --quiet build --build-base build/sanitized \
 		--build-lib build/sanitized/lib
-	$(BIN)/python tests/fuzzing.py build/sanitized/lib $(FUZZ)
+	$(BIN)/python tests/fuzzing.py --sanitized build/sanitized/lib $(FUZZ)
+
+fuzz-unsanitized: build
+	$(BIN)/python tests/fuzzing.py $(FUZZ)
 
 bench: build .venv/with-bench
 	$(BIN)/python benchmarks/peers.py $(INPUTS)

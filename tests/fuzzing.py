@@ -1,11 +1,12 @@
 """Feed the kernels mutated inputs and models, and hold each outcome against the plain version's.
 
-`make fuzz` runs this on kernels built with AddressSanitizer and UBSan; test_mutations.py runs the
-same inputs on the ordinary build. Each solver is a process of its own, so a crash is reported
-with the input that caused it.
+`make fuzz` runs this on kernels built with AddressSanitizer and UBSan, and `make fuzz-unsanitized`
+on the ordinary build under a debugging allocator. Each solver is a process of its own, so a crash
+is reported with the input that caused it.
 """
 
 import argparse
+import ctypes.util
 import itertools
 import os
 import pickle
@@ -14,6 +15,7 @@ import re
 import subprocess
 import sys
 import time
+import warnings
 from collections import Counter
 from contextlib import AbstractContextManager, ExitStack
 
@@ -152,11 +154,14 @@ class Solver(AbstractContextManager):
         except EOFError:
             return "crashed", self.process.wait()
 
-    def __exit__(self, *_):
+    def __exit__(self, kind, *_):
         self.process.communicate()
+        if self.process.returncode and kind is None:  # an overrun may show only at the last free
+            sys.exit(f"a solver ended with status {self.process.returncode}")
 
 
 def serve():
+    warnings.simplefilter("ignore", unriddle.UnriddleWarning)
     while sys.stdin.buffer.peek():
         pickle.dump(outcome(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
         sys.stdout.flush()
@@ -179,13 +184,24 @@ def sanitized(build, instructions):
     return Solver(**environment)
 
 
+def with_checked_heap(instructions):
+    """Abort on freeing a block that was overrun, and fill new and freed blocks with rubbish."""
+    environment = {"UNRIDDLE_KERNELS": instructions, "PYTHONMALLOC": "malloc_debug"}
+    if library := ctypes.util.find_library("c_malloc_debug"):  # glibc's, for the kernels' malloc
+        environment |= {"LD_PRELOAD": library, "MALLOC_CHECK_": "3", "MALLOC_PERTURB_": "165"}
+    return Solver(**environment)
+
+
 def fuzz(build, seeds, seconds):
     tallies, deadline = {puzzle: Counter() for puzzle in SUBJECTS}, time.monotonic() + seconds
     with ExitStack() as stack:
         plain = stack.enter_context(Solver(UNRIDDLE_KERNELS="off"))
         builds = {
-            name: stack.enter_context(sanitized(build, name)) for name in kernels.instruction_sets()
+            name: stack.enter_context(sanitized(build, name) if build else with_checked_heap(name))
+            for name in kernels.instruction_sets()
         }
+        if not builds:
+            sys.exit(f"there are no kernels to fuzz: {kernels.why_plain()}")
         for seed in itertools.takewhile(lambda _: time.monotonic() < deadline, seeds):
             for puzzle in SUBJECTS:
                 case = mutated_case(seed, puzzle)
@@ -208,11 +224,11 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["--serve"]:
         sys.exit(serve())
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", help="the folder of the sanitized build")
+    parser.add_argument("--sanitized", type=os.path.abspath, help="the folder of such a build")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument(
         "--seeds", type=int, default=10**12, help="how many; each tries all puzzles"
     )
     parser.add_argument("--seconds", type=float, default=float("inf"))
     given = parser.parse_args()
-    fuzz(os.path.abspath(given.build), range(given.seed, given.seed + given.seeds), given.seconds)
+    fuzz(given.sanitized, range(given.seed, given.seed + given.seeds), given.seconds)

@@ -1,7 +1,8 @@
 """Install the package as a stranger would, outside the checkout, and run its main commands.
 
 Everything is built from the last commit. The wheel is built from the sdist, by the Python that
-will run it.
+will run it. With --reuse-kernels it takes the kernels that `make build` compiled, provided that the
+sdist holds the very sources that they were compiled from.
 """
 
 import argparse
@@ -10,7 +11,9 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
+import time
 from pathlib import Path
 
 from support import PUBLISHED, ROOT
@@ -36,6 +39,13 @@ for source in sources:
     if bool(kernels.load(name)) != (sys.argv[1] != "no-compiler"):
         print(name)
 """
+PLUGINS = """
+from importlib.metadata import entry_points
+print(*(each.name for each in entry_points(group="adventofcode.user") if each.load()))
+"""
+WINDOWS_TEXT = "import unriddle; unriddle.solve('marbles', '6 7 11'.encode('utf-16'))"
+KERNEL_SOURCES = ("setup.py", "src/**/*_kernel.py", "src/**/*.pxd", "src/**/*.h")
+A_DAY = 86_400
 
 
 def run(*words, **more):
@@ -46,6 +56,34 @@ def build_sdist(scratch):
     run("git", "clone", "--quiet", ROOT, scratch / "clone")
     run(sys.executable, "-m", "build", "--sdist", "--outdir", scratch, scratch / "clone")
     return next(scratch.glob("*.tar.gz"))
+
+
+def with_kernels_compiled(sdist, folder):
+    """Unpack the sdist, and add the checkout's kernels so that setuptools finds them up to date."""
+    with tarfile.open(sdist) as archive:
+        archive.extractall(folder)
+    tree = folder / sdist.name.removesuffix(".tar.gz")
+    sources = [path for pattern in KERNEL_SOURCES for path in ROOT.glob(pattern)]
+    for name in (path.relative_to(ROOT) for path in sources):
+        if not (tree / name).exists() or (tree / name).read_bytes() != (ROOT / name).read_bytes():
+            sys.exit(f"the sdist lacks {name}, or it has changed since the last commit")
+    now = time.time()
+    for path in [*ROOT.glob("build/generated/**/*.[ch]"), *ROOT.glob("build/lib.*/**/*.so")]:
+        copy = tree / path.relative_to(ROOT)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, copy)
+        os.utime(copy, (now + A_DAY, now + A_DAY))  # later than Cython's own files, yet to come
+    return tree
+
+
+def try_aocd_plugin(programs, folder):
+    """Only the separate distribution registers us with advent-of-code-data."""
+    before = run(programs / "python", "-c", PLUGINS, cwd=folder).split()
+    plugin = shutil.copytree(ROOT / "aocd-plugin", folder / "aocd-plugin")
+    run(programs / "pip", "install", "--quiet", "--no-deps", plugin)
+    after = run(programs / "python", "-c", PLUGINS, cwd=folder).split()
+    if (before, after) != ([], ["unriddle"]):
+        sys.exit(f"aocd's plugins were {before} without aocd-plugin, and {after} with it")
 
 
 def try_own_problems(programs, folder):
@@ -67,19 +105,21 @@ def try_own_problems(programs, folder):
         sys.exit(f"check ended with {status} on a program that has a bug")
 
 
-def try_route(python, route, sdist, folder):
+def try_route(python, route, sdist, folder, reuse_kernels):
     run(python, "-m", "venv", folder / "env")
     programs = folder / "env" / "bin"
     pip, quietly = programs / "pip", ["--quiet", "--no-cache-dir"]
     source = f"git+{ROOT.resolve().as_uri()}" if route == "git" else sdist
     if route == "wheel":
-        run(pip, "wheel", *quietly, "--no-deps", "--wheel-dir", folder, sdist)
+        tree = with_kernels_compiled(sdist, folder) if reuse_kernels else sdist
+        run(pip, "wheel", *quietly, "--no-deps", "--wheel-dir", folder, tree)
         source = next(folder.glob("*.whl"))
     missing = {"CC": str(folder / "no-such-compiler")} if route == "no-compiler" else {}
     run(pip, "install", *quietly, source, env=os.environ | missing)
 
     if mismatches := run(programs / "python", "-c", MISMATCHES, route, cwd=folder):
         sys.exit(f"{route}: wrongly built or not built:\n{mismatches}")
+    run(programs / "python", "-c", WINDOWS_TEXT, cwd=folder)
     for puzzle, text in PUBLISHED.items():
         printed = run(programs / "unriddle", "solve", puzzle, "-", "--json", input=text, cwd=folder)
         answer = json.loads(printed)
@@ -89,6 +129,7 @@ def try_route(python, route, sdist, folder):
         # A page is joined from the scripts and styles that were installed, or fails.
         run(programs / "unriddle", "explore", puzzle, "-", input=text, cwd=folder)
     try_own_problems(programs, folder)
+    try_aocd_plugin(programs, folder)
     versions = (run(programs / name, "--version").strip() for name in ("python", "unriddle"))
     print(route, *versions, "solve, explore, optimize, verify and check ran", sep=": ", flush=True)
 
@@ -97,10 +138,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--python", nargs="+", default=[sys.executable])
     parser.add_argument("--route", nargs="+", choices=ROUTES, default=ROUTES)
+    parser.add_argument("--reuse-kernels", action="store_true", help="for the wheel; see above")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         sdist = build_sdist(Path(scratch))
         for python in given.python:
             for route in given.route:
                 with tempfile.TemporaryDirectory() as folder:
-                    try_route(python, route, sdist, Path(folder))
+                    try_route(python, route, sdist, Path(folder), given.reuse_kernels)
