@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import PUBLISHED
 
-from unriddle import InputError
+from unriddle import InputError, LimitError
 from unriddle._base.limits import Budget
 from unriddle._input.text import Text
 from unriddle.puzzles.octopus import parse
@@ -102,7 +102,6 @@ def test_a_shape_takes_the_cells_in_order():
         ("[[1,2],[3\n4,]] 5", 2, "cannot read"),
         ("[[[1],[2]],\n[[3]]]", 2, "expected 2 items"),
         ("[[1 2 ... 3]]", 1, "not a whole number"),
-        ("[" * 10_000, 1, "too many brackets"),
         ("[]", 1, "no cells"),
     ],
 )
@@ -110,6 +109,11 @@ def test_damage_is_named_by_its_line(text, line, words):
     with pytest.raises(InputError, match=words) as error:
         parse(text)
     assert error.value.line == line
+
+
+def test_lists_that_nest_too_deep_are_past_a_limit():
+    with pytest.raises(LimitError, match="line 1: too many brackets"):
+        parse("[" * 10_000)
 
 
 @given(st.text("0129\n\r", max_size=14), st.sampled_from([2, 10, 300]))

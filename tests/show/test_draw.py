@@ -19,7 +19,9 @@ import unriddle
 from unriddle.puzzles.bricks._scene import Camera, Scene
 from unriddle.puzzles.memory import game
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "error::UserWarning", "error::RuntimeWarning", "ignore::unriddle.UnriddleWarning"
+)
 
 
 @pytest.mark.parametrize("puzzle", PUBLISHED)
