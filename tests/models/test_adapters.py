@@ -10,7 +10,6 @@ from scipy.optimize import Bounds, LinearConstraint
 
 from unriddle import LimitError
 from unriddle.engines.linear import PulpSolver, _optimize, milp
-from unriddle.engines.linear._api import _scipy
 from unriddle.engines.linear._problem import Outcome
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -34,6 +33,15 @@ A, UPPER = [[-1, 1], [3, 2], [2, 3]], [1, 12, 12.5]
         {"bounds": Bounds(0, 1), "options": {"disp": False, "time_limit": 9, "mip_rel_gap": 0.1}},
         {"constraints": (A, 20, 30), "bounds": (0, 1)},
         {},
+        {"bounds": (0, 1e30)},
+        {"bounds": (0, 1e20)},
+        {"bounds": (np.inf, np.inf)},
+        {"bounds": (-np.inf, [1, -np.inf])},
+        {"bounds": (1e30, np.inf)},
+        {"constraints": (A, -1e30, 1e30)},
+        {"constraints": (A, np.inf, np.inf)},
+        {"constraints": (A, -np.inf, UPPER), "options": {"time_limit": np.inf}},
+        {"constraints": (A, -np.inf, UPPER), "options": {"time_limit": 0, "presolve": False}},
     ],
 )
 def test_milp_gives_what_scipy_gives(arguments):
@@ -42,6 +50,18 @@ def test_milp_gives_what_scipy_gives(arguments):
     assert ours.keys() >= theirs.keys()
     for key in ("status", "success", "x", "fun"):
         assert ours[key] is theirs[key] or ours[key] == pytest.approx(theirs[key]), key
+
+
+def test_only_a_float_stands_for_infinity():
+    assert milp([-1], bounds=(0, 10**30)).exact_x == (10**30,)
+    problem = pulp.LpProblem("open", pulp.LpMaximize)
+    problem += pulp.LpVariable("x", 0, 1e30)
+    assert problem.solve(PulpSolver()) == pulp.LpStatusUnbounded
+
+
+def test_milp_ignores_a_negative_time_limit_as_scipy_does():
+    with pytest.warns(RuntimeWarning, match="time_limit"):
+        assert milp([1], options={"time_limit": -1}).success
 
 
 def test_milp_rounds_nothing():
@@ -81,7 +101,7 @@ def stopped(*_, **__):
 
 
 def test_milp_at_a_limit(monkeypatch):
-    monkeypatch.setattr(_scipy, "optimize", stopped)
+    monkeypatch.setattr(_optimize, "optimize", stopped)
     result = milp([1, 1], integrality=1)
     assert (result.status, result.fun, result.mip_dual_bound, result.mip_gap) == (1, 4, 3, 0.25)
 

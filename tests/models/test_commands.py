@@ -185,8 +185,18 @@ def test_bad_usage(tmp_path, words, cause):
 
 
 def test_stdin_and_nothing_else_in_the_output():
-    run = unriddle_command("optimize", "-", "--json", stdin=PLAN)
+    run = unriddle_command("optimize", "-", "--json", stdin=PLAN.replace(" idle <= 0\n", ""))
     assert (json.loads(run.stdout)["objective"], run.stderr) == ("28/3", "")
     run = unriddle_command("optimize", "-", stdin=PLAN[:-4])
     assert (run.returncode, run.stdout) == (2, "")
     assert "stdin: line 8" in run.stderr
+
+
+@pytest.mark.parametrize("words", [[], ["--count"], ["--all"]])
+def test_json_always_has_every_key_of_the_manual(run, words):
+    manual = (Path(__file__).parents[2] / "docs/optimize.md").read_text()
+    table = manual.partition("| Key | Holds |")[2].partition("\n\n")[0]
+    keys = {key for line in table.splitlines()[2:] for key in line.split("|")[1].split("`")[1::2]}
+    for model in (PLAN, PAIRS, CONFLICT, "max\n x\nend", PAIRS.replace("+", "-")):
+        assert run(model, "--json", *words).keys() == keys
+    assert run(PLAN, "--json", "--time-limit", "1e-9", *words, status=3).keys() == keys

@@ -8,12 +8,13 @@ Solution(x=(0, 2, 0), cost=2)
 from typing import TYPE_CHECKING
 
 from unriddle._base.imports import lazy_exports
-from unriddle.engines.linear._results import Infeasible, Partial, Solution, Unbounded
+from unriddle.engines.linear._results import Eased, Infeasible, Partial, Solution, Unbounded
 
 if TYPE_CHECKING:
     from unriddle.engines.linear._api._expressions import Constraint, Expression, Variable
-    from unriddle.engines.linear._api._model import Model, Result
+    from unriddle.engines.linear._api._model import Model
     from unriddle.engines.linear._api._pulp import PulpSolver
+    from unriddle.engines.linear._api._result import Result
     from unriddle.engines.linear._api._scipy import milp
     from unriddle.engines.linear._echelon import Echelon, rref
     from unriddle.engines.linear._gf2 import least_weight
@@ -25,7 +26,8 @@ else:
         **dict.fromkeys(("Echelon", "rref"), "_echelon"),
         **dict.fromkeys(("Constraint", "Expression", "Variable"), "_api._expressions"),
         **dict.fromkeys(("Relaxation", "minimize", "relax"), "_lattice._program"),
-        **dict.fromkeys(("Model", "Result"), "_api._model"),
+        Model="_api._model",
+        Result="_api._result",
         least_weight="_gf2",
         PulpSolver="_api._pulp",
         milp="_api._scipy",
@@ -34,6 +36,7 @@ else:
 
 __all__ = [
     "Constraint",
+    "Eased",
     "Echelon",
     "Expression",
     "Infeasible",

@@ -3,31 +3,44 @@
 import operator
 from decimal import Decimal
 from fractions import Fraction
-from math import inf
+from math import inf, isfinite
 from numbers import Rational, Real
 from typing import Any
 
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import MAX_DIGITS, require_at_most
+from unriddle.engines.linear._floats import DOUBLE, HALF, SINGLE, meant
 from unriddle.engines.linear._problem import Number, simplest
+
+_NARROW = {2: HALF, 4: SINGLE}
+_LONG_DOUBLE_DIGITS = 18
+_SOLVERS_INFINITY = 1e20
 
 
 def exact(value: Any, name: str) -> Number:
-    """Return a number exactly. A float means its shortest decimal, at its own precision.
+    """Return the number that is meant. A computed float gives an `Inexact`.
 
-    >>> exact(0.1, "a"), exact(Decimal("2.50"), "b"), exact(1e22, "c")
-    (Fraction(1, 10), Fraction(5, 2), 10000000000000000000000)
+    >>> exact(0.1 + 0.2, "a"), exact(Decimal("2.50"), "b"), exact(1e22, "c")
+    (Fraction(3, 10), Fraction(5, 2), 10000000000000000000000)
     """
     if type(value) is int:
         return value
     if isinstance(value, float):
         if value.is_integer() and abs(value) < 2**53:
             return int(value)
-        value = Decimal(float.__repr__(value))
+        if isfinite(value):
+            return meant(float(value), float.__repr__(value), DOUBLE)
+        value = Decimal(value)
     elif isinstance(value, Rational):  # whose parts may be NumPy's, which overflow
         return simplest(Fraction(int(value.numerator), int(value.denominator)))
     elif isinstance(value, Real):
-        value = Decimal(str(value))
+        size = getattr(value, "itemsize", 0)  # of NumPy's other floats
+        if size in _NARROW and isfinite(value):
+            return meant(float(value), str(value), _NARROW[size])
+        text = Decimal(str(value))
+        if size and isfinite(value) and len(text.as_tuple().digits) > _LONG_DOUBLE_DIGITS:
+            return exact(float(value), name)
+        value = text
     elif getattr(value, "shape", None) == () and hasattr(value, "dtype"):
         if value.dtype == "bool":
             return int(value)
@@ -47,6 +60,12 @@ def bound(value: Any, loose: int, name: str) -> Number | None:
     if value is None or (isinstance(value, Real | Decimal) and _is_infinite(value, loose)):
         return None
     return exact(value, name)
+
+
+def as_solvers_read(value: Any) -> Any:
+    """Return a bound or a side, with a float of 1e20 or more as the infinity that it stands for."""
+    is_float = isinstance(value, Real) and not isinstance(value, Rational)
+    return float(value) * inf if is_float and abs(float(value)) >= _SOLVERS_INFINITY else value
 
 
 def _is_infinite(value: Real | Decimal, sign: int) -> bool:

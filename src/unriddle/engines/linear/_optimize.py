@@ -1,5 +1,6 @@
 """The optimiser's front door. docs/engines/method.md tells how it works."""
 
+from contextlib import suppress
 from typing import IO
 
 from unriddle._base.errors import LimitError
@@ -13,7 +14,14 @@ from unriddle.engines.linear._analysis._optima import (
 from unriddle.engines.linear._deciding import decide
 from unriddle.engines.linear._problem import Outcome, Problem
 
-__all__ = ["Interrupted", "count_optimal", "endless_direction", "optimal_solutions", "optimize"]
+__all__ = [
+    "Interrupted",
+    "count_optimal",
+    "endless_direction",
+    "find_conflict",
+    "optimal_solutions",
+    "optimize",
+]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -34,12 +42,12 @@ def optimize(
         search = decide(problem, outcome, budget)
         if outcome.status == "infeasible":
             outcome.bound = None
-            if conflict:
-                narrow_conflict(problem, outcome, budget)
         if certificate and outcome.status != "unbounded":
             from unriddle.engines.linear._certifying import certify
 
             certify(problem, outcome.values, search, certificate, budget)
+        if conflict:
+            find_conflict(problem, outcome, budget)
     except LimitError as error:
         error.partial = outcome
         raise
@@ -48,3 +56,10 @@ def optimize(
         interrupted.partial = outcome
         raise interrupted from None
     return outcome
+
+
+def find_conflict(problem: Problem, outcome: Outcome, budget: Budget) -> None:
+    """Give an infeasible outcome its conflict, which is minimal unless the budget runs out."""
+    if outcome.status == "infeasible":
+        with suppress(LimitError):
+            narrow_conflict(problem, outcome, budget)

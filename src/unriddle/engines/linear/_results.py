@@ -1,6 +1,6 @@
 """How a minimisation can end."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -28,14 +28,28 @@ class Partial(NamedTuple):
     bound: int | None  # no solution costs less
 
 
+class Eased(NamedTuple):
+    """How far an answer leans on the last digits of computed floats.
+
+    Each part goes by name or, from `milp`, by number.
+    """
+
+    rows: "dict[Any, int | Fraction]"  # by how much the solution passes a side
+    bounds: "dict[Any, int | Fraction]"  # or a variable's bound
+    costs: "dict[Any, int | Fraction]"  # by how much a variable's cost was made worse
+
+
 class Infeasible(Exception):
     """It is proved that there is no solution.
 
     `kind` is the first sort of solution that the equations lack: "rational", "integer", or
     "non-negative", which stands for all bounds and inequalities. `str(error)` is the reason.
 
-    From a `Model`, `kind` is "model", and `conflict` names rows that cannot all hold.
+    From a `Model`, `kind` is "model", and `conflict` names rows that cannot all hold. None of
+    them is spare if `conflict_is_minimal`.
     """
+
+    conflict_is_minimal = False
 
     def __init__(
         self, kind: Kind, reason: str | None = None, conflict: list[str] | None = None
@@ -52,7 +66,9 @@ class Unbounded(Exception):
     """There are solutions, but none is least: their cost falls without end.
 
     From a `Model`, `point` is a solution, and adding `direction` to it improves it again and again.
+    `eased` is as in a result.
     """
 
     point: "dict[str, int | Fraction] | None" = None
     direction: "dict[str, int | Fraction] | None" = None
+    eased: "Eased | None" = None

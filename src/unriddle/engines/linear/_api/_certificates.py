@@ -1,39 +1,55 @@
 """Certificates as files, which may be gzipped."""
 
-from typing import IO, TYPE_CHECKING, cast
+import os
+import re
+from contextlib import AbstractContextManager, suppress
+from typing import IO, TYPE_CHECKING
 
+from unriddle._base.errors import InputError, OptionError, printable
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._formats import FilePath
-from unriddle.engines.linear._formats._saving import Discard, saving
-from unriddle.engines.linear._problem import Outcome, Problem
+from unriddle._base.saving import FilePath, Inputs, saving
+from unriddle.engines.linear._formats._opening import opened
+from unriddle.engines.linear._problem import Problem
 
 if TYPE_CHECKING:
     from unriddle.engines.linear._verify import Verdict
 
+_HEAD_BYTES = 2**20
+_MODEL_NAME = r"(?i)\.(lp|mps)(\.gz)?$"
+_CERTIFICATE_START = rb"(\s*+%.*+)*+\s*+VER\b"
+_MODEL_HEADING = rb"(?im)^\W{0,80}((min|max)(imi[sz]e|imum)?|subject to|rows|columns)\b"
 
-def optimize_to_file(problem: Problem, budget: Budget, certificate: FilePath | None) -> Outcome:
-    """Optimise. Any file at `certificate` is replaced by a whole proof, or else left alone."""
-    from unriddle.engines.linear._optimize import optimize
 
-    if certificate is None:
-        return optimize(problem, budget)
-    with saving(certificate) as file:
-        outcome = optimize(problem, budget, certificate=file)
-        if outcome.status == "unbounded":
-            raise Discard
-    return outcome
+def saving_certificate(path: FilePath, inputs: Inputs) -> AbstractContextManager[IO[str]]:
+    """Do as `saving`, but raise OptionError if the file holds a model."""
+    if os.path.isfile(path) and _holds_a_model(path):
+        raise OptionError(
+            f"{printable(os.fspath(path))} holds a model, and would be overwritten; "
+            "choose another name for the certificate"
+        )
+    return saving(path, inputs=inputs)
+
+
+def _holds_a_model(path: FilePath) -> bool:
+    """Go by its name and its headings, so that a model with a slip in it is kept too."""
+    import zlib
+
+    with open(path, "rb") as file:
+        head = file.read(_HEAD_BYTES)
+    if head.startswith(b"\x1f\x8b"):
+        with suppress(zlib.error):
+            head = zlib.decompressobj(wbits=31).decompress(head, _HEAD_BYTES)
+    head = head.replace(b"\0", b"").replace(b"\r", b"\n")  # as in UTF-16, and on old Macs
+    if not head or re.match(_CERTIFICATE_START, head):
+        return False
+    return bool(re.search(_MODEL_NAME, os.path.realpath(path)) or re.search(_MODEL_HEADING, head))
 
 
 def verify_file(problem: Problem, certificate: FilePath, budget: Budget) -> "Verdict":
-    import gzip
-    import zlib
-
     from unriddle.engines.linear._verify import Verdict, verify
 
-    with open(certificate, "rb") as file:
-        if not file.peek(2).startswith(b"\x1f\x8b"):
+    try:
+        with opened(certificate, budget) as file:
             return verify(problem, file, budget)
-        try:
-            return verify(problem, cast(IO[bytes], gzip.GzipFile(fileobj=file)), budget)
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            return Verdict("invalid", f"the gzip archive is damaged or cut short: {error}")
+    except InputError as damage:
+        return Verdict("invalid", str(damage))

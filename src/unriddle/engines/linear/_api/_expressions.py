@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NoReturn, SupportsFloat
 
 from unriddle._base.errors import InputError
+from unriddle.engines.linear._floats import Inexact
 from unriddle.engines.linear._numbers import as_text, bound, exact
 from unriddle.engines.linear._problem import Column, Number, Terms, simplest
 
@@ -34,7 +35,7 @@ class Expression:
     def _terms(self) -> Terms:
         terms: Terms = {}
         for column, weight in islice(self._listed, self._length):
-            terms[column] = simplest(terms[column] + weight) if column in terms else weight
+            terms[column] = _tidy(terms[column] + weight) if column in terms else weight
         return {column: weight for column, weight in terms.items() if weight}
 
     def __add__(self, other: "Expression | Scalar") -> "Expression":
@@ -51,7 +52,7 @@ class Expression:
             mine = False
         if not mine:
             listed = [*listed[: long._length], *more]
-        total = Expression(columns, listed, simplest(long._constant + short._constant))
+        total = Expression(columns, listed, _tidy(long._constant + short._constant))
         total._length = long._length + len(more)
         return total
 
@@ -65,15 +66,17 @@ class Expression:
         if isinstance(other, Expression):
             if other._terms() and self._terms():
                 self.__pow__(2)
-            return other * self._constant if other._terms() else self * other._constant
-        factor = exact(other, "a coefficient")
-        listed = [(column, simplest(factor * weight)) for column, weight in self._terms().items()]
-        return Expression(self._columns, listed, simplest(factor * self._constant))
+            return other._times(self._constant) if other._terms() else self._times(other._constant)
+        return self._times(exact(other, "a coefficient"))
+
+    def _times(self, factor: Number) -> "Expression":
+        listed = [(column, _tidy(factor * weight)) for column, weight in self._terms().items()]
+        return Expression(self._columns, listed, _tidy(factor * self._constant))
 
     __rmul__ = __mul__
 
     def __truediv__(self, other: Scalar) -> "Expression":
-        return self * Fraction(1, exact(other, "a divisor"))
+        return self._times(Fraction(1) / exact(other, "a divisor"))
 
     def __pow__(self, other: object) -> NoReturn:
         raise InputError("quadratic terms are not supported: only linear models can be solved")
@@ -148,7 +151,7 @@ class Constraint:
     def _sides(self) -> Iterable[Number | None]:
         """Return the two sides, with the expression's constant moved to them."""
         constant = self._expression._constant
-        return (None if s is None else simplest(s - constant) for s in (self._lower, self._upper))
+        return (None if s is None else _tidy(s - constant) for s in (self._lower, self._upper))
 
     def __bool__(self) -> NoReturn:
         raise TypeError(
@@ -169,6 +172,10 @@ class Constraint:
 
 def expression(value: Expression | Scalar) -> Expression:
     return value if isinstance(value, Expression) else Expression(None, [], exact(value, "a term"))
+
+
+def _tidy(number: Number) -> Number:
+    return number if type(number) is Inexact else simplest(number)
 
 
 def _given(side: Scalar | None) -> Scalar:

@@ -1,16 +1,17 @@
 """Write a model in Python, or read it from a file, and optimise it exactly."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Mapping
 from dataclasses import replace
-from math import inf
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from unriddle._base.errors import InputError, LimitError, printable
-from unriddle._base.limits import Budget
 from unriddle._base.options import open_ended_budget
+from unriddle._base.saving import FilePath
 from unriddle.engines.linear import _formats, _optimize
-from unriddle.engines.linear._api._certificates import optimize_to_file, verify_file
+from unriddle.engines.linear._analysis._easing import Answer, Radii, centred
+from unriddle.engines.linear._api._certificates import verify_file
 from unriddle.engines.linear._api._expressions import (
     Constraint,
     Expression,
@@ -18,22 +19,22 @@ from unriddle.engines.linear._api._expressions import (
     Variable,
     expression,
 )
-from unriddle.engines.linear._formats import FilePath
-from unriddle.engines.linear._numbers import as_text, bound
-from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row, dot, simplest
+from unriddle.engines.linear._api._result import Result, by_column, why_infeasible
+from unriddle.engines.linear._api._solving import Request, solve
+from unriddle.engines.linear._floats import radius
+from unriddle.engines.linear._numbers import bound
+from unriddle.engines.linear._problem import Column, Problem, Row
 from unriddle.engines.linear._results import Infeasible, Unbounded
 
 if TYPE_CHECKING:
     from unriddle.engines.linear._verify import Verdict
 
-_SHOWN_NAMES = 10
-
 
 class Model:
     """A mixed-integer linear program, in exact numbers.
 
-    Numbers may be ints, Fractions, Decimals or floats. A float means its shortest decimal, so 0.1
-    is 1/10.
+    Numbers may be ints, Fractions, Decimals or floats. A float means what was typed, so 0.1 is
+    1/10; a computed one is known only to its last digits, as docs/floats.md explains.
 
     >>> model = Model()
     >>> a, b = model.integer("a"), model.real("b", upper=1.5)
@@ -47,15 +48,26 @@ class Model:
         self._problem = Problem()
         self._variables: dict[str, Variable] = {}
         self._row_names: set[str] = set()
+        self._path: str | None = None  # of the file that it was read from
 
     @classmethod
     def read(
-        cls, path: FilePath, *, time_limit: float | None = 0, memory_limit: int | None = None
+        cls,
+        path: FilePath,
+        *,
+        maximize: bool | None = None,
+        time_limit: float | None = 0,
+        memory_limit: int | None = None,
     ) -> "Model":
         """Read a CPLEX LP or MPS file, which may be gzipped. Raises InputError with the line."""
-        model = cls()
-        problem = _formats.read_problem(path, open_ended_budget(time_limit, memory_limit))
-        columns = problem.columns
+        problem = _formats.read_problem(path, open_ended_budget(time_limit, memory_limit), maximize)
+        model = cls._of(problem)
+        model._path = os.path.abspath(path)
+        return model
+
+    @classmethod
+    def _of(cls, problem: Problem) -> "Model":
+        model, columns = cls(), problem.columns
         model._problem = problem
         model._variables = {each.name: Variable(columns, at) for at, each in enumerate(columns)}
         model._row_names = {row.name for row in problem.rows}
@@ -63,7 +75,10 @@ class Model:
 
     def write(self, path: FilePath) -> None:
         """Write a file whose name ends in .lp or .mps, and then perhaps .gz. Nothing is rounded."""
-        _formats.write_problem(self._problem, path)
+        _formats.write_problem(self._as_read(), path)
+
+    def _as_read(self) -> Problem:
+        return centred(self._problem, Radii.of(self._problem, radius))
 
     @property
     def variables(self) -> Mapping[str, Variable]:
@@ -129,11 +144,15 @@ class Model:
         time_limit: float | None = None,
         memory_limit: int | None = None,
         certificate: FilePath | None = None,
-    ) -> "Result":
+        minimal_conflict: bool = False,
+    ) -> Result:
         """Make `objective`, or else the present one, least. The rest is as for `optimize`."""
         self.set_objective(self.objective if objective is None else objective)
         return self.optimize(
-            time_limit=time_limit, memory_limit=memory_limit, certificate=certificate
+            time_limit=time_limit,
+            memory_limit=memory_limit,
+            certificate=certificate,
+            minimal_conflict=minimal_conflict,
         )
 
     def maximize(
@@ -143,11 +162,15 @@ class Model:
         time_limit: float | None = None,
         memory_limit: int | None = None,
         certificate: FilePath | None = None,
-    ) -> "Result":
+        minimal_conflict: bool = False,
+    ) -> Result:
         """Make `objective`, or else the present one, greatest. The rest is as for `optimize`."""
         self.set_objective(self.objective if objective is None else objective, maximize=True)
         return self.optimize(
-            time_limit=time_limit, memory_limit=memory_limit, certificate=certificate
+            time_limit=time_limit,
+            memory_limit=memory_limit,
+            certificate=certificate,
+            minimal_conflict=minimal_conflict,
         )
 
     def optimize(
@@ -156,28 +179,32 @@ class Model:
         time_limit: float | None = None,
         memory_limit: int | None = None,
         certificate: FilePath | None = None,
-    ) -> "Result":
+        minimal_conflict: bool = False,
+    ) -> Result:
         """Return a proved optimum of the present objective, which is 0 if none was set.
 
         Raises Infeasible with a `conflict`, or Unbounded with a `point` and a `direction`. After
         `time_limit` seconds (default 60; 0 lifts it) it raises LimitError, whose `partial` is the
         Result so far, as is that of a KeyboardInterrupt. A proof of the optimum or of infeasibility
-        goes to the file `certificate`.
+        goes to the file `certificate`. A conflict is made minimal only if that is quick, or if
+        `minimal_conflict` is set.
         """
         budget, columns = open_ended_budget(time_limit, memory_limit), self._problem.columns
         problem = replace(self._problem, columns=[*columns], rows=[*self._problem.rows])
         try:
-            outcome = optimize_to_file(problem, budget, certificate)
+            answer = solve(problem, budget, Request(certificate, [self._path], minimal_conflict))
         except (LimitError, _optimize.Interrupted) as stop:
-            known = stop.partial if isinstance(stop.partial, Outcome) else Outcome()
-            stop.partial = Result(problem, known, columns)
+            stop.partial = Result(cast(Answer, stop.partial), columns)
             raise
-        result = Result(problem, outcome, columns)
+        result, outcome = Result(answer, columns), answer.outcome
         if outcome.status == "infeasible":
-            raise Infeasible("model", why_infeasible(problem, outcome), result.conflict)
+            refusal = Infeasible("model", why_infeasible(problem, outcome), result.conflict)
+            refusal.conflict_is_minimal = outcome.conflict_is_minimal
+            raise refusal
         if outcome.status == "unbounded":
             error = Unbounded("there are solutions, but the objective improves without end")
             error.point, error.direction = result.values, by_column(problem, outcome.direction)
+            error.eased = result.eased
             raise error
         return result
 
@@ -189,120 +216,12 @@ class Model:
         memory_limit: int | None = None,
     ) -> "Verdict":
         """Check a VIPR certificate against this model. The verdict is true if it is valid."""
-        return verify_file(self._problem, certificate, open_ended_budget(time_limit, memory_limit))
+        return verify_file(
+            self._as_read(), certificate, open_ended_budget(time_limit, memory_limit)
+        )
 
     def __repr__(self) -> str:
         return f"<Model of {len(self._variables):,} variables and {len(self._row_names):,} rows>"
-
-
-class Result:
-    """A solution, and what is proved about it. Index it by a variable, its name or an expression.
-
-    `values` and `reduced_costs` go by a variable's name and `duals` by a row's. Only the optimum of
-    a model without integers has duals and reduced costs. What is not known is None.
-    """
-
-    def __init__(self, problem: Problem, outcome: Outcome, owner: list[Column]) -> None:
-        self._problem, self._outcome, self._owner = problem, outcome, owner
-        self.status = outcome.status
-        self.objective = None if outcome.objective is None else simplest(outcome.objective)
-        self.bound = None if outcome.bound is None else simplest(outcome.bound)
-        self.values = by_column(problem, outcome.values)
-        self.duals = by_row(problem, outcome.duals)
-        self.reduced_costs = by_column(problem, outcome.reduced_costs)
-        self.conflict = conflict_names(problem, outcome)
-
-    def __getitem__(self, key: Expression | str) -> Number:
-        values = self._outcome.values
-        if values is None or self.values is None:
-            raise LookupError("no solution was found")
-        if isinstance(key, str):
-            return self.values[key]
-        key = expression(key)
-        key._require_of(self._owner)
-        terms = key._terms()
-        if max(terms, default=-1) >= len(values):
-            raise KeyError(f"{key} was added to the model after this result")
-        return simplest(dot(terms, values) + key._constant)
-
-    __iter__ = None  # or Python would iterate by __getitem__(0), __getitem__(1)... for ever
-
-    def solutions(
-        self, *, time_limit: float | None = 0, memory_limit: int | None = None
-    ) -> Iterator["Result"]:
-        """Yield an optimal solution for each optimal assignment of the integer variables, lazily.
-
-        There may be no end to them, which `count` tells; then these lie along one line. The time
-        limit takes in the caller's time between solutions, so by default there is none.
-        """
-        budget = self._budget(time_limit, memory_limit)
-        return (
-            Result(self._problem, replace(self._outcome, values=values), self._owner)
-            for values in _optimize.optimal_solutions(self._problem, self._outcome, budget)
-        )
-
-    def count(
-        self, *, time_limit: float | None = None, memory_limit: int | None = None
-    ) -> int | float:
-        """Return how many `solutions` there are, or `math.inf`."""
-        budget = self._budget(time_limit, memory_limit)
-        if _optimize.endless_direction(self._problem, self._outcome, budget):
-            return inf
-        return _optimize.count_optimal(self._problem, self._outcome, budget)
-
-    def _budget(self, time_limit: float | None, memory_limit: int | None) -> Budget:
-        if self.status != "optimal":
-            raise InputError("this result is not a proved optimum")
-        return open_ended_budget(time_limit, memory_limit)
-
-    def __repr__(self) -> str:
-        objective, bound = (None if n is None else as_text(n) for n in (self.objective, self.bound))
-        proved = "" if self.status == "optimal" else f", bound {bound}"
-        return f"<Result: {self.status}, objective {objective}{proved}>"
-
-
-def by_column(problem: Problem, numbers: list[Number] | None) -> dict[str, Number] | None:
-    return _by_name(problem.columns, numbers)
-
-
-def by_row(problem: Problem, numbers: list[Number] | None) -> dict[str, Number] | None:
-    return _by_name(problem.rows, numbers)
-
-
-def _by_name(
-    named: Sequence[Column | Row], numbers: list[Number] | None
-) -> dict[str, Number] | None:
-    if numbers is None:
-        return None
-    return {each.name: simplest(number) for each, number in zip(named, numbers, strict=True)}
-
-
-def conflict_names(problem: Problem, outcome: Outcome) -> list[str] | None:
-    conflict = outcome.conflict
-    return None if conflict is None else [problem.rows[at].name for at in conflict]
-
-
-def why_infeasible(problem: Problem, outcome: Outcome) -> str:
-    if names := conflict_names(problem, outcome):
-        what = "this row cannot hold" if len(names) == 1 else "these rows cannot all hold"
-        return f"no solution: {what}: {_listed(names)}"
-    if empty := [column.name for column in empty_columns(problem)]:
-        return f"no solution: no value is within the bounds of {_listed(empty)}"
-    return "no solution"
-
-
-def empty_columns(problem: Problem) -> list[Column]:
-    """Return the variables whose own bounds leave them no value."""
-    return [
-        Column(name, lower, upper, integer)
-        for name, lower, upper, integer in problem.columns
-        if lower is not None and upper is not None and lower > (upper // 1 if integer else upper)
-    ]
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _SHOWN_NAMES
-    return ", ".join(map(printable, names[:_SHOWN_NAMES])) + f" and {more:,} more" * (more > 0)
 
 
 def _new_name(name: object, taken: Mapping[str, object] | set[str], kind: str, prefix: str) -> str:

@@ -1,15 +1,16 @@
 """A solver for PuLP's problems. This module is imported, and PuLP with it, only on use."""
 
 from copy import copy
+from math import inf
 from typing import Any
 
 from unriddle._base.errors import InputError, LimitError, MissingExtraError
 from unriddle._base.options import open_ended_budget
-from unriddle.engines.linear._api._certificates import optimize_to_file
-from unriddle.engines.linear._api._model import Result
-from unriddle.engines.linear._formats import FilePath
-from unriddle.engines.linear._numbers import as_float, bound, exact
-from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row, Terms, dot
+from unriddle._base.saving import FilePath
+from unriddle.engines.linear._api._result import Result
+from unriddle.engines.linear._api._solving import Request, solve
+from unriddle.engines.linear._numbers import as_float, as_solvers_read, bound, exact
+from unriddle.engines.linear._problem import Column, Number, Problem, Row, Terms, dot
 
 try:
     from pulp import LpSolver
@@ -21,10 +22,10 @@ class PulpSolver(LpSolver):  # type: ignore[misc]
     """Solves a PuLP problem exactly: `problem.solve(PulpSolver())`.
 
     PuLP's variables get the nearest floats, and whole numbers too large for a float as ints.
-    `result` then holds the exact values, the bound and any conflict, by name.
+    `result` then holds the exact values, the bound, any conflict and what was eased, by name.
 
     It takes the arguments of PuLP's solvers, of which `mip` and `timeLimit` (default none) apply.
-    A proof goes to the file `certificate`.
+    A proof goes to the file `certificate`, and `minimal_conflict` is as for a Model.
     """
 
     name = "unriddle"
@@ -34,12 +35,14 @@ class PulpSolver(LpSolver):  # type: ignore[misc]
         *args: Any,
         memory_limit: int | None = None,
         certificate: FilePath | None = None,
+        minimal_conflict: bool = False,
         **kwargs: Any,
     ) -> None:
         if LpSolver is object:
             raise MissingExtraError("PulpSolver", "PuLP", "pulp")
         super().__init__(*args, **kwargs)
         self.memory_limit, self.certificate = memory_limit, certificate
+        self.minimal_conflict = minimal_conflict
         self.result: Result | None = None
 
     def available(self) -> bool:
@@ -60,10 +63,11 @@ class PulpSolver(LpSolver):  # type: ignore[misc]
         variables = [each for each in lp.variables() if each is not lp.dummyVar]
         problem = self._problem(lp, variables, constraints)
         try:
-            outcome = optimize_to_file(problem, budget, self.certificate)
+            answer = solve(problem, budget, Request(self.certificate, (), self.minimal_conflict))
         except LimitError as error:
-            outcome = error.partial or Outcome()
-        self.result = Result(problem, outcome, problem.columns)
+            answer = error.partial
+        problem, outcome = answer.problem, answer.outcome
+        self.result = Result(answer, problem.columns)
         values = None if outcome.status == "unbounded" else outcome.values
         for at, variable in enumerate(variables):
             variable.varValue = _for_pulp(values[at]) if values else None
@@ -99,16 +103,23 @@ class PulpSolver(LpSolver):  # type: ignore[misc]
 
         problem = Problem(maximize=lp.sense < 0)
         for each in variables:
-            lower, upper = bound(each.lowBound, -1, "lowBound"), bound(each.upBound, 1, "upBound")
+            lower, upper = _limits(each.lowBound, each.upBound, "a bound")
             integer = bool(self.mip) and each.cat == "Integer"
             problem.columns.append(Column(each.name, lower, upper, integer))
         for name, each in constraints.items():
-            lower, upper = bound(each.getLb(), -1, "a side"), bound(each.getUb(), 1, "a side")
+            lower, upper = _limits(each.getLb(), each.getUb(), "a side")
             problem.rows.append(Row(name, terms(each), lower, upper))
         if lp.objective is not None:
             problem.costs = terms(lp.objective)
             problem.constant = exact(lp.objective.constant, "the objective's constant")
         return problem
+
+
+def _limits(lower: Any, upper: Any, name: str) -> tuple[Number | None, Number | None]:
+    return (
+        None if as_solvers_read(lower) == -inf else bound(lower, -1, name),
+        None if as_solvers_read(upper) == inf else bound(upper, 1, name),
+    )
 
 
 def _for_pulp(number: Number) -> float:

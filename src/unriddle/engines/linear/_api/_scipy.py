@@ -4,17 +4,23 @@ import sys
 import warnings
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from unriddle._base.errors import InputError, LimitError
+from unriddle._base.limits import Budget
 from unriddle._base.options import open_ended_budget
-from unriddle.engines.linear._numbers import as_float, bound, exact
-from unriddle.engines.linear._optimize import optimize
-from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row, Terms, simplest
+from unriddle.engines.linear._analysis._easing import Answer
+from unriddle.engines.linear._api._solving import Request, solve
+from unriddle.engines.linear._numbers import as_float, as_solvers_read, bound, exact
+from unriddle.engines.linear._problem import Column, Number, Problem, Row, Terms, simplest
+from unriddle.engines.linear._results import Eased
 
-_OPTIONS = {"disp", "presolve", "time_limit", "node_limit", "mip_rel_gap", "memory_limit"}
+_OPTIONS = {"disp", "presolve", "time_limit", "node_limit", "mip_rel_gap"}
+_OPTIONS |= {"memory_limit", "minimal_conflict"}
+_AT_ONCE = 1e-9  # seconds
 _STATUSES = {
     "optimal": (0, "Optimization terminated successfully. The optimum is proved."),
     "unknown": (1, "Time or memory limit reached."),
@@ -47,10 +53,11 @@ def milp(
 
     `x`, `fun` and `mip_dual_bound` are the nearest floats to `exact_x`, `exact_fun` and
     `exact_bound`. If there is no solution, `conflict` lists rows that cannot all hold. If there is
-    no least one, `exact_point` and `exact_direction` show it.
+    no least one, `exact_point` and `exact_direction` show it. `eased` is None, unless
+    the answer hangs on the last digits of computed floats.
 
-    The options `time_limit` (default none) and `memory_limit` apply. SciPy's others are accepted,
-    and change nothing: the gap is always closed.
+    The options `time_limit` (default none), `memory_limit` and `minimal_conflict` apply. SciPy's
+    others are accepted, and change nothing: the gap is always closed.
 
     >>> result = milp([-1, -1], constraints=([[3, 0.1]], 0, 1), bounds=(0, 2), integrality=[0, 1])
     >>> result.status, result.fun, result.exact_x
@@ -59,24 +66,49 @@ def milp(
     options = dict(options or {})
     if unknown := options.keys() - _OPTIONS:
         warnings.warn(f"Unrecognized options are ignored: {unknown}", RuntimeWarning, stacklevel=2)
-    budget = open_ended_budget(options.get("time_limit") or 0, options.get("memory_limit"))
+    budget = _budget(options.get("time_limit"), options.get("memory_limit"))
     costs = np.atleast_1d(_array(c, "c"))
     if costs.ndim != 1 or not costs.size:
         raise InputError("`c` must be a one-dimensional array with at least one element")
     problem = Problem(_columns(len(costs), integrality, bounds), costs=_terms(costs, "`c`"))
     for matrix, lower, upper in _blocks(constraints):
         problem.rows += _rows(matrix, lower, upper, len(costs), len(problem.rows))
+    request = Request(minimal_conflict=bool(options.get("minimal_conflict")))
     try:
-        return _result(problem, optimize(problem, budget))
+        return _result(solve(problem, budget, request))
     except LimitError as error:
-        return _result(problem, error.partial or Outcome())
+        return _result(error.partial)
+
+
+def _budget(seconds: Any, memory_limit: int | None) -> Budget:
+    """As in SciPy, 0 seconds are no time at all, and fewer are ignored."""
+    if isinstance(seconds, Real) and seconds < 0:
+        warnings.warn("A negative `time_limit` is ignored", RuntimeWarning, stacklevel=3)
+        seconds = None
+    return open_ended_budget(0 if seconds in (None, np.inf) else seconds or _AT_ONCE, memory_limit)
 
 
 def _array(values: Any, name: str) -> Any:
     """Return a dense array. A list keeps its own numbers, which NumPy would round to one type."""
     if hasattr(values, "tocoo"):
         raise InputError(f"`{name}` must be a dense array")
-    return np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
+    return _narrowed(np.asarray(values, dtype=None if hasattr(values, "__array__") else object))
+
+
+def _narrowed(array: Any) -> Any:
+    """Return as float32 what plainly was so until LinearConstraint made doubles of it."""
+    if array.dtype != np.float64:
+        return array
+    with np.errstate(over="ignore"):
+        single = array.astype(np.float32)
+    if not np.array_equal(single, array):
+        return array
+    # Rounding fills the last bits. A typed number, such as 4000000.25 or 1 + 2**-23, seldom does.
+    for value in single[(single.view(np.uint32) & 7 != 0) & (single != np.floor(single))].tolist():
+        whole = abs(value.as_integer_ratio()[0])
+        if len(repr(value)) > 14 and (whole ^ 3 * whole).bit_count() > 4:
+            return single
+    return array
 
 
 def _spread(values: Any, length: int, name: str) -> Any:
@@ -96,7 +128,15 @@ def _sides(lower: Any, upper: Any, length: int, name: str) -> Iterator[list[Numb
     for pair in zip(
         _spread(lower, length, f"{name}.lb"), _spread(upper, length, f"{name}.ub"), strict=True
     ):
-        yield [bound(pair[0], -1, f"`{name}.lb`"), bound(pair[1], 1, f"`{name}.ub`")]
+        low, high = map(as_solvers_read, pair)
+        if _is(low, np.inf) or _is(high, -np.inf):
+            yield [1, 0]  # no value is within these either
+        else:
+            yield [bound(low, -1, f"`{name}.lb`"), bound(high, 1, f"`{name}.ub`")]
+
+
+def _is(value: Any, infinity: float) -> bool:
+    return isinstance(value, float) and value == infinity
 
 
 def _columns(length: int, integrality: Any, bounds: Any) -> list[Column]:
@@ -154,18 +194,21 @@ def _rows(matrix: Any, lower: Any, upper: Any, width: int, first: int) -> list[R
     if sparse:
         lines: list[Terms] = [{} for _ in range(matrix.shape[0])]
         for row, at, entry in zip(
-            matrix.row.tolist(), matrix.col.tolist(), matrix.data, strict=True
+            matrix.row.tolist(), matrix.col.tolist(), _narrowed(matrix.data), strict=True
         ):
-            weight = lines[row].pop(at, 0) + exact(entry, "each entry of `A`")  # repeats add up
+            weight = exact(entry, "each entry of `A`")
+            if at in lines[row]:  # repeats add up
+                weight += lines[row].pop(at)
             if weight:
-                lines[row][at] = simplest(weight)
+                lines[row][at] = weight
     else:
         lines = [_terms(line, "`A`") for line in matrix]
     sides = _sides(lower, upper, len(lines), "constraints")
     return [Row(f"R{first + at}", lines[at], *pair) for at, pair in enumerate(sides)]
 
 
-def _result(problem: Problem, outcome: Outcome) -> Any:
+def _result(answer: Answer) -> Any:
+    problem, outcome = answer.problem, answer.outcome
     status, message = _STATUSES[outcome.status]
     point, direction = (
         None if each is None else tuple(map(simplest, each))
@@ -177,6 +220,7 @@ def _result(problem: Problem, outcome: Outcome) -> Any:
     gap = None
     if searched and fun is not None and least is not None:
         gap = 0.0 if fun == least else as_float(abs(1 - Fraction(least, fun))) if fun else np.inf
+    eased = Eased(answer.eased_rows, answer.eased_bounds, dict(answer.variant.penalties))
     kind = getattr(sys.modules.get("scipy.optimize"), "OptimizeResult", _Result)
     return kind(
         status=status,
@@ -191,6 +235,8 @@ def _result(problem: Problem, outcome: Outcome) -> Any:
         exact_fun=fun,
         exact_bound=least,
         conflict=outcome.conflict,
+        conflict_is_minimal=None if outcome.conflict is None else outcome.conflict_is_minimal,
+        eased=eased if answer.is_eased else None,
         exact_point=point if outcome.status == "unbounded" else None,
         exact_direction=direction,
     )

@@ -1,0 +1,180 @@
+"""Answer for the model that was meant, where the verdict or the optimum hangs on last digits.
+
+Rounding spoils a model in two ways. Rows that depend on each other no longer quite do, which cuts
+off solutions: easing the rows brings them back. Or a direction that should cost nothing gains a
+trifle, and huge values multiply it: charging each column what its last digits are worth ends that.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
+from unriddle.engines.linear import _optimize
+from unriddle.engines.linear._analysis._easing import (
+    Answer,
+    Radii,
+    Variant,
+    eased,
+    penalised,
+    sign,
+)
+from unriddle.engines.linear._analysis._sensitivity import Sensitivity
+from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, magnitude
+
+_NARROWING_ROUNDS = 3
+_PROBE_REACH = 1000
+
+
+class Rounding:
+    """Solves one problem that has rounded numbers. A limit's `partial` is an Answer."""
+
+    def __init__(self, problem: Problem, radii: Radii, budget: Budget) -> None:
+        self._problem, self._radii, self._budget = problem, radii, budget
+        self._sensitivity = Sensitivity(problem, radii)
+        self._has_integers = any(column.integer for column in problem.columns)
+        rounded = {at for spread in radii.terms.values() for at in spread}
+        self._signs = {at: sign(problem.columns[at]) for at in rounded}
+        self._unsigned = [at for at, way in self._signs.items() if not way]
+
+    def answer(self) -> Answer:
+        if not (self._has_integers and self._radii.constrain):
+            return self._reconsidered_or_unknown(self._solve(Variant(self._problem)))
+        # The eased problem holds every solution of the other, so its search often settles both.
+        wide, outcome = self._widest, self._widest.outcome
+        if self._unsigned or wide.variant.penalties or self._sensitivity.runs_away(outcome):
+            return self._reconsidered_or_unknown(self._solve(Variant(self._problem)))
+        if outcome.status == "infeasible":
+            return wide
+        if outcome.status == "optimal" and self._problem.admits(outcome.values or []):
+            return Answer.plain(self._problem, outcome)
+        try:
+            if outcome.status == "optimal":
+                fixed = self._solve(_with_integers_of(outcome, Variant(self._problem))).outcome
+                if self._sensitivity.improves(fixed, outcome):
+                    return self._narrowed(wide, fixed)
+            return self.reconsidered(self._solve(Variant(self._problem)))
+        except LimitError:
+            return wide
+
+    def _reconsidered_or_unknown(self, first: Answer) -> Answer:
+        try:
+            return self.reconsidered(first)
+        except (LimitError, _optimize.Interrupted) as stop:
+            known = first.outcome  # whose verdict is in doubt, though its point is a solution
+            doubted = Outcome("unknown", known.values, known.objective, nodes=known.nodes)
+            stop.partial = Answer.plain(self._problem, doubted)
+            raise
+
+    def reconsidered(self, first: Answer) -> Answer:
+        """Return the answer for the numbers as they stand, unless it hangs on their last digits."""
+        sensitivity = self._sensitivity
+        if sensitivity.is_firm(first.outcome):
+            return first
+        steady = self._steadied(first)
+        if steady.outcome.status == "unbounded":
+            return steady
+        if steady is not first and sensitivity.is_firm(steady.outcome):
+            return steady
+        wide = self._widest
+        if wide.outcome.status == steady.outcome.status == "infeasible":
+            return wide  # whose conflict is not one of rounding
+        if sensitivity.runs_away(wide.outcome):
+            return steady
+        if not sensitivity.improves(steady.outcome, wide.outcome):
+            return steady
+        return self._narrowed(wide, None if self._has_integers else steady.outcome)
+
+    def hangs_with_these_integers(self, outcome: Outcome) -> bool:
+        """Tell whether the optimum hangs on last digits even if its integers stay as they are."""
+        linear = _with_integers_of(outcome, Variant(self._problem)).problem
+        return Rounding(linear, self._radii, self._budget).answer().is_eased
+
+    def _solve(self, variant: Variant, *, is_loose: bool = False) -> Answer:
+        """A limit passes on what is known, unless the variant `is_loose` beyond the radii."""
+        try:
+            outcome = _optimize.optimize(variant.problem, self._budget, conflict=False)
+        except (LimitError, _optimize.Interrupted) as stop:
+            known = stop.partial if isinstance(stop.partial, Outcome) and not is_loose else None
+            stop.partial = Answer(self._problem, variant, known or Outcome())
+            raise
+        return Answer(self._problem, variant, outcome)
+
+    @cached_property
+    def _widest(self) -> Answer:
+        """The answer with every rounded number eased."""
+        problem, radii = self._problem, self._radii
+        if self._unsigned:  # |x| is not linear, so a looser model first tells the signs
+            sizes = {at: self._greatest_size(at) for at in self._unsigned}
+            probe = self._solve(eased(problem, radii, self._signs, sizes), is_loose=True)
+            probe = self._steadied(probe)
+            values, step = probe.outcome.values, probe.outcome.direction
+            if values is None:
+                return probe
+            for at in self._unsigned:
+                value = step[at] if step and step[at] else values[at]
+                self._signs[at] = (value > 0) - (value < 0)
+        return self._steadied(self._solve(eased(problem, radii, self._signs, {})))
+
+    def _greatest_size(self, column: int) -> Number:
+        _, lower, upper, _ = self._problem.columns[column]
+        if lower is None or upper is None:
+            return _PROBE_REACH * Fraction(f"{self._sensitivity.reach:.0e}")
+        return max(magnitude(lower), magnitude(upper))
+
+    def _steadied(self, answer: Answer) -> Answer:
+        """Return an answer of ordinary size, if this one only runs away on last digits."""
+        sensitivity, variant = self._sensitivity, answer.variant
+        if not sensitivity.runs_away(answer.outcome):
+            return answer
+        columns = [column._replace(integer=False) for column in variant.problem.columns]
+        linear = variant._replace(problem=replace(variant.problem, columns=columns))
+        rough = penalised(linear, sensitivity.penalties(None))
+        duals = self._solve(rough, is_loose=True).outcome.duals
+        if duals is None:
+            return answer
+        steady = self._solve(penalised(variant, sensitivity.penalties(duals)))
+        return answer if sensitivity.runs_away(steady.outcome) else steady
+
+    def _narrowed(self, wide: Answer, trial: Outcome | None) -> Answer:
+        """Ease only the rows on which the answer hangs, if a few linear programs find them.
+
+        `trial` is any outcome with nothing eased, and with the integers fixed as in `wide`.
+        """
+        problem, sensitivity, goal = self._problem, self._sensitivity, wide.outcome
+        if goal.status != "optimal" or wide.variant.penalties:
+            return wide
+        rows: set[int] = set()
+        with suppress(LimitError):
+            trial = trial or self._solve(_with_integers_of(goal, Variant(problem))).outcome
+            for _ in range(_NARROWING_ROUNDS):
+                more = set(sensitivity.suspects(trial)) - rows
+                rows |= more
+                columns = {at for row in rows for at in problem.rows[row].terms}
+                if not more or (rows >= {*wide.eased_rows} and columns >= {*wide.eased_bounds}):
+                    break
+                variant = eased(problem, self._radii.only(rows, columns), self._signs, {})
+                narrow = self._solve(_with_integers_of(goal, variant))
+                trial = narrow.outcome
+                if trial.status == "optimal" and not sensitivity.improves(trial, goal):
+                    narrow = self._solve(variant) if self._has_integers else narrow
+                    agrees = narrow.outcome.status == "optimal" and not (
+                        sensitivity.improves(narrow.outcome, goal)
+                        or sensitivity.runs_away(narrow.outcome)
+                    )
+                    return narrow if agrees else wide
+        return wide
+
+
+def _with_integers_of(outcome: Outcome, variant: Variant) -> Variant:
+    """Return the linear program that is left when the integers are fixed at these values."""
+    columns = [*variant.problem.columns]
+    for at, value in enumerate(outcome.values or ()):
+        name, lower, upper, integer = columns[at]
+        if integer:  # a value out of bounds leaves the column empty
+            lower = value if lower is None else max(lower, value)
+            upper = value if upper is None else min(upper, value)
+            columns[at] = Column(name, lower, upper)
+    return variant._replace(problem=replace(variant.problem, columns=columns))

@@ -1,0 +1,162 @@
+"""An answer, by the names of a model's rows and variables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import inf
+from typing import TYPE_CHECKING
+
+from unriddle._base.errors import InputError, printable
+from unriddle._base.limits import Budget
+from unriddle._base.options import open_ended_budget
+from unriddle.engines.linear import _optimize
+from unriddle.engines.linear._analysis._easing import Answer
+from unriddle.engines.linear._api._expressions import Expression, expression
+from unriddle.engines.linear._floats import centre
+from unriddle.engines.linear._numbers import as_text
+from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row, dot, simplest
+from unriddle.engines.linear._results import Eased
+
+if TYPE_CHECKING:
+    from unriddle.engines.linear._api._model import Model
+
+_SHOWN_NAMES = 10
+
+
+class Result:
+    """A solution, and what is proved about it. Index it by a variable, its name or an expression.
+
+    `values` and `reduced_costs` go by a variable's name and `duals` by a row's. Only the optimum of
+    a model without integers has duals and reduced costs. What is not known is None.
+
+    `eased` is None, unless the answer hangs on the last digits of computed floats.
+    """
+
+    def __init__(self, answer: Answer, owner: list[Column]) -> None:
+        problem, outcome = answer.problem, answer.outcome
+        self._answer, self._outcome, self._owner = answer, outcome, owner
+        self.status = outcome.status
+        self.objective = None if outcome.objective is None else simplest(outcome.objective)
+        self.bound = None if outcome.bound is None else simplest(outcome.bound)
+        self.values = by_column(problem, outcome.values)
+        self.duals = by_row(problem, outcome.duals)
+        self.reduced_costs = by_column(problem, outcome.reduced_costs)
+        self.conflict = conflict_names(problem, outcome)
+        self.conflict_is_minimal = None if self.conflict is None else outcome.conflict_is_minimal
+        self.eased = easing(answer)
+
+    @property
+    def solved_model(self) -> "Model":
+        """The model for which this answer is exact, and which a certificate is about."""
+        from unriddle.engines.linear._api._model import Model
+
+        solved = self._answer.variant.problem
+        return Model._of(replace(solved, columns=[*solved.columns], rows=[*solved.rows]))
+
+    def __getitem__(self, key: Expression | str) -> Number:
+        values = self._outcome.values
+        if values is None or self.values is None:
+            raise LookupError("no solution was found")
+        if isinstance(key, str):
+            return self.values[key]
+        key = expression(key)
+        key._require_of(self._owner)
+        terms = key._terms()
+        if max(terms, default=-1) >= len(values):
+            raise KeyError(f"{key} was added to the model after this result")
+        return simplest(centre(dot(terms, values) + key._constant))
+
+    __iter__ = None  # or Python would iterate by __getitem__(0), __getitem__(1)... for ever
+
+    def solutions(
+        self, *, time_limit: float | None = 0, memory_limit: int | None = None
+    ) -> Iterator["Result"]:
+        """Yield an optimal solution for each optimal assignment of the integer variables, lazily.
+
+        There may be no end to them, which `count` tells; then these lie along one line. The time
+        limit takes in the caller's time between solutions, so by default there is none.
+        """
+        budget, answer = self._budget(time_limit, memory_limit), self._answer
+        return (
+            Result(replace(answer, proved=replace(answer.proved, values=values)), self._owner)
+            for values in _optimize.optimal_solutions(answer.variant.problem, answer.proved, budget)
+        )
+
+    def count(
+        self, *, time_limit: float | None = None, memory_limit: int | None = None
+    ) -> int | float:
+        """Return how many `solutions` there are, or `math.inf`."""
+        budget = self._budget(time_limit, memory_limit)
+        solved = self._answer.variant.problem, self._answer.proved
+        if _optimize.endless_direction(*solved, budget):
+            return inf
+        return _optimize.count_optimal(*solved, budget)
+
+    def _budget(self, time_limit: float | None, memory_limit: int | None) -> Budget:
+        if self.status != "optimal":
+            raise InputError("this result is not a proved optimum")
+        return open_ended_budget(time_limit, memory_limit)
+
+    def __repr__(self) -> str:
+        objective, bound = (None if n is None else as_text(n) for n in (self.objective, self.bound))
+        proved = "" if self.status == "optimal" else f", bound {bound}"
+        eased = ", eased" * bool(self.eased)
+        return f"<Result: {self.status}, objective {objective}{proved}{eased}>"
+
+
+def easing(answer: Answer) -> Eased | None:
+    if not answer.is_eased:
+        return None
+
+    def named(items: Sequence[Column | Row], amounts: Mapping[int, Number]) -> dict[str, Number]:
+        return {items[at].name: simplest(amounts[at]) for at in sorted(amounts)}
+
+    problem = answer.problem
+    return Eased(
+        named(problem.rows, answer.eased_rows),
+        named(problem.columns, answer.eased_bounds),
+        named(problem.columns, answer.variant.penalties),
+    )
+
+
+def by_column(problem: Problem, numbers: list[Number] | None) -> dict[str, Number] | None:
+    return _by_name(problem.columns, numbers)
+
+
+def by_row(problem: Problem, numbers: list[Number] | None) -> dict[str, Number] | None:
+    return _by_name(problem.rows, numbers)
+
+
+def _by_name(
+    named: Sequence[Column | Row], numbers: list[Number] | None
+) -> dict[str, Number] | None:
+    if numbers is None:
+        return None
+    return {each.name: simplest(number) for each, number in zip(named, numbers, strict=True)}
+
+
+def conflict_names(problem: Problem, outcome: Outcome) -> list[str] | None:
+    conflict = outcome.conflict
+    return None if conflict is None else [problem.rows[at].name for at in conflict]
+
+
+def why_infeasible(problem: Problem, outcome: Outcome) -> str:
+    if names := conflict_names(problem, outcome):
+        what = "this row cannot hold" if len(names) == 1 else "these rows cannot all hold"
+        return f"no solution: {what}: {_listed(names)}"
+    if empty := [column.name for column in empty_columns(problem)]:
+        return f"no solution: no value is within the bounds of {_listed(empty)}"
+    return "no solution"
+
+
+def empty_columns(problem: Problem) -> list[Column]:
+    """Return the variables whose own bounds leave them no value."""
+    return [
+        Column(name, lower, upper, integer)
+        for name, lower, upper, integer in problem.columns
+        if lower is not None and upper is not None and lower > (upper // 1 if integer else upper)
+    ]
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _SHOWN_NAMES
+    return ", ".join(map(printable, names[:_SHOWN_NAMES])) + f" and {more:,} more" * (more > 0)

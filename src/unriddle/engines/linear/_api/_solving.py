@@ -1,0 +1,115 @@
+"""The way from every interface to the solver: floats, the conflict and the certificate.
+
+An adapter reads each number with `_numbers.exact` or `bound`, and calls `solve`.
+"""
+
+import warnings
+from contextlib import nullcontext
+from dataclasses import dataclass
+from time import monotonic
+from typing import IO
+
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
+from unriddle._base.saving import Discard, FilePath, Inputs
+from unriddle.engines.linear import _optimize
+from unriddle.engines.linear._analysis._easing import Answer, Radii, centred
+from unriddle.engines.linear._api._certificates import saving_certificate
+from unriddle.engines.linear._floats import radius, written_radius
+from unriddle.engines.linear._problem import Outcome, Problem
+
+# What follows a verdict gets this long, or this share of the verdict's own time if that is more.
+_CONFLICT_SECONDS, _CONFLICT_SHARE = 1.0, 0.5
+_SECOND_SEARCH_SECONDS, _SECOND_SEARCH_SHARE = 0.1, 0.1
+_FEW_COLUMNS = 100  # with no more, a second search is always finished
+
+
+@dataclass
+class Request:
+    """What a caller wants beside the answer."""
+
+    certificate: FilePath | None = None
+    inputs: Inputs = ()  # files that the certificate must not replace
+    minimal_conflict: bool = False
+
+
+def solve(problem: Problem, budget: Budget, request: Request) -> Answer:
+    """Do as `solve_or_stop`, but only warn if a limit takes the certificate from a verdict."""
+    try:
+        return solve_or_stop(problem, budget, request)
+    except LimitError as error:
+        answer = error.partial
+        if not isinstance(answer, Answer) or answer.proved.status == "unknown":
+            raise
+        if request.certificate is not None:
+            warnings.warn(f"no certificate was written: {error}", RuntimeWarning, stacklevel=3)
+        return answer
+
+
+def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
+    """Answer for the model that is meant. LimitError and Interrupted hold an Answer so far."""
+    began, radii, path = monotonic(), Radii.of(problem, radius), request.certificate
+    problem = centred(problem, radii)
+    answer = Answer.plain(problem, Outcome())
+    try:
+        with nullcontext() if path is None else saving_certificate(path, request.inputs) as file:
+            if radii.constrain or radii.costs:
+                from unriddle.engines.linear._analysis._rounding import Rounding
+
+                answer = Rounding(problem, radii, budget).answer()
+                if file:
+                    _certify(answer, budget, file)
+            else:
+                outcome = _optimize.optimize(problem, budget, conflict=False, certificate=file)
+                answer = Answer.plain(problem, outcome)
+            if file and answer.proved.status == "unbounded":
+                raise Discard
+        if not request.minimal_conflict:
+            seconds = max(_CONFLICT_SECONDS, _CONFLICT_SHARE * (monotonic() - began))
+            budget = _at_most(seconds, budget)
+        _optimize.find_conflict(answer.variant.problem, answer.proved, budget)
+    except (LimitError, KeyboardInterrupt) as error:
+        known = getattr(error, "partial", None)
+        if answer.proved.status == "unknown" and isinstance(known, Answer | Outcome):
+            answer = known if isinstance(known, Answer) else Answer.plain(problem, known)
+        if answer.proved.status == "infeasible" and answer.proved.conflict is None:
+            answer.proved.conflict = list(range(len(answer.variant.problem.rows)))
+        stop = error if hasattr(error, "partial") else _optimize.Interrupted()
+        stop.partial = Answer(problem, answer.variant, answer.proved)
+        raise stop from None
+    if answer.proved.status == "infeasible":  # which the problem itself is too
+        return Answer.plain(problem, Answer(problem, answer.variant, answer.proved).outcome)
+    return answer
+
+
+def _certify(answer: Answer, budget: Budget, file: IO[str]) -> None:
+    if answer.proved.status != "unbounded":
+        problem = answer.variant.problem if answer.proved.status == "optimal" else answer.problem
+        _optimize.optimize(problem, budget, conflict=False, certificate=file)
+
+
+def allowing_for_rounding(first: Answer, seconds: float | None, budget: Budget) -> Answer | None:
+    """Return a file's other answer, if its first, which took `seconds`, hangs on long decimals.
+
+    Raises LimitError if that is not settled. To prove that a large integer program's optimum
+    does not hang takes a second search, which gets little time unless `seconds` is None.
+    """
+    problem, outcome = first.problem, first.outcome
+    radii = Radii.of(problem, written_radius)
+    if not (radii.constrain or radii.costs):
+        return None
+    from unriddle.engines.linear._analysis._rounding import Rounding
+
+    searched = outcome.status == "optimal" and outcome.duals is None
+    if searched and seconds is not None and len(problem.columns) > _FEW_COLUMNS and radii.constrain:
+        brief = _at_most(max(_SECOND_SEARCH_SECONDS, _SECOND_SEARCH_SHARE * seconds), budget)
+        if not Rounding(problem, radii, brief).hangs_with_these_integers(outcome):
+            budget = brief
+    second = Rounding(problem, radii, budget).reconsidered(first)
+    return None if second is first or second.proved.status == "infeasible" else second
+
+
+def _at_most(seconds: float, budget: Budget) -> Budget:
+    part = Budget(max(min(seconds, budget.seconds_left()), 1e-9), budget.memory_limit)
+    part.kept = budget.kept
+    return part
