@@ -12,6 +12,7 @@ from awkward import KEYWORDS, ODD, THIRDS, awkward_problem
 from unriddle import InputError, LimitError
 from unriddle._base import feedback
 from unriddle._base.limits import Budget
+from unriddle.engines.linear import Model
 from unriddle.engines.linear._formats import parse_problem, read_problem, write_problem
 from unriddle.engines.linear._formats._write import lp_lines, mps_lines
 from unriddle.engines.linear._problem import Column, Problem, Row
@@ -60,6 +61,7 @@ BOUNDS
  FR bnd       c
 ENDATA
 """
+WITHOUT_SENSE = MPS.replace("OBJSENSE\n    MAX\n", "").replace("gain                -4", "")
 PLAN = Problem(
     [Column("a", 0, None, True), Column("b", 0, Fraction(3, 2)), Column("c", None, None)],
     [
@@ -82,7 +84,7 @@ def changed(text, old, new):
     return text.replace(old, new, 1)
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def notes():
     heard = []
     listener = feedback.Listener()
@@ -123,12 +125,18 @@ def test_a_file_however_it_is_saved(tmp_path, text, saved):
         (LP, "2 a + b <= 7.25", "-inf <= 2a + b + 0 c <= 7.25"),
         (LP, "-1 <= a - c <= 1e2", "100 >= a - c >= - 1"),
         (LP, "b <= 1.5", "1.5 >= b"),
+        (LP, "b <= 1.5", "+-0.0 <= b <= +1.5"),
+        (LP, "<= a - c <= 1e2", "<= +1 a\n+-1.0 c\n<= --100"),
         (LP, "c free", "-Infinity <= c <= +INF"),
         (LP, "c free", "c >= -1e30 c <= 1e+100"),
         (LP, "General", "bin\nsemi\nintegers"),
         (LP, "General\n a", "General\n a, a;"),
         (LP, "+ 4", "\n\\* constant term = 4 *\\"),
         (MPS, "OBJSENSE\n    MAX", "OBJSENSE MAXIMIZE"),
+        (MPS, "b         tie", "          tie"),
+        (MPS, "    b         tie                  1", "\t\ttie 1 $ a comment"),
+        (MPS, "b         tie                  1", "b tie .25 tie .75\n b both 2 both -2"),
+        (MPS, "    a         both", "*a both 7\n  * both 7\n\n    a         both"),
         (MPS, "OBJSENSE\n    MAX", "*SENSE:Maximize"),
         (MPS, "NAME          plan\nOBJSENSE\n    MAX", "OBJSENSE\nMAX\nNAME"),
         (MPS, "    rhs       both", "              both"),
@@ -140,6 +148,61 @@ def test_a_file_however_it_is_saved(tmp_path, text, saved):
 )
 def test_other_ways_to_say_the_same(text, old, new):
     assert parse(changed(text, old, new)) == PLAN
+
+
+def test_mps_in_lower_case():
+    assert parse(MPS.lower()) == PLAN
+    assert parse(changed(MPS, "OBJSENSE\n    MAX", "*SENSE:Maximize").lower()) == PLAN
+
+
+@pytest.mark.parametrize("line", [" UP bnd d 4", " UI bnd d 4", " FR bnd d", " BV bnd d 1"])
+def test_a_column_named_only_in_bounds(notes, line):
+    problem = parse(changed(MPS, "ENDATA", f"{line}\nENDATA"))
+    sides = {"UP": (0, 4, False), "UI": (0, 4, True), "FR": (None, None, False), "BV": (0, 1, True)}
+    assert problem.columns == [*PLAN.columns, ("d", *sides[line[1:3]])]
+    assert notes == ["'d' is named only in BOUNDS"]
+
+
+@pytest.mark.parametrize("text", [LP, MPS], ids=["lp", "mps"])
+@pytest.mark.parametrize("word", ["1e20", "1E+20", "5e25"])
+def test_a_bound_that_others_take_for_infinity(notes, text, word):
+    assert parse(changed(text, "1.5", word)).columns[1].upper == Fraction(word)
+    assert len(notes) == 1
+    assert "read it as no bound" in notes[0]
+
+
+def test_the_sense_can_be_stated(tmp_path, notes):
+    path = tmp_path / "plan.mps"
+    path.write_text("* Problem: plan\n* Format:     Free MPS\n" + WITHOUT_SENSE)
+    assert Model.read(path, maximize=True).optimize().objective == Fraction(75, 8)
+    assert Model.read(path, maximize=False).optimize().objective == -1
+    assert not notes
+    Model.read(path)
+    assert re.search("GLPK.* pass maximize=True", notes.pop())
+    assert not parse_problem(LP, Budget(), False).maximize
+    assert notes == ["the file says to maximise; that is overridden"]
+
+
+def test_numbers_are_what_python_takes_them_for():
+    dice = Random(0)
+    for _ in range(500):
+        word = dice.choice(["", "-", "+"]) + dice.choice(["0", "12", "50", "007"])
+        word += dice.choice(["", ".", ".0", ".25", ".300", "/6", f".{dice.getrandbits(70)}"])
+        word += dice.choice(["", "e2", "E-03", "e+0"]) * ("/" not in word)
+        for side in (parse(changed(text, "7.25", word)).rows[0].upper for text in (LP, MPS)):
+            assert (str(side), hash(side)) == (str(Fraction(word)), hash(Fraction(word)))
+            assert isinstance(side, int) == (side.denominator == 1)
+
+
+def test_a_long_sum_is_the_same_whole_or_term_by_term():
+    dice = Random(0)
+    weights = [dice.choice(["1", "-2.5", "1e-05", "-3E+2"]) for _ in range(12_000)]
+    wanted = {at: Fraction(word) for at, word in enumerate(weights)}
+    for times in (" ", " * "):
+        text = "\n".join(f"+ {word}{times}x{at}" for at, word in enumerate(weights))
+        problem = parse(f"min\n{text} + 3\nst\n{text} + x0 >= 1\nend")
+        assert (problem.costs, problem.constant) == (wanted, 3)
+        assert problem.rows[0].terms == wanted | {0: wanted[0] + 1}
 
 
 def test_fixed_mps_has_spaces_in_names():
@@ -159,6 +222,7 @@ def test_ranges(kind, width, sides):
 
 def test_defaults_that_solvers_disagree_on(notes):
     assert parse(changed(MPS, " PL bnd       a\n", "")).columns[0][1:3] == (0, 1)
+    assert "'a' has no bounds, so it is 0 or 1" in notes.pop()
     assert parse(changed(MPS, "PL bnd       a", "LO bnd a 2")).columns[0][1:3] == (2, None)
     assert parse(changed(MPS, "FR bnd       c", "UP bnd c -3\n LO bnd c 0")).columns[2][1:3] == (
         0,
@@ -238,13 +302,14 @@ def test_names_stay_as_written_and_rows_get_their_own(tmp_path):
         (MPS, "    MAX\n", "", 3, "MAX or MIN"),
         (MPS, " E  tie", " E  both", 8, "declared twice"),
         (MPS, "a         both", "a         bath", 12, "'bath' is not declared"),
-        (MPS, "a         both", "a         room", 12, "twice"),
         (MPS, "7.25", "7,25", 19, "'7,25' is not a number"),
         (MPS, "7.25", " nan", 19, "'nan' is not a number"),
         (MPS, "tie                  1\nRA", "tie\nRA", 20, "lacks its number"),
         (MPS, "rhs       both", "two       both", 20, "second set"),
         (MPS, "RANGES", "RANGE", 21, "not a section"),
-        (MPS, "bnd       b", "bnd       d", 25, "'d' is not declared"),
+        (MPS, "bnd       b", "bnd       B", 25, "'B' is not declared in COLUMNS, but 'b' is"),
+        (MPS, "a         both", "a", 12, "one or two rows"),
+        (MPS, " PL bnd       a", " PL bnd a\n FR bnd", 25, "its column"),
         (MPS, "b                  1.5", "b", 25, "its number"),
         (MPS, "ENDATA\n", "ENDATA\n" + MPS, 31, "second model"),
     ],

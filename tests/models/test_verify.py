@@ -68,6 +68,34 @@ def test_each_rule(certificate):
     assert verdict(certificate) == ("optimal", "the optimum is 12", 12, 12)
 
 
+@pytest.mark.parametrize(
+    "certificate",
+    [
+        BRANCHING.replace("} -1", "} -1 global"),
+        BRANCHING.replace("DER 4", "DER 5") + "spare G 0 1 0 1 { lin 1 0 1 } -1\n",
+        BRANCHING.replace("DER 4", "DER 5") + "spare L 1 OBJ { asm } -1\n",
+        BRANCHING + "more",
+        BRANCHING.replace("{ asm } -1", "{ asm } 7"),
+        BRANCHING.replace("CON 4 2", "CON 4 9"),
+        BRANCHING.replace("L 4 2 0 1 1 2", "L 8/2 3 0 7 1 2 0 1"),
+        ROUNDING.replace(" 1/3 3", "\n10/30\n3"),
+    ],
+    ids=["global", "spare", "spare assumption", "more", "expiry", "bounds", "twice", "spread"],
+)
+def test_what_viprchk_accepts_too(certificate):
+    assert verdict(certificate) == ("optimal", "the optimum is 12", 12, 12)
+
+
+def test_a_claim_of_nothing_proves_nothing():
+    found = verdict(HEAD + "RTP range -inf inf SOL 0 DER 0")
+    assert found == ("bounded", "it claims nothing; no optimum is proved", None, None)
+
+
+def test_only_the_bounds_of_an_integer_may_be_rounded():
+    model = changed(MODEL, "General\n x y", "Bounds\n x >= -0.5\nGeneral\n y")
+    assert "lacks the bound" in verdict(BRANCHING.replace("INT 2 0 1", "INT 1 1"), model).reason
+
+
 def test_infeasibility():
     certificate = """VER 1.1 VAR 1 x INT 1 0 OBJ min 0 CON 1 0 r E 1 1 0 2 RTP infeas SOL 0 DER 2
         up G 1 1 0 1 { rnd 1 0 1/2 } -1  no G 1 0 { lin 2 1 2 0 -1 } -1"""
@@ -99,12 +127,12 @@ def test_a_range_is_no_optimum():
         (FALSE + "DER 1 c L 1 OBJ { sol } -1", "does not follow"),
         (FALSE + "DER 1 c G 3 OBJ { sol } -1", "does not follow"),
         (FALSE + "DER 1 c L 1 OBJ { lin incomplete 2 } -1", "viprcomp"),
-        (FALSE + "DER 1 c L 1 2 0 1 0 1 { asm } -1", "listed twice"),
+        (FALSE + "DER 1 c L 1 2 0 1 2 1 { asm } -1", "out of range"),
+        (FALSE + "DER 1 c G 1 1 0 1 { lin 2 0 1 0 -1 } -1", "does not follow"),
         (FALSE + "DER 1 c L 1/0 OBJ { asm } -1", "a decimal or a fraction"),
         (FALSE + "DER 999999999999999999", "ends too soon"),
         (TAIL.replace("range 2 2", "range 1 1"), "better than the claimed bound"),
         (TAIL.replace("range 2 2", "range 3 3"), "as good as claimed"),
-        (TAIL.replace("range 2 2", "range -inf inf"), "claims nothing"),
         (TAIL.replace("range 2 2", "infeas"), "lists one"),
         ("RTP infeas SOL 0 DER 1 c G 3 OBJ { sol } -1", "no solution is listed"),
         ("RTP infeas SOL 0 DER 1 c G 0 0 { lin 0 } -1", "does not prove"),
@@ -121,7 +149,6 @@ def test_a_range_is_no_optimum():
         (TAIL.replace("uns 4 4 6 5", "uns 4 4 5 5"), "in both cases"),
         (TAIL.replace("uns 4 4 6 5", "uns 7 4 7 5"), "not yet derived"),
         (TAIL.replace("{ asm } -1", "{ asm } 5"), "declared unused"),
-        (TAIL + "more", "more after"),
     ],
 )
 def test_unsound_steps(claim, fault):
@@ -141,7 +168,11 @@ def test_unsound_steps(claim, fault):
         ("General", "Bounds\n x free\nGeneral", "a constraint that the model lacks"),
         ("\n x y", "\n x", "'y' as an integer"),
         ("Maximize", "Minimize", "objective differs"),
-        ("x + y", "2 x + 2 y", "objective differs"),
+        ("x + y", "2 x + 3 y", "objective differs"),
+        ("x + y", "-2 x - 2 y", "objective differs"),
+        ("x + y", "0 x + 0 y", "objective differs"),
+        ("General", "Bounds\n x >= 0.5\nGeneral", "lacks the bound on 'x'"),
+        ("General", "Bounds\n x >= -1\nGeneral", "lacks the bound on 'x'"),
         ("+ 10", "+ 0 z", "2 variables, not 3"),
     ],
 )
@@ -155,6 +186,9 @@ def test_another_model(old, new, fault):
     ("model", "optimum"),
     [
         (MODEL.replace("x + y + 10", "y + x"), 2),
+        (changed(MODEL, "x + y", "2.5 x + 2.5 y"), 15),
+        (changed(MODEL, "Maximize\n x + y", "Minimize\n -3 x - 3 y"), 4),
+        (changed(MODEL, "General", "Bounds\n x >= -0.5\nGeneral"), 12),
         (MODEL.replace(" x", " p").replace(" y", " q"), 12),
         (changed(MODEL, "Maximize\n x + y + 10", "Minimize\n - x - y + 0.5"), Fraction(-3, 2)),
         (
@@ -204,7 +238,10 @@ def test_gzip(tmp_path):
 
 def test_memory_is_freed_where_the_certificate_allows():
     def padded(expiry):
-        steps = "".join(f"p G 0 1 0 1 {{ lin 1 0 1 }} {expiry(at)}\n" for at in range(4, 1004))
+        steps = "".join(
+            f"p G 0 1 0 1 {{ lin 1 {at - 1 if at > 4 else 0} 1 }} {expiry(at)}\n"
+            for at in range(4, 1004)
+        )
         return ROUNDING.replace("DER 1", f"DER 1001\n{steps}")
 
     assert verdict(padded(lambda at: at + 1), budget=Budget(0, 10**5))

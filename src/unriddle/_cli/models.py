@@ -5,16 +5,26 @@ from contextlib import contextmanager
 
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import Budget
+from unriddle._cli.arguments import Parser
 from unriddle._cli.inputs import Input
-from unriddle.engines.linear._formats import read_stream
+from unriddle.engines.linear._formats import read_problem
 from unriddle.engines.linear._problem import Problem
 
 
-def read_model(path: str, budget: Budget) -> Problem:
+def add_sense(parser: Parser) -> None:
+    """Add the options that set `maximize`, which is None if the file is to say."""
+    group = parser.add_mutually_exclusive_group()
+    for word, value in (("maximize", True), ("minimize", False)):
+        text = f"{word} the objective, whatever the file says"
+        group.add_argument(
+            f"--{word}", dest="maximize", action="store_const", const=value, help=text
+        )
+
+
+def read_model(path: str, budget: Budget, maximize: bool | None = None) -> Problem:
     """Read a file, or stdin for `-`."""
-    stdin = path == "-"
-    with blamed("stdin" if stdin else path), open(0 if stdin else path, "rb") as file:
-        return read_stream(file, budget)
+    with blamed("stdin" if path == "-" else path):
+        return read_problem(0 if path == "-" else path, budget, maximize)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from unriddle._base.errors import InputError
 from unriddle._base.options import MEMORY_LIMIT, TIME_LIMIT, open_ended_budget
 from unriddle._cli import status
 from unriddle._cli.arguments import Parser
-from unriddle._cli.models import blamed, read_model
+from unriddle._cli.models import add_sense, blamed, read_model
 from unriddle._cli.terminal import show
 from unriddle.engines.linear._api._certificates import verify_file
 
@@ -22,6 +22,7 @@ _EXAMPLES = """\
 
 def parser() -> Parser:
     parser = Parser("verify", "MODEL CERTIFICATE [options]", _DESCRIPTION, _EXAMPLES)
+    add_sense(parser)
     parser.add_options(TIME_LIMIT._replace(help="stop after S seconds"), MEMORY_LIMIT)
     return parser
 
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> int:
     if len(operands) != 2:
         raise InputError("name a model, and then its certificate")
     budget = open_ended_budget(options.get("time_limit", 0), options.get("memory_limit"))
-    problem = read_model(operands[0], budget)
+    problem = read_model(operands[0], budget, arguments.maximize)
     with blamed(operands[1]):
         verdict = verify_file(problem, operands[1], budget)
     show(f"{'Valid' if verdict else 'Not valid'}: {verdict.reason}")

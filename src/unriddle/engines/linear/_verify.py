@@ -11,7 +11,7 @@ A certificate restates the model, lists solutions, and then derives constraints,
     uns  keep what holds both if a whole form is at most k and if it is at least k + 1
     sol  look no further than the best listed solution
 
-The last one must rest on no assumption, and be absurd or bound the objective.
+The proof ends at the first one that rests on no assumption, and is absurd or bounds the objective.
 """
 
 import re
@@ -25,12 +25,13 @@ from unriddle._base.errors import printable
 from unriddle._base.limits import Budget, require_at_most
 from unriddle.engines.linear._problem import Problem
 
-Form = dict[int, fmpq]  # no coefficient is zero
+Number = int | fmpq  # an int where it is whole and short, for speed
+Form = dict[int, Number]  # no coefficient is zero
 
 _SENSES = {b"G": 1, b"E": 0, b"L": -1}
 _NUMBER = re.compile(rb"([-+]?)(?=\.?\d)(\d*+)(?:\.(\d*+)|/(0*+[1-9]\d*+))?")
 _LONGEST_LINE = 2**26
-_ZERO = fmpq(0)
+_REMEMBERED = 2**21  # bytes of numbers
 
 
 class Verdict(NamedTuple):
@@ -56,18 +57,14 @@ class _OtherModel(Exception):
 class _Constraint(NamedTuple):
     form: Form
     sense: int  # 1 for form >= side, 0 for =, and -1 for <=
-    side: fmpq
+    side: Number
     assumed: frozenset[int] = frozenset()
 
-    def holds(self, value: fmpq) -> bool:
+    def holds(self, value: Number) -> bool:
         return value == self.side or self.sense == (1 if value > self.side else -1)
 
-    def size(self) -> int:
-        """Return roughly the bytes that it takes."""
-        return 400 + 60 * len(self.form) + 40 * len(self.assumed)
-
     def implies(self, other: "_Constraint") -> bool:
-        if not self.form and not self.holds(_ZERO):
+        if not self.form and not self.holds(0):
             return True
         return self.sense in (0, other.sense) and other.holds(self.side) and self.form == other.form
 
@@ -92,35 +89,60 @@ def _shown(word: bytes) -> str:
     return f"'{printable(word.decode(errors='replace'), 40)}'"
 
 
+class _Numbers(dict[bytes, Number]):
+    """The value of each word, worked out when it is first looked up."""
+
+    made = 0  # bytes
+    _cleared = 0
+
+    def __missing__(self, word: bytes) -> Number:
+        if not (match := _NUMBER.fullmatch(word)):
+            raise _Invalid(f"expected a decimal or a fraction, not {_shown(word)}")
+        sign, whole, part, divisor = match.groups(b"")
+        top, bottom = sign.strip(b"+") + whole + part, divisor or b"1" + b"0" * len(part)
+        if len(word) > 400:
+            value: Number = fmpq(fmpz(top.decode()), fmpz(bottom.decode()))
+        else:
+            value = int(top) if bottom == b"1" else fmpq(int(top), int(bottom))
+        self.made += 100 + len(word)
+        if self.made > self._cleared + _REMEMBERED:
+            self.clear()
+            self._cleared = self.made
+        self[word] = value
+        return value
+
+
 class _Words:
     """The certificate's words, however they are spread over lines."""
 
     def __init__(self, file: IO[bytes], budget: Budget) -> None:
         self._file, self.budget = file, budget
-        self._waiting: list[bytes] = []  # the rest of the line, backwards
-        self._numbers: dict[bytes, fmpq] = {}
+        self.waiting: list[bytes] = []  # the rest of the line, backwards
+        self.numbers = _Numbers()
         self.line = 0
 
-    def more(self, comments: bool = True) -> bool:
-        while not self._waiting or (comments and self._waiting[-1].startswith(b"%")):
-            text = self._file.readline(_LONGEST_LINE + 1)
-            if not text:
-                return False
-            self.line += 1
-            if len(text) > 2**12 or not self.line % 2**10:
-                require_at_most(len(text), _LONGEST_LINE, "bytes in a line", self.line)
-                self.budget.hold(20 * len(text), "a line of the certificate")
-            self._waiting = (text if self.line > 1 else text.removeprefix(b"\xef\xbb\xbf")).split()
-            self._waiting.reverse()
-        return True
+    def _next_line(self) -> None:
+        text = self._file.readline(_LONGEST_LINE + 1)
+        _require(text, "the certificate ends too soon")
+        self.line += 1
+        if len(text) > 2**12 or not self.line % 2**10:
+            require_at_most(len(text), _LONGEST_LINE, "bytes in a line", self.line)
+            self.budget.hold(20 * len(text), "a line of the certificate")
+        self.waiting = (text if self.line > 1 else text.removeprefix(b"\xef\xbb\xbf")).split()
+        self.waiting.reverse()
 
-    def word(self, comments: bool = False) -> bytes:
-        if comments or not self._waiting:
-            _require(self.more(comments), "the certificate ends too soon")
-        return self._waiting.pop()
+    def word(self) -> bytes:
+        while not self.waiting:
+            self._next_line()
+        return self.waiting.pop()
+
+    def after_comments(self) -> bytes:
+        while not self.waiting or self.waiting[-1][:1] == b"%":
+            self._next_line()
+        return self.waiting.pop()
 
     def one_of(self, *choices: bytes) -> bytes:
-        if (word := self.word(comments=True)) not in choices:
+        if (word := self.after_comments()) not in choices:
             raise _Invalid(f"expected {b' or '.join(choices).decode()}, not {_shown(word)}")
         return word
 
@@ -132,31 +154,35 @@ class _Words:
             raise _Invalid(f"the index {index} is out of range")
         return index
 
-    def number(self, word: bytes = b"") -> fmpq:
-        word = word or self.word()
-        if (value := self._numbers.get(word)) is None:
-            if not (match := _NUMBER.fullmatch(word)):
-                raise _Invalid(f"expected a decimal or a fraction, not {_shown(word)}")
-            sign, whole, part, divisor = (each.decode() for each in match.groups(b""))
-            value = fmpq(fmpz(whole + part), fmpz(divisor or "1" + "0" * len(part)))
-            if len(self._numbers) > 2**14:
-                self._numbers.clear()
-            value = self._numbers[word] = -value if sign == "-" else value
-        return value
-
     def form(self, size: int, count: bytes = b"") -> Form:
         """Read a count, and that many indices below `size` with a number each."""
-        length = self.index(word=count)
-        form = {self.index(size): self.number() for _ in range(length)}
-        _require(len(form) == length, "an index is listed twice")
-        return form if all(form.values()) else {at: each for at, each in form.items() if each}
+        form: Form = {}
+        left, numbers = self.index(word=count), self.numbers
+        while left:
+            if pairs := min(left, len(self.waiting) // 2, 2**12):
+                words = self.waiting[: -2 * pairs - 1 : -1]
+                del self.waiting[-2 * pairs :]
+            else:
+                pairs, words = 1, [self.word(), self.word()]
+            for at in range(0, 2 * pairs, 2):
+                word = words[at]
+                if not (word.isdigit() and len(word) < 19 and (index := int(word)) < size):
+                    index = self.index(size, word)
+                if value := numbers[words[at + 1]]:
+                    form[index] = value
+                else:
+                    form.pop(index, None)
+            if left := left - pairs:
+                self.budget.hold(100 * len(form), "a line of the certificate")
+        return form
 
 
 class _Checker:
     def __init__(self, problem: Problem, words: _Words) -> None:
         self._problem, self._words = problem, words
         self._known: list[_Constraint | None] = []
-        self._best: fmpq | None = None
+        self._expiring: dict[int, tuple[int, int]] = {}  # by constraint: its last user, its bytes
+        self._best: Number | None = None
         self._held = 0  # bytes
 
     def run(self) -> Verdict:
@@ -174,27 +200,26 @@ class _Checker:
         self._sense = 1 if words.one_of(b"min", b"max") == b"min" else -1  # of a proved bound
         self._objective = words.form(size)
         words.one_of(b"CON")
-        count = words.index()
-        _require(words.index() <= count, "there are more bounds than constraints")
+        count, _ = words.index(), words.index()  # the second is that of the bounds
         given = []
         for _ in range(count):
-            given.append(self._constraint())
-            self._keep(given[-1][1])
+            name, constraint, held = self._constraint()
+            given.append((name, constraint))
+            self._keep(constraint, held)
         self._require_the_model([constraint for _, constraint in given])
         words.one_of(b"RTP")
         if words.one_of(b"infeas", b"range") == b"infeas":
             self._check_solutions(given)
             _require(self._best is None, "it claims that there is no solution, and lists one")
-            self._derive(_Constraint({}, 1, fmpq(1)))
+            self._derive(_Constraint({}, 1, 1))
             return Verdict("infeasible", "the model has no solution")
-        ends = [None if (w := words.word()) == e else words.number(w) for e in (b"-inf", b"inf")]
+        ends = [None if (w := words.word()) == e else words.numbers[w] for e in (b"-inf", b"inf")]
         bound, reached = ends[:: self._sense]
         self._check_solutions(given)
         return self._check_range(bound, reached)
 
-    def _check_range(self, bound: fmpq | None, reached: fmpq | None) -> Verdict:
+    def _check_range(self, bound: Number | None, reached: Number | None) -> Verdict:
         best, sense = self._best, self._sense
-        _require(bound is not None or reached is not None, "it claims nothing")
         if reached is not None:
             _require(
                 best is not None and sense * (reached - best) >= 0,
@@ -202,24 +227,28 @@ class _Checker:
             )
         if bound is not None and best is not None:  # this also makes the rule `sol` sound
             _require(sense * (best - bound) >= 0, "a solution is better than the claimed bound")
-        self._derive(None if bound is None else _Constraint(self._objective, sense, bound))
-        sign = sense * (-1 if self._problem.maximize else 1)
+        if bound is not None:
+            self._derive(_Constraint(self._objective, sense, bound))
         constant = _exact(self._problem.constant)  # VIPR has none
-        best, bound = (None if end is None else sign * end + constant for end in (best, bound))
-        exact = [None if end is None else Fraction(int(end.p), int(end.q)) for end in (best, bound)]
-        if best == bound:
+        ends = [None if end is None else self._scale * end + constant for end in (best, bound)]
+        best, bound = ends
+        exact = [None if end is None else Fraction(int(end.p), int(end.q)) for end in ends]
+        if best is not None and best == bound:
             return Verdict("optimal", f"the optimum is {best}", *exact)
         facts = [f"a solution reaches {best}"] * (best is not None)
         facts += [f"no solution is better than {bound}"] * (bound is not None)
-        return Verdict("bounded", f"{', and '.join(facts)}; no optimum is proved", *exact)
+        said = ", and ".join(facts) or "it claims nothing"
+        return Verdict("bounded", f"{said}; no optimum is proved", *exact)
 
-    def _constraint(self) -> tuple[bytes, _Constraint]:
+    def _constraint(self) -> tuple[bytes, _Constraint, int]:
+        """Read a constraint. Return its name too, and roughly the bytes that it takes."""
         words = self._words
-        name = words.word(comments=True)
-        sense, side = _SENSES[words.one_of(b"G", b"E", b"L")], words.number()
+        name, made = words.after_comments(), words.numbers.made
+        sense, side = _SENSES[words.one_of(b"G", b"E", b"L")], words.numbers[words.word()]
         count = words.word()
         form = self._objective if count == b"OBJ" else words.form(len(self._names), count)
-        return name, _Constraint(form, sense, side)
+        held = 200 + words.numbers.made - made + (0 if count == b"OBJ" else 200 + 70 * len(form))
+        return name, _Constraint(form, sense, side), held
 
     def _require_the_model(self, given: list[_Constraint]) -> None:
         """Variables go by name or else by position. Constraints may have any order and scale."""
@@ -233,27 +262,33 @@ class _Checker:
             if len(listed) == len(names) and listed.keys() == set(names):
                 places = [listed[name] for name in names]
 
-        def placed(terms: dict[int, int | Fraction], sign: int = 1) -> Form:
-            return {places[at]: sign * _exact(each) for at, each in terms.items() if each}
+        def placed(terms: dict[int, int | Fraction]) -> Form:
+            return {places[at]: _exact(each) for at, each in terms.items() if each}
 
-        sign = self._sense * (-1 if problem.maximize else 1)
-        if placed(problem.costs, sign) != self._objective:
+        # The model's objective is the certificate's times a scale, which keeps better as better.
+        costs, sign = placed(problem.costs), self._sense * (-1 if problem.maximize else 1)
+        ratios = (fmpq(costs.get(at, 0)) / each for at, each in self._objective.items())
+        self._scale = scale = next(ratios, fmpq(sign))
+        if sign * scale <= 0 or costs != {at: scale * c for at, c in self._objective.items()}:
             raise _OtherModel("the objective differs")
-        wanted = [("row", *row) for row in problem.rows]
+        wanted = [("row", *row, False) for row in problem.rows]
         for at, (name, lower, upper, integer) in enumerate(problem.columns):
-            wanted.append(("bound on", name, {at: 1}, lower, upper))
+            wanted.append(("bound on", name, {at: 1}, lower, upper, integer))
             if integer != (places[at] in self._integers):
                 raise _OtherModel(f"only one has '{printable(name)}' as an integer")
         stated = {half for constraint in given for half in self._half_spaces(constraint)}
         matched: set[str] = set()
-        for kind, name, terms, lower, upper in wanted:
+        for kind, name, terms, lower, upper, whole in wanted:
             for sense, side in ((1, lower), (-1, upper)):
-                if side is not None:
-                    halves = {*self._half_spaces(_Constraint(placed(terms), sense, _exact(side)))}
-                    if not halves <= stated:
-                        raise _OtherModel(f"it lacks the {kind} '{printable(name)}'")
-                    matched |= halves
-        if matched != stated:
+                if side is None:
+                    continue
+                sides = {side, -sense * (-sense * side // 1)} if whole else {side}  # or rounded
+                ways = [_Constraint(placed(terms), sense, _exact(each)) for each in sides]
+                halves = {half for way in ways for half in self._half_spaces(way)}
+                if halves and not halves & stated:
+                    raise _OtherModel(f"it lacks the {kind} '{printable(name)}'")
+                matched |= halves
+        if not stated <= matched:
             raise _OtherModel("it has a constraint that the model lacks")
 
     def _half_spaces(self, constraint: _Constraint) -> Iterator[str]:
@@ -262,15 +297,15 @@ class _Checker:
         terms = sorted(constraint.form.items())
         for sense in (constraint.sense,) if constraint.sense else (1, -1):
             if terms:
-                scale = sense / abs(terms[0][1])
+                scale = sense / abs(fmpq(terms[0][1]))
                 left = " ".join(f"{at} {scale * each}" for at, each in terms)
                 yield f"{left} >= {scale * constraint.side}"
             elif sense * constraint.side > 0:
                 yield "absurd"
 
-    def _keep(self, constraint: _Constraint) -> None:
+    def _keep(self, constraint: _Constraint, held: int) -> None:
         self._known.append(constraint)
-        self._held += constraint.size()
+        self._held += held
         if not len(self._known) % 64:
             self._words.budget.hold(self._held, "the certificate's constraints")
 
@@ -279,41 +314,59 @@ class _Checker:
         words.one_of(b"SOL")
         for _ in range(words.index()):
             words.budget.check()
-            solution = f"the solution {_shown(words.word(comments=True))}"
+            solution = f"the solution {_shown(words.after_comments())}"
             values = words.form(len(self._names))
-            whole = all(value.q == 1 for at, value in values.items() if at in self._integers)
+            whole = all(
+                value.denominator == 1 for at, value in values.items() if at in self._integers
+            )
             _require(whole, f"{solution} gives an integer variable a fraction")
             for name, constraint in given:
-                if not constraint.holds(_value(constraint.form, values)):
+                if not constraint.holds(self._value(constraint.form, values)):
                     raise _Invalid(f"{solution} breaks {_shown(name)}")
-            worth = _value(self._objective, values)
+            worth = self._value(self._objective, values)
             if self._best is None or self._sense * (worth - self._best) < 0:
                 self._best = worth
 
-    def _derive(self, goal: _Constraint | None) -> None:
+    def _value(self, form: Form, values: Form) -> Number:
+        total: Number = 0
+        for done, at in enumerate(form.keys() & values.keys(), 1):
+            total += form[at] * values[at]
+            if not done % 64:  # a sum of fractions may grow with each term
+                self._words.budget.check()
+        return total
+
+    def _derive(self, goal: _Constraint) -> None:
         words, known = self._words, self._known
         words.one_of(b"DER")
         total = words.index()
-        last = known[-1] if known else None
-        expiring: dict[int, list[tuple[int, int]]] = {}
+        last = (known and known[-1]) or _Constraint({}, 0, 0)
         for done in range(total):
-            name, claim = self._constraint()
+            name, claim, held = self._constraint()
             try:
-                last = _Constraint(*claim[:3], self._justify(claim))
+                assumed = self._justify(claim)
             except _Invalid as fault:
                 raise _Invalid(f"{_shown(name)}: {fault}") from None
-            if (expiry := words.word()) != b"-1":  # the last constraint that refers to this one
-                due = max(words.index(word=expiry), len(known))
-                expiring.setdefault(due, []).append((len(known), last.size()))
-            self._keep(last)
-            for at, freed in expiring.pop(len(known) - 1, ()):
-                known[at], self._held = None, self._held - freed
+            if assumed == last.assumed:
+                assumed = last.assumed
+            else:
+                held += 200 + 60 * len(assumed)
+            last = _Constraint(claim.form, claim.sense, claim.side, assumed)
+            expiry = words.word()  # the last constraint that refers to this one
+            due = None if expiry == b"-1" else words.index(word=expiry)
+            if not assumed and last.implies(goal):
+                return
+            if words.waiting and b"{" not in words.waiting:  # a remark, such as SCIP's `global`
+                words.waiting.clear()
+            if due is not None and due <= len(known):
+                known.append(None)
+            else:
+                self._expiring |= {len(known): (due, held)} if due else {}
+                self._keep(last, held)
             if not done % 64:
                 words.budget.tick("verifying", done, total, "steps")
-        _require(not words.more(), "there is more after the last derivation")
-        if goal is not None and (goal.form or not goal.holds(_ZERO)):
-            _require(last and last.implies(goal), "the last constraint does not prove the claim")
-            _require(last and not last.assumed, "the last constraint rests on an assumption")
+        if goal.form or not goal.holds(0):
+            _require(last.implies(goal), "the last constraint does not prove the claim")
+            _require(not last.assumed, "the last constraint rests on an assumption")
 
     def _justify(self, claim: _Constraint) -> frozenset[int]:
         """Check the reason for a claim, and return the assumptions that it rests on."""
@@ -334,7 +387,7 @@ class _Checker:
             if rule == b"rnd":
                 _require(self._whole(basis.form), "only a whole form may be rounded")
                 sense = basis.sense or claim.sense
-                side = fmpq((sense * basis.side).ceil() * sense) if sense else basis.side
+                side = fmpq(fmpq(sense * basis.side).ceil() * sense) if sense else basis.side
                 basis = _Constraint(basis.form, sense, side, basis.assumed)
         _require(basis.implies(claim), "it does not follow from its reason")
         words.one_of(b"}")
@@ -347,25 +400,31 @@ class _Checker:
         return constraint
 
     def _whole(self, form: Form) -> bool:
-        return all(each.q == 1 and at in self._integers for at, each in form.items())
+        return all(each.denominator == 1 and at in self._integers for at, each in form.items())
 
     def _sum(self) -> _Constraint:
         count = self._words.word()
         _require(count not in (b"weak", b"incomplete"), "it is left incomplete; run viprcomp first")
         form: Form = {}
-        side, senses, assumed = _ZERO, set(), frozenset[int]()
-        for index, weight in self._words.form(len(self._known), count).items():
-            part = self._earlier(index)
-            senses.add(part.sense if weight > _ZERO else -part.sense)
-            side += weight * part.side
-            for at, each in part.form.items():
+        side: Number = 0
+        senses, assumed, known = set(), frozenset[int](), self._known
+        for done, (index, weight) in enumerate(self._words.form(len(known), count).items(), 1):
+            terms, sense, value, cases = known[index] or self._earlier(index)
+            if sense:
+                senses.add(sense if weight > 0 else -sense)
+            if value:
+                side += weight * value
+            for at, each in terms.items():
                 form[at] = form[at] + weight * each if at in form else weight * each
-            if part.assumed and not part.assumed <= assumed:
-                assumed = assumed | part.assumed if assumed else part.assumed
-        _require(not senses >= {1, -1}, "it adds a >= to a <=")
-        return _Constraint(
-            {at: each for at, each in form.items() if each}, sum(senses), side, assumed
-        )
+            if cases and not cases <= assumed:
+                assumed = assumed | cases if assumed else cases
+            if index in self._expiring and self._expiring[index][0] <= len(known):
+                known[index], self._held = None, self._held - self._expiring.pop(index)[1]
+            if not done % 64:
+                self._words.budget.check()
+        _require(len(senses) < 2, "it adds a >= to a <=")
+        form = {at: each for at, each in form.items() if each}
+        return _Constraint(form, sum(senses), side, assumed)
 
     def _unsplit(self, claim: _Constraint) -> _Constraint:
         indices = [self._words.index() for _ in range(4)]
@@ -373,7 +432,7 @@ class _Checker:
         below, above = sorted((first_case, second_case), key=lambda case: case.sense)
         _require(
             (below.sense, above.sense, above.side) == (-1, 1, below.side + 1)
-            and below.side.q == 1
+            and below.side.denominator == 1
             and below.form == above.form
             and self._whole(below.form),
             "its two cases do not cover every solution",
@@ -384,7 +443,3 @@ class _Checker:
 
 def _exact(number: int | Fraction) -> fmpq:
     return fmpq(number.numerator, number.denominator)
-
-
-def _value(form: Form, values: Form) -> fmpq:
-    return sum((each * values[at] for at, each in form.items() if at in values), _ZERO)

@@ -22,6 +22,7 @@ from fractions import Fraction
 from math import lcm
 
 from unriddle._base.limits import Budget
+from unriddle.engines.linear._formats._slips import ORDINARY
 from unriddle.engines.linear._numbers import decimal_factor
 from unriddle.engines.linear._problem import Column, Number, Problem, Row, simplest
 
@@ -43,12 +44,14 @@ class Names:
     """Hands out names that are plain, and unlike each other."""
 
     def __init__(self, wanted: list[str], kind: str) -> None:
-        self._odd = re.compile(_ODD[kind], re.ASCII)
+        self._odd, self._kind = re.compile(_ODD[kind], re.ASCII), kind
         self._taken = set(wanted)
         self.given = [name if self._plain(name) == name else self.new(name) for name in wanted]
 
     def _plain(self, name: str) -> str:
-        name = self._odd.sub("_", name)
+        name = self._odd.sub("_", name)[:_LONGEST_NAME]
+        if self._kind == "lp" and not re.fullmatch(ORDINARY, name):  # it could pass for a slip
+            name = re.sub(r"\W", "_", name)
         return ("_" * bool(_RESERVED.fullmatch(name)) + name)[:_LONGEST_NAME]
 
     def new(self, hint: str) -> str:

@@ -1,33 +1,47 @@
 r"""Read the CPLEX LP format: an objective, then sections, with comments from `\` to the line's end.
 
-The text is never split into tokens. One pattern takes a whole term at the position reached.
+Plain rows, sums and bounds are taken whole. Anything else is read a term at a time, by patterns
+that are compiled only then.
 """
 
 import re
-from math import inf
+from collections import Counter
+from itertools import chain
 
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._formats._reading import Reader, Side, finite, quoted, without_zeros
+from unriddle.engines.linear._formats import _slips
+from unriddle.engines.linear._formats._reading import Reader, quoted
 from unriddle.engines.linear._problem import Number, Problem, Row, Terms, simplest
 
+Sides = dict[int, Number | None]  # by looseness
+
+_STRIDE = 2**16  # characters between looks at the limits
 # A comma or a slash may start a name. But 2,5 and 1/0 are damaged numbers, and not products.
 _NUMBER = r"(?:\.?[0-9][0-9.]*+(?:[eE][-+]?[0-9]++)?+(?:[,/_'][0-9][0-9.]*+)*+)"
 # Brackets are for quadratic terms, but writers leave them in names, as in x[1,-2].
 _NAME = r"[^-+<>=:*^\[\]\s0-9.\x00-\x1f](?:[^-+<>=:*^\[\s\x00-\x1f]++|\[[^\s\[\]]*+\]|\[)*+"
-_SIDE = rf"[-+]?+\s*+(?:{_NUMBER}|(?i:inf(?:inity)?)(?![^\s<>=]))"
-_RELATION = r"<=|>=|=<|=>|==|[<>=\u2264\u2265]"
+_SIDE = rf"[-+\s]*+(?:{_NUMBER}|(?i:inf(?:inity)?)(?![^\s<>=,;]))"
+_RELATION = r"<=|>=|=<|=>|==|[<>=]"
+_LOOSE = {"<=": 1, "=<": 1, "<": 1, ">=": -1, "=>": -1, ">": -1, "=": 0, "==": 0}
 
-_TERM = re.compile(rf"\s*+((?:[-+]\s*+)*+)(?:({_NUMBER})\s*+(?:\*\s*+(?={_NAME}))?+)?+({_NAME})?+")
-_LABEL = re.compile(r"\s*+([^\s:]++|[^\n:<>=]++)[ \t]*+:(?!:)")
-_LEFT_SIDE = re.compile(rf"\s*+({_SIDE})\s*+({_RELATION})")
-_RIGHT_SIDE = re.compile(rf"\s*+({_RELATION})\s*+({_SIDE})?+")
-_WORD = re.compile(rf"\s*+({_NAME})")
-_FREE = re.compile(r"[ \t]++free(?!\S)", re.I)
+_TERM = rf"\s*+((?:[-+]\s*+)*+)(?:({_NUMBER})\s*+(?:\*\s*+(?={_NAME}))?+)?+({_NAME})?+"
+_LABEL = r"\s*+([^\s:]++|[^\n:<>=]++)[ \t]*+:(?!:)"
+_LEFT_SIDE = rf"\s*+({_SIDE})\s*+({_RELATION})"
+_RIGHT_SIDE = rf"\s*+({_RELATION})\s*+({_SIDE})?+"
 _BLANK = re.compile(r"\s*+")
-_LINE_END = re.compile(r"[ \t]*+(?:\n|\Z)")
+
+_DECIMAL = r"\d{1,500}+(?:\.\d{0,400}+)?+(?:[eE][-+]?\d\d?+)?+"
+_PLAIN_NAME = r"[A-Za-z_][^-+<>=:*^\[\x00- ]*+"
+_PLAIN_TERM = re.compile(rf"([-+][-+\s]*+(?:{_DECIMAL}\s++)?+)({_PLAIN_NAME})\s*+", re.ASCII)
+_PLAIN_ROW = re.compile(
+    rf"\s*+(?:([^\s:<>=]++) ?:)?+([^<>=:]{{1,{_STRIDE}}}+)([<>]?=)\s*+([-+]?{_DECIMAL}) *+\n"
+)
+_PLAIN_BOUND = re.compile(
+    rf"\s*+(?:([-+]?{_DECIMAL}) <= )?+([A-Za-z_][\w()]*+) ([<>]?=) ([-+]?{_DECIMAL}) *+\n"
+)
 _HEADING = re.compile(
-    r"""(?imx) ^[ \t]*+ (?:
+    r"""(?aimx) \n([ \t]*+) (?=[mslbgiupe]) (?:
       (?P<minimize> min(?:imi[sz]e|imum)? ) | (?P<maximize> max(?:imi[sz]e|imum)? )
     | (?P<rows> subject[ \t]++to | such[ \t]++that | s\.t\.? | st\.? ) (?:[ \t]*+:(?=[ \t]*+$))?
     | (?P<bounds> bounds? )
@@ -48,32 +62,30 @@ _UNSUPPORTED = {
     "minimize": "multiple objectives",
     "maximize": "multiple objectives",
 }
-_AFTER_A_NAME = re.compile(r"\s*+[<>=]|[ \t]*+:|[ \t]++free[ \t]*+$", re.I | re.M)
-_SLIP = re.compile(r"([^/;]++)(?:/[0-9.]++|;)")
-_GLPK_CONSTANT = re.compile(r"^\\\* constant term = (\S+) \*\\$", re.M)
-_STRIDE = 2**17  # characters between looks at the limits
+_AFTER_A_NAME = re.compile(r"\s*+[<>=]|[ \t]*+:|[ \t]++free[ \t]*+$", re.I | re.M | re.A)
 
 
 def read_lp(text: str, budget: Budget) -> Problem:
     return _LpReader(text, budget).read()
 
 
-def _looseness(relation: str) -> int:
-    """Return 1 for "at most", -1 for "at least", and 0 for "equals"."""
-    return ("<" in relation or relation == "\u2264") - (">" in relation or relation == "\u2265")
-
-
 class _LpReader(Reader):
     last_word = "End"
 
     def __init__(self, text: str, budget: Budget) -> None:
-        super().__init__(re.sub(r"\\.*", "", text), budget)
-        self._constant = _GLPK_CONSTANT.search(text)
+        super().__init__("", budget)
+        budget.hold(3 * len(text), "the model's text")
+        # With a line end before each line, the search for headings can skip from one to the next.
+        self.text = _slips.repaired("\n" + re.sub(r"\\.*", "", text), self.notes)
+        self._constant = "constant term" in text and re.search(
+            r"(?m)^\\\* constant term = (\S+) \*\\$", text
+        )
         self._at = self._end = 0  # the position reached, and the end of its section
         self._next_pause, self._terms = _STRIDE, 0
         self._margin = -1  # of the first heading, once it is read
         self._ended = False
         self._binaries: set[int] = set()
+        self._constants: list[str] = []
 
     def place(self) -> tuple[int, str, int]:
         at = self._skip_blanks()
@@ -84,7 +96,7 @@ class _LpReader(Reader):
         start = self.text.rfind("\n", 0, max(at, 0)) + 1
         end = self.text.find("\n", start)
         line = self.text[start : end if end >= 0 else None]
-        return self.text.count("\n", 0, start) + 1, line, at - start
+        return max(self.text.count("\n", 0, start), 1), line, at - start
 
     def cut_short(self) -> bool:
         return self._end == len(self.text) and not self._ended and self._margin >= 0
@@ -93,9 +105,11 @@ class _LpReader(Reader):
         blank = _BLANK.match(self.text, self._at, self._end)
         return blank.end() if blank else self._at
 
-    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        match = pattern.match(self.text, self._at, self._end)
-        if match:
+    def _ahead(self, pattern: str) -> re.Match[str] | None:
+        return re.compile(pattern).match(self.text, self._at, self._end)
+
+    def _take(self, pattern: str) -> re.Match[str] | None:
+        if match := self._ahead(pattern):
             self._at = match.end()
         return match
 
@@ -110,37 +124,50 @@ class _LpReader(Reader):
         self.pause(self._at, self._terms + terms, len(self.problem.rows))
 
     def read(self) -> Problem:
-        heading: re.Match[str] | None = self._first_heading()
-        self.problem.maximize = bool(heading and heading["maximize"])
+        heading = first = self._first_heading()
+        self.problem.maximize = bool(heading["maximize"])
         section = "objective"
-        while heading and section != "end":
+        while section != "end":
             following = self._next_heading(heading, section)
-            self._at, self._end = heading.end(), following.start() if following else len(self.text)
-            if section in _UNSUPPORTED:
-                if self._more():  # HiGHS writes the heading of an empty section
-                    self._at = heading.start()
-                    raise self.unsupported(_UNSUPPORTED[section])
-            else:
+            self._at = heading.end()
+            self._end = following.start() + 1 if following else len(self.text)
+            if section not in _UNSUPPORTED:
                 self._read_section(section)
-            heading, section = following, (following and following.lastgroup) or ""
-        if not heading:
-            self._at = self._end
-            raise self.error("expected more")
+            elif self._more():  # HiGHS writes the heading of an empty section
+                self._at = heading.start()
+                raise self.unsupported(_UNSUPPORTED[section])
+            if not following or self._cut_from_a_name(following, heading, first):
+                self._at = self._end = len(self.text)
+                raise self.error("expected more" + ", or a line break after End" * bool(following))
+            heading, section = following, following.lastgroup or ""
         self._ended = True
         self._at, self._end = heading.end(), len(self.text)
         if self._more():
             raise self.error("there is text after End")
         return self._assemble()
 
+    def _cut_from_a_name(self, end: re.Match[str], *headings: re.Match[str]) -> bool:
+        """Tell whether the file's last letters, "end", may be what is left of a longer name."""
+        if not end["end"] or end.end() < len(self.text):
+            return False
+        word, indent = end["end"], len(end[1])
+        if indent > max(len(each[1]) for each in headings):
+            return True
+        before = self.text[: end.start()].rstrip().rpartition("\n")[2]
+        if len(before) - len(before.lstrip()) > indent:  # a name would have been indented too
+            return False
+        names = chain(self.columns, (row.name for row in self.problem.rows))
+        odd_case = word != "End" and all(word.islower() != each[0].islower() for each in headings)
+        odd_case |= word == "END" and not any(each[0].isupper() for each in headings)
+        return odd_case or any(name.startswith(word) for name in names)
+
     def _first_heading(self) -> re.Match[str]:
         self._end = len(self.text)
-        start = self._skip_blanks()
-        line_start = self.text.rfind("\n", 0, start) + 1
-        heading = _HEADING.match(self.text, line_start)
+        heading = _HEADING.match(self.text, self.text.rfind("\n", 0, self._skip_blanks()))
         if heading and heading.lastgroup in ("minimize", "maximize"):
-            self._margin = start - line_start
+            self._margin = len(heading[1])
             return heading
-        if re.compile(r"(?i)/[*/]|(min|max)\w*:").match(self.text, start):
+        if self._ahead(r"(?i)\s*(?:/[*/]|(min|max)\w*:)"):
             raise self.error("this looks like lp_solve's format; have it write CPLEX LP or MPS")
         raise self.error("expected Minimize or Maximize, as in an LP file, or NAME, as in MPS")
 
@@ -149,7 +176,7 @@ class _LpReader(Reader):
         for heading in _HEADING.finditer(self.text, last.end()):
             self.budget.check()
             word = heading[0].strip()
-            indented = len(heading[0]) - len(word) > self._margin
+            indented = len(heading[1]) > self._margin
             before = self.text[max(0, heading.start() - 80) : heading.start()].rstrip()
             if _AFTER_A_NAME.match(self.text, heading.end()):
                 continue
@@ -159,7 +186,7 @@ class _LpReader(Reader):
                     continue
             if section in ("integers", "binaries") and word in self.columns:
                 # PuLP lists variables at the margin, under headings that it always spells alike.
-                pulp = last[0] in ("Generals", "Binaries") and word not in ("Binaries", "End")
+                pulp = last[0] in ("\nGenerals", "\nBinaries") and word not in ("Binaries", "End")
                 if (indented or pulp) and not _BLANK.fullmatch(self.text, heading.end()):
                     continue
             return heading
@@ -169,53 +196,102 @@ class _LpReader(Reader):
         if section == "objective":
             self._objective()
         while self._more():
-            if section == "rows":
+            if section in ("integers", "binaries"):
+                self._declarations(self.integers if section == "integers" else self._binaries)
+            elif section == "rows" and not self._plain_rows():
                 self._row()
-            elif section == "bounds":
+            elif section == "bounds" and not self._plain_bounds():
                 self._bound()
-            else:
-                self._declaration(section)
 
     def _objective(self) -> None:
-        if re.compile(r"(?i)\s*multi-objective").match(self.text, self._at):
+        if self.text[self._at : self._at + 30].lower().lstrip().startswith("multi-objective"):
             raise self.unsupported("multiple objectives")
         self._take(_LABEL)
         self.problem.costs, self.problem.constant = self._expression()
         if self._more():
-            labelled = _LABEL.match(self.text, self._at) or self.text.startswith(":", self._at)
-            if labelled or _RIGHT_SIDE.match(self.text, self._at):
+            if self._ahead(f"{_LABEL}|:|{_RIGHT_SIDE}"):
                 raise self.error("expected Subject To before the first constraint")
             raise self._unexpected("+ or - and a term")
+
+    def weight(self, word: str) -> Number:
+        return super().weight(word if word.strip("+- \t\n") else word + "1")
+
+    def _plain_sum(self, text: str) -> Terms | None:
+        """Return the terms, if the text is nothing else and names no variable twice."""
+        parts = _PLAIN_TERM.split(text)
+        if any(parts[::3]):
+            return None
+        columns = map(self.columns.__getitem__, parts[2::3])
+        terms = dict(zip(columns, map(self.weights.__getitem__, parts[1::3])))  # noqa: B905 (speed)
+        return terms if len(terms) == len(parts) // 3 else None
+
+    def _plain_rows(self) -> bool:
+        """Read rows as tools write them, until a pause is due. Tell whether there were any."""
+        start = self._at
+        while self._at <= self._next_pause:
+            row = _PLAIN_ROW.match(self.text, self._at, self._end)
+            if not row or (terms := self._plain_sum("+" + row[2])) is None:
+                break
+            loose = _LOOSE[row[3]]
+            side = self.sides[loose][row[4]]
+            lower, upper = None if loose > 0 else side, None if loose < 0 else side
+            self.problem.rows.append(Row(row[1] or "", terms, lower, upper))
+            self._at, self._terms = row.end(), self._terms + len(terms)
+        return self._at > start
+
+    def _plain_bounds(self) -> bool:
+        start = self._at
+        while self._at <= self._next_pause:
+            bound = _PLAIN_BOUND.match(self.text, self._at, self._end)
+            if not bound or (bound[1] and bound[3] != "<="):
+                break
+            column, loose = self.columns[bound[2]], _LOOSE[bound[3]]
+            if loose >= 0:
+                self.upper[column] = self.sides[loose][bound[4]]
+            if loose <= 0 or bound[1]:
+                self.lower[column] = self.sides[-1 if loose else 0][bound[1] or bound[4]]
+            self._at = bound.end()
+        return self._at > start
 
     def _expression(self) -> tuple[Terms, Number]:
         """Read a sum, as far as it goes."""
         terms: Terms = {}
         constant: Number = 0
-        text, end, columns, numbers = self.text, self._end, self.columns, self.numbers
-        first = True
-        while match := _TERM.match(text, self._at, end):
-            signs, digits, name = match.groups()
-            if not signs and not (first and (digits or name)):
-                break
-            first = False
-            if not (digits or name):
-                self._at = match.end()
-                raise self._unexpected("a term after the sign")
-            weight: Number = -1 if signs.count("-") % 2 else 1
-            if digits:
-                digits = digits if weight > 0 else "-" + digits
-                self._at = match.start(2)
-                weight = numbers.get(digits) or self.number(digits)
-            if name:
-                column = columns.setdefault(name, len(columns))
-                terms[column] = simplest(terms[column] + weight) if column in terms else weight
-            else:
-                constant = simplest(constant + weight)
-            self._at = match.end()
+        first, plain = True, True
+        while self._at < self._end:
             if self._at > self._next_pause:
                 self._pause(len(terms))
+                plain = True
+            if plain:  # try a long stretch at once
+                stretch = self._ahead(rf"[^<>=]{{0,{_STRIDE}}}(?:\Z|(?=[<>=])|\s(?=[-+]))")
+                text = stretch[0].lstrip() if stretch else "?"
+                some = self._plain_sum("+" * first + text)
+                if stretch and some and terms.keys().isdisjoint(some):
+                    terms |= some
+                    self._at, first = stretch.start() + len(stretch[0].rstrip()), False
+                    if self._skip_blanks() == self._end:
+                        break
+                    continue
+                plain = False
+            match = self._ahead(_TERM)
+            signs, digits, name = match.groups("") if match else ("", "", "")
+            if not match or not (signs or (first and (digits or name))):
+                break
+            first = False
+            self._at = match.start(2) if digits else match.end()
+            if not (digits or name):
+                raise self._unexpected("a term after the sign")
+            weight = self.weights["-" * (signs.count("-") % 2) + digits]
+            if not name:
+                constant = simplest(constant + weight)
+                self._constants += [digits] * ("e" in digits.lower())
+            elif (column := self.columns[name]) in terms:
+                terms[column], self.has_zeros = simplest(terms[column] + weight), True
+            else:
+                terms[column] = weight
+            self._at = match.end()
         self._terms += len(terms)
-        return without_zeros(terms), constant
+        return terms, constant
 
     def _unexpected(self, expected: str) -> InputError:
         at = self._skip_blanks()
@@ -229,28 +305,28 @@ class _LpReader(Reader):
         if re.match(r"::|S[12]\s*::", rest):
             return self.unsupported("SOS constraints")
         ahead = self.text[self._at : at]
-        if "\n" in ahead and (_LABEL.match(self.text, at) or expected.endswith("the variable")):
+        if "\n" in ahead and (self._ahead(_LABEL) or expected.endswith("the variable")):
             self._at -= 1  # the fault is that the line before stops short
         return self.error(
             f"expected {expected}" + (f", not {quoted(rest.split()[0])}" if rest else "")
         )
 
-    def _sides(self, left: re.Match[str] | None, expected: str) -> dict[int, Side]:
-        """Read what stands right of a sum. Return the bounds on both sides, by looseness."""
-        given = [(-_looseness(left[2]), left[1])] if left else []
+    def _sides(self, left: re.Match[str] | None, expected: str) -> Sides:
+        """Read what stands right of a sum. Return the bounds on both sides."""
+        given = [(-_LOOSE[left[2]], left[1])] if left else []
         start = self._at
         if right := self._take(_RIGHT_SIDE):
             if not right[2]:
                 raise self._unexpected("a number on the right, with all variables on the left")
-            given.append((_looseness(right[1]), right[2]))
+            given.append((_LOOSE[right[1]], right[2]))
         elif not left:
             raise self._unexpected(expected)
         end, self._at = self._at, start if right else start - 1
         if len(given) == 2 and given[0][0] * given[1][0] != -1:
             raise self.error("the two relations of a range must both be <=, or both >=")
-        sides: dict[int, Side] = {}
+        sides: Sides = {}
         for loose, word in given:
-            side = self.side("".join(word.split()), loose)
+            side = self.sides[loose]["".join(word.split())]
             sides |= {loose: side} if loose else {-1: side, 1: side}
         self._at = end
         return sides
@@ -258,70 +334,102 @@ class _LpReader(Reader):
     def _row(self) -> None:
         label = self._take(_LABEL)
         left = self._take(_LEFT_SIDE)
-        if left and re.compile(rf"\s*+{_SIDE}[ \t]*+$", re.M).match(self.text, self._at, self._end):
+        if left and self._ahead(rf"(?m){_SIDE}[ \t]*+$"):
             self._at, left = left.start(), None  # a row without variables, as in 0 >= 1
         terms, constant = self._expression()
         sides = self._sides(left, "+, - or a relation such as <=")
-        if not self._take(_LINE_END) and not _LABEL.match(self.text, self._at, self._end):
+        if not self._take(r"[ \t]*+(?:[\n;]|,\s|\Z)") and not self._ahead(_LABEL):
             raise self._unexpected(
                 "the row to end after one number, with all variables on the left"
             )
-        lower, upper = (finite(sides.get(loose, inf)) for loose in (-1, 1))
-        if constant:
-            lower, upper = (None if s is None else simplest(s - constant) for s in (lower, upper))
+        lower, upper = (s if s is None else simplest(s - constant) for s in map(sides.get, (-1, 1)))
         self.problem.rows.append(Row(label[1].strip() if label else "", terms, lower, upper))
 
     def _bound(self) -> None:
         left = self._take(_LEFT_SIDE)
-        name = self._take(_WORD)
-        if not name:
+        names = self._take(rf"\s*+({_NAME}(?:(?<=,) ++{_NAME})*+)")
+        if not names:
             raise self._unexpected("a bound, such as 0 <= x <= 5 or x free")
-        column = self.column(name[1])
-        if not left and self._take(_FREE):
-            sides: dict[int, Side] = {-1: -inf, 1: inf}
+        if not left and self._take(r"(?i)[ \t]++free(?![^\s,;])"):
+            sides: Sides = {-1: None, 1: None}
         else:
             sides = self._sides(left, "a relation or 'free' after the variable")
-        for loose, side in sides.items():
-            (self.upper if loose > 0 else self.lower)[column] = side
+            if left and len(sides) == 2 and ", " in names[1]:
+                self._at = names.start(1)
+                raise self.error(
+                    "it is unclear which bound holds for which; give each its own line"
+                )
+        self._take(r"[,;](?=\s)")
+        for column in self._listed(names[1].split()):
+            for loose, side in sides.items():
+                (self.upper if loose > 0 else self.lower)[column] = side
 
-    def _declaration(self, section: str) -> None:
-        name = self._take(_WORD)
-        if not name:
+    def _declarations(self, columns: set[int]) -> None:
+        names = self._take(rf"(?:\s*+{_NAME}){{1,4096}}+")
+        if not names:
             raise self._unexpected("a variable's name")
-        listed = [each for each in re.split("[,;]", name[1]) if each]  # as in "x, y;"
-        if name[1] in self.columns or not all(each in self.columns for each in listed):
-            listed = [name[1]]
-        for each in listed:
-            if each not in self.columns:
-                self.notes.setdefault("unused", f"{quoted(each)} is declared, but used nowhere")
-            (self.integers if section == "integers" else self._binaries).add(self.column(each))
+        columns.update(self._listed(names[0].split()))
+
+    def _listed(self, words: list[str]) -> list[int]:
+        """Return the columns of some names, which may be typed as in "x,y, z"."""
+        columns, found = self.columns, list[int]()
+        for word in words:
+            names = [word]
+            if word not in columns:
+                parts = [each for each in re.split(r"[,;](?![^([]*[])])", word) if each]
+                names = (
+                    parts if word[-1] in ",;" or any(map(columns.__contains__, parts)) else names
+                )
+            found += map(columns.__getitem__, names)
+        return found
 
     def _assemble(self) -> Problem:
+        self._refuse_slips()
         self.integers |= self._binaries
         for column in self._binaries:
-            self.lower[column] = max(self.lower.get(column, 0), 0)
-            self.upper[column] = min(self.upper.get(column, 1), 1)
-        for name, column in self.columns.items():
-            self._check_name(name)
-            if column not in self.lower and self.upper.get(column, 0) < 0:
-                self.notes.setdefault(
-                    "negative",
-                    f"{quoted(name)} has a negative upper bound, and its lower bound is 0",
-                )
+            upper = self.upper.get(column)
+            self.lower[column] = max(self.lower.get(column) or 0, 0)
+            self.upper[column] = 1 if upper is None else min(upper, 1)
+        for name in self.negative_columns()[:1]:
+            note = f"{quoted(name)} has a negative upper bound, and its lower bound is 0"
+            self.notes["negative"] = note
         if self._constant:
             self.problem.constant += self.number(self._constant[1])
             self.notes["constant"] = "took the objective's constant from GLPK's comment"
         self._name_rows()
         return self.finish()
 
-    def _check_name(self, name: str) -> None:
-        """The format allows names such as `(x` and `x/2`, where a person means arithmetic."""
-        if name[0] == "(" and ")" not in name:
-            self._at = self.text.find(name)
-            raise self.error("the format has no parentheses; multiply them out")
-        if (slip := _SLIP.fullmatch(name)) and slip[1] in self.columns:
-            note = f"{quoted(name)} is read as a variable of its own, apart from {quoted(slip[1])}"
-            self.notes.setdefault("slip", note)
+    def _refuse_slips(self) -> None:
+        columns, rows = self.columns, self.problem.rows
+        for name, cause in _slips.arithmetic(columns, self.notes):
+            raise self._at_name(name, f"would be a new variable: {cause}")
+        for word in self._constants:
+            if (name := word.lstrip("0123456789.")) in columns:
+                raise self._at_name(word, f"would be a number; put a space before {quoted(name)}")
+        sums = [self.problem.costs, *(row.terms for row in rows)]
+        uses = Counter(chain.from_iterable(sums))
+        unused = [name for name, at in columns.items() if at not in uses]
+        for name, meant in _slips.misspelt(unused, columns) if unused else ():
+            raise self._at_name(name, f"is in no row, nor the objective; is it {quoted(meant)}?")
+        for name in unused:
+            if name[0] in "#%" and not name[1:].isdigit():
+                raise self._at_name(name, "would be a new variable: a comment starts with \\")
+            self.notes.setdefault("unused", f"{quoted(name)} is declared, but used nowhere")
+        stated = self.lower.keys() | self.upper.keys() | self.integers | self._binaries
+        once = [name for name, at in columns.items() if uses.get(at) == 1 and at not in stated]
+        for name, meant in _slips.misspelt(once, columns, roughly=False) if once else ():
+            if not any(columns[name] in terms and columns[meant] in terms for terms in sums):
+                hint = f"is it {quoted(meant)}? If not, give it a bound"
+                raise self._at_name(name, f"occurs only here; {hint}")
+        labels = {row.name.rstrip("0123456789") for row in rows}
+        for name in once if "" in labels and len(labels) > 1 else ():
+            if name.rstrip("0123456789") in labels:
+                raise self._at_name(name, "occurs only here; a row's name needs a colon after it")
+
+    def _at_name(self, name: str, cause: str) -> InputError:
+        found = re.search(rf"(?<![^-+<>=:*\s,;])[\d.]*({re.escape(name)})(?![\w(\[:])", self.text)
+        self._at = found.start(1) if found else self.text.find(name)
+        return self.error(f"{quoted(name)} {cause}")
 
     def _name_rows(self) -> None:
         """Give each row a name of its own, for a conflict to call it by."""

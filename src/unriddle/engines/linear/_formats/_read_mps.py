@@ -1,20 +1,19 @@
-"""Read MPS, free or fixed. docs/optimize.md says how we read what solvers disagree on."""
+"""Read MPS, free or fixed. docs/model-files.md says how we read what solvers disagree on."""
 
 import re
 from collections.abc import Callable, Iterator
-from math import inf
+from itertools import chain
 
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._formats._reading import Reader, Side, finite, quoted, without_zeros
-from unriddle.engines.linear._problem import Number, Problem, Row, Terms
+from unriddle.engines.linear._formats._reading import Reader, quoted
+from unriddle.engines.linear._problem import Number, Problem, Row, Terms, simplest
 
 _BLOCK = 2**17  # characters split into lines at a time
-_FIXED = re.compile(r" (..) (.{8})  (.{8})  (.{12})   (.{8})  (.*)")
-_GLPK_HEADER = re.compile(r"^\* Format: +(Free|Fixed) MPS$", re.M)
 _SENSES = dict.fromkeys(("MAX", "MAXIMIZE", "MAXIMISE"), True)
 _SENSES |= dict.fromkeys(("MIN", "MINIMIZE", "MINIMISE"), False)
-_LOOSE = {"L": 1, "G": -1, "E": 0}
+_LOOSE = {"L": 1, "G": -1, "E": 0, "N": 0}
+_VALUED = ("UP", "LO", "FX", "LI", "UI")
 _UNSUPPORTED = {
     **dict.fromkeys(("QUADOBJ", "QMATRIX", "QSECTION", "QCMATRIX", "QUADS"), "quadratic terms"),
     **dict.fromkeys(("SOS", "SETS"), "SOS constraints"),
@@ -28,23 +27,21 @@ _UNSUPPORTED = {
 }
 
 
-def read_mps(text: str, budget: Budget) -> Problem:
-    """Take spaces to part the fields. If that fails, names may hold spaces: go by position."""
+def read_mps(text: str, budget: Budget) -> tuple[Problem, bool]:
+    """Return the problem, and whether the text states its sense."""
     try:
         return _MpsReader(text, budget, str.split).read()
     except InputError as error:
         free = error.with_traceback(None)
-    try:
+    try:  # names may hold spaces, so go by position
         return _MpsReader(text, budget, _fixed_fields).read()
     except InputError as fixed:
         raise (fixed if (fixed.line or 0) > (free.line or 0) else free) from None
 
 
 def _fixed_fields(line: str) -> list[str]:
-    match = _FIXED.fullmatch(line.ljust(61))
-    if not match:
-        return line.split()
-    return [field for each in match.groups() if (field := each.strip())]
+    match = re.fullmatch(r" (..) (.{8})  (.{8})  (.{12})   (.{8})  (.*)", line.ljust(61))
+    return [field for each in match.groups() if (field := each.strip())] if match else line.split()
 
 
 class _MpsReader(Reader):
@@ -53,23 +50,24 @@ class _MpsReader(Reader):
     def __init__(self, text: str, budget: Budget, split: Callable[[str], list[str]]) -> None:
         super().__init__(text, budget)
         self._split = split
+        self._lines = enumerate(chain.from_iterable(self._blocks()), 1)
         self._at, self._line = 0, ""
         self._kinds: dict[str, str] = {}  # by row, as are the next three
         self._terms: dict[str, Terms] = {}
-        self._sides: dict[str, Side] = {}
-        self._ranges: dict[str, Side] = {}
+        self._sides: dict[str, Number | None] = {}
+        self._ranges: dict[str, tuple[bool, Number | None]] = {}  # whether negative, and the width
         self._objective: str | None = None
-        self._vectors: dict[str, str] = {}  # the one name in each of RHS, RANGES and BOUNDS
+        self._maximize: bool | None = None
+        self._sets: dict[str, str] = {}  # the one name in each of RHS, RANGES and BOUNDS
         self._marking = False
         self._marked: set[int] = set()
-        self._entries = 0
         self._sections: dict[str, Callable[[list[str]], None]] = {
             "NAME": self._outside,
             "OBJSENSE": self._sense,
             "OBJSENCE": self._sense,
             "OBJNAME": self._objective_name,
             "ROWS": self._row,
-            "COLUMNS": self._entry,
+            "COLUMNS": self._outside,  # `_entries` reads its lines
             "RHS": self._right_side,
             "RANGES": self._range,
             "BOUNDS": self._bound,
@@ -77,28 +75,54 @@ class _MpsReader(Reader):
         }
         self._handle = self._sections["NAME"]
         self._seen: set[str] = set()
+        self._entry_lines = range(0)
+        self._unused: dict[str, tuple[int, str]] = {}  # where BOUNDS first names such a column
 
     def place(self) -> tuple[int, str, int]:
-        return self._at, self._line, 0
+        if self._line.strip():
+            return self._at, self._line, 0
+        text = self.text.rstrip()
+        return text.count("\n") + 1, text[text.rfind("\n") + 1 :], 0
 
     def cut_short(self) -> bool:
         return not re.search("(?i)ENDATA", self.text)
 
-    def read(self) -> Problem:
-        for line in self._lines():
-            fields = self._split(line)
-            may_head = line[0] > " " or len(fields) == 1 or "ROWS" not in self._seen
-            if not (may_head and self._heading(line.split())):
+    def _blocks(self) -> Iterator[list[str]]:
+        text, start = self.text, 0
+        while start < len(text):
+            if start:  # a line of COLUMNS holds one term or two
+                lines = min(self._at, self._entry_lines.stop) - self._entry_lines.start
+                self.pause(start, 2 * lines, 2 * len(self._kinds))
+            end = text.find("\n", start + _BLOCK) + 1 or len(text) + 1
+            yield text[start : end - 1].split("\n")
+            start = end
+
+    def read(self) -> tuple[Problem, bool]:
+        split, lines = self._split, self._lines
+        for self._at, self._line in lines:
+            fields = split(self._line)
+            common = len(fields) > 1 and self._line[0] == " " and fields[0] != "*" and self._kinds
+            if common or not (self._comment(fields) or self._heading()):
                 self._handle(fields)
         if "ENDATA" not in self._seen:
             raise self.error("expected more")
         if "ROWS" not in self._seen:
             raise self.error("the file has no ROWS section")
-        return self._assemble()
+        stated = self._maximize is not None
+        return self._assemble(), stated
 
-    def _heading(self, words: list[str]) -> bool:
+    def _comment(self, fields: list[str]) -> bool:
+        """Tell whether the line is a comment, or blank."""
+        if not self._kinds and self._line.upper().startswith("*SENSE:"):  # PuLP's only record of it
+            self._maximize = _SENSES.get(self._line[7:].strip().upper())
+        return not fields or self._line[0] == "*" or self._line.lstrip().startswith("* ")
+
+    def _heading(self) -> bool:
         """Start a section, or return False: a record too may start with RHS, at the margin."""
+        words = self._line.split()
         word, alone = words[0].upper(), len(words) == 1
+        if self._line[0] <= " " and not alone and "ROWS" in self._seen:
+            return False
         if word in _UNSUPPORTED and (len(words) < 3 or word == "CSECTION"):
             raise self.unsupported(f"{_UNSUPPORTED[word]} ({word})")
         if "ENDATA" in self._seen or self._handle == self._sense:
@@ -113,50 +137,34 @@ class _MpsReader(Reader):
         self._handle = self._sections[word]
         if word.startswith("OBJ") and not alone:
             self._handle(words[1:])
+        elif word == "COLUMNS" and self._entry_lines.stop <= self._at:
+            self._entry_lines = range(self._entry_lines.start or self._at, len(self.text))
+            self._entries()
+            self._entry_lines = range(self._entry_lines.start, self._at)
         return True
-
-    def _lines(self) -> Iterator[str]:
-        text, start, number = self.text, 0, 0
-        while start < len(text):
-            if start:
-                self.pause(start, self._entries, 2 * len(self._kinds))
-            end = text.find("\n", start + _BLOCK)
-            end = len(text) if end < 0 else end
-            for line in text[start:end].split("\n"):
-                number += 1
-                if line and not line.isspace():
-                    self._at, self._line = number, line
-                    if line[0] != "*" and not line.lstrip().startswith("* "):
-                        yield line
-                    elif line.rstrip() == "*SENSE:Maximize" and not self._kinds:
-                        self.problem.maximize = True  # PuLP's only record of it
-            start = end + 1
 
     def _outside(self, fields: list[str]) -> None:
         if not fields[0].startswith("*"):
             raise self.error("expected a section of MPS, such as ROWS")
 
     def _after_end(self, fields: list[str]) -> None:
-        if fields == ["ROWS"]:
+        if len(fields) == 1 and fields[0].upper() == "ROWS":
             raise self.error("a second model follows ENDATA")
         self.notes.setdefault("end", f"ignored the text after ENDATA, from line {self._at}")
 
     def _sense(self, fields: list[str]) -> None:
         if len(fields) > 1 or fields[0].upper() not in _SENSES:
             raise self.error("expected MAX or MIN after OBJSENSE")
-        self.problem.maximize = _SENSES[fields[0].upper()]
-        self._handle = self._outside
+        self._maximize, self._handle = _SENSES[fields[0].upper()], self._outside
 
     def _objective_name(self, fields: list[str]) -> None:
         self._objective = " ".join(fields)
 
     def _row(self, fields: list[str]) -> None:
         kind = fields[0].upper()
-        if len(fields) > 2 and fields[2].startswith("$"):
-            del fields[2:]
-        if kind == "N" and len(fields) == 6:
-            raise self.unsupported("multiple objectives")
-        if len(fields) != 2 or kind not in ("N", "L", "G", "E"):
+        if (len(fields) != 2 and len(self._uncommented(fields)) != 2) or kind not in _LOOSE:
+            if kind == "N" and len(fields) == 6:
+                raise self.unsupported("multiple objectives")
             raise self.error("expected a row's type (N, L, G or E) and its name")
         name = fields[1]
         if name in self._kinds:
@@ -165,40 +173,70 @@ class _MpsReader(Reader):
         if kind == "N" and self._objective is None:
             self._objective = name
 
-    def _entry(self, fields: list[str]) -> None:
-        if len(fields) not in (3, 5) or fields[1] not in self._terms or "$" in self._line:
-            if "'MARKER'" in fields or (fields[1:2] == ["MARKER"] and len(fields) == 3):
-                self._marker(fields[-1].strip("'").upper())
-                return
-            fields = self._uncommented(fields)
-            if len(fields) not in (3, 5):
-                raise self.error(
-                    "expected a column's name, then one or two rows with a number each"
-                )
-        count = len(self.columns)
-        column = self.columns.setdefault(fields[0], count)
-        if self._marking:
-            self._marked.add(column)
-        elif column != count and column in self._marked:
-            raise self.error(f"the column {quoted(fields[0])} is both in and outside the markers")
-        for at in range(1, len(fields), 2):
-            terms = self._terms.get(fields[at])
-            if terms is None:
-                raise self._unknown_row(fields[at])
-            if column in terms:
-                raise self.error(f"{quoted(fields[0])} is in the row {quoted(fields[at])} twice")
-            terms[column] = self.numbers.get(fields[at + 1]) or self.number(fields[at + 1])
-            self._entries += 1
+    def _entries(self) -> None:
+        """Read COLUMNS, which is nearly all of a file, as far as the next heading."""
+        split, rows, columns, weights = self._split, self._terms, self.columns, self.weights
+        lines, last, column = self._lines, "", -1
+        for self._at, self._line in lines:
+            fields = split(self._line)
+            size = len(fields)
+            common = size == 3 or (size == 5 and fields[3] in rows)
+            if not common or (terms := rows.get(fields[1])) is None or fields[0][0] == "*":
+                if self._comment(fields):
+                    continue
+                if self._heading():
+                    return
+                if not (fields := self._rare_entry(fields, last)):
+                    last = ""
+                    continue
+                size, terms = len(fields), rows[fields[1]]
+            if fields[0] != last:
+                last = fields[0]
+                column = columns[last]
+                if self._marking:
+                    self._marked.add(column)
+                elif column in self._marked:
+                    raise self.error(
+                        f"the column {quoted(last)} is both in and outside the markers"
+                    )
+            weight = weights[fields[2]]
+            terms[column] = self._added(terms[column], weight) if column in terms else weight
+            if size == 5:
+                terms, weight = rows[fields[3]], weights[fields[4]]
+                terms[column] = self._added(terms[column], weight) if column in terms else weight
+
+    def _rare_entry(self, fields: list[str], last: str) -> list[str]:
+        """Return the line in its common form, or take it as a marker and return nothing."""
+        words = [each.upper() for each in fields]
+        if "'MARKER'" in words or (words[1:2] == ["MARKER"] and "INT" in words[-1]):
+            self._marker(words[-1].strip("'"))
+            return []
+        fields = self._uncommented(fields)
+        if last and len(fields) % 2 == 0 and self._line.expandtabs()[:8].isspace():
+            fields.insert(0, last)  # fixed MPS may leave a continued column's name blank
+        if len(fields) not in (3, 5):
+            raise self.error("expected a column's name, then one or two rows with a number each")
+        for name in fields[1::2]:
+            self._kind(name)
+        return fields
+
+    def _added(self, first: Number, second: Number) -> Number:
+        note = f"line {self._at} repeats a coefficient; we add the two, but other solvers may not"
+        self.notes.setdefault("repeat", note)
+        self.has_zeros = True
+        return simplest(first + second)
 
     def _uncommented(self, fields: list[str]) -> list[str]:
         """Drop a comment, which starts with `$` where a row's name would."""
-        for at in range(2, len(fields)):
+        for at in range(2, len(fields)) if "$" in self._line else ():
             if fields[at][0] == "$" and fields[at] not in self._terms:
                 return fields[:at]
         return fields
 
-    def _unknown_row(self, name: str) -> InputError:
-        return self.error(f"the row {quoted(name)} is not declared in ROWS")
+    def _kind(self, row: str) -> str:
+        if row not in self._kinds:
+            raise self.error(f"the row {quoted(row)} is not declared in ROWS")
+        return self._kinds[row]
 
     def _marker(self, word: str) -> None:
         if word in ("SOSORG", "SOSEND"):
@@ -214,110 +252,120 @@ class _MpsReader(Reader):
         if not 2 <= len(fields) <= 5:
             raise self.error("expected one or two rows with a number each")
         if len(fields) % 2:
-            self._vector(section, fields.pop(0))
+            self._set(section, fields.pop(0))
         elif fields[0] not in self._kinds and fields[1] in self._kinds:
             raise self.error(f"the row {quoted(fields[-1])} lacks its number")
-        for name, word in zip(fields[::2], fields[1::2], strict=True):
-            if name not in self._kinds:
-                raise self._unknown_row(name)
-            yield name, word
+        words = iter(fields)
+        return zip(words, words)  # noqa: B905 (one iterator)
 
-    def _vector(self, section: str, name: str) -> None:
-        if self._vectors.setdefault(section, name) != name:
-            first = quoted(self._vectors[section])
+    def _set(self, section: str, name: str) -> None:
+        if (first := self._sets.setdefault(section, name)) != name:
             raise self.error(
-                f"{section} holds a second set, {quoted(name)} after {first}, "
+                f"{section} holds a second set, {quoted(name)} after {quoted(first)}, "
                 "which solvers read in different ways; keep one, or give both one name"
             )
 
     def _right_side(self, fields: list[str]) -> None:
         for name, word in self._by_row("RHS", fields):
-            kind = self._kinds[name]
-            if kind == "N" and name != self._objective:
-                continue
-            side = self.number(word) if kind == "N" else self.side(word, _LOOSE[kind])
-            if self._sides.setdefault(name, side) != side:
-                raise self.error(f"the row {quoted(name)} has two right-hand sides")
+            kind = self._kind(name)
+            if kind != "N" or name == self._objective:
+                side = self.sides[_LOOSE[kind]][word]
+                if name in self._sides and self._sides[name] != side:
+                    raise self.error(f"the row {quoted(name)} has two right-hand sides")
+                self._sides[name] = side
 
     def _range(self, fields: list[str]) -> None:
         for name, word in self._by_row("RANGES", fields):
-            width = self.side(word, -1 if word[0] == "-" else 1)
+            self._kind(name)
+            width = "-" in word[:2], self.sides[1][word.lstrip("+-") or word]
             if self._ranges.setdefault(name, width) != width:
                 raise self.error(f"the row {quoted(name)} has two ranges")
 
     def _bound(self, fields: list[str]) -> None:
-        kind, *rest = fields
-        kind = kind.upper()
-        if kind in ("SC", "SI"):
-            raise self.unsupported("semi-continuous and semi-integer variables")
-        valued = kind in ("UP", "LO", "FX", "LI", "UI")
-        if not valued and kind not in ("FR", "MI", "PL", "BV"):
-            raise self.error(f"{quoted(fields[0])} is not a type of bound")
-        if len(rest) > 3 and rest[3][0] == "$":
-            del rest[3:]
-        if len(rest) == 2 and not valued:  # a set and a column, or a column and an idle number
-            named = rest[1] in self.columns or rest[0] not in self.columns
+        kind = fields[0].upper()
+        common = len(fields) == 3 + (kind in _VALUED) and fields[1] == self._sets.get("BOUNDS")
+        if common and (column := self.columns.get(fields[2])) is not None:
+            word = fields[-1]
         else:
-            named = len(rest) == 3
-        if named:
-            self._vector("BOUNDS", rest.pop(0))
-        if not 1 + valued <= len(rest) <= 2 or (rest[0] not in self.columns and not named):
-            raise self.error("expected a bound's type, its set, a known column and its number")
-        if rest[0] not in self.columns:
-            raise self.error(f"the column {quoted(rest[0])} is not declared in COLUMNS")
-        self._set_bound(kind, self.columns[rest[0]], rest[-1])
-
-    def _set_bound(self, kind: str, column: int, word: str) -> None:
-        if kind in ("LI", "UI", "BV"):
-            self.integers.add(column)
-        if kind in ("LO", "LI"):
-            self.lower[column] = self.side(word, -1)
-        elif kind in ("UP", "UI"):
-            self.upper[column] = self.side(word, 1)
-        elif kind == "FX":
-            self.lower[column] = self.upper[column] = self.side(word, 0)
+            column, word = self._rare_bound(kind in _VALUED, fields[1:])
+        if kind in ("UP", "UI"):
+            self.upper[column] = self.sides[1][word]
+        elif kind in ("LO", "LI"):
+            self.lower[column] = self.sides[-1][word]
         elif kind == "BV":
             self.lower[column], self.upper[column] = 0, 1
-        if kind in ("FR", "MI"):
-            self.lower[column] = -inf
-        if kind in ("FR", "PL"):
-            self.upper[column] = inf
+        elif kind in ("FX", "FR"):
+            self.lower[column] = self.upper[column] = self.sides[0][word] if kind == "FX" else None
+        elif kind in ("MI", "PL"):
+            (self.lower if kind == "MI" else self.upper)[column] = None
+        elif kind in ("SC", "SI"):
+            raise self.unsupported("semi-continuous and semi-integer variables")
+        else:
+            raise self.error(f"{quoted(fields[0])} is not a type of bound")
+        if kind in ("LI", "UI", "BV"):
+            self.integers.add(column)
+
+    def _rare_bound(self, valued: bool, rest: list[str]) -> tuple[int, str]:
+        """Return the column and the last word, where the set is new or left out."""
+        if len(rest) > 3 and rest[3][0] == "$":
+            del rest[3:]
+        named = len(rest) == 3
+        if len(rest) == 2 and not valued:  # a set and a column, or a column and an idle number
+            named = rest[1] in self.columns or rest[0] not in self.columns
+        if named:
+            self._set("BOUNDS", rest.pop(0))
+        new = rest and rest[0] not in self.columns
+        doubtful = new and ("BOUNDS" in self._sets or rest[-1] in self.columns or " " in rest[0])
+        if (doubtful and not named) or not 1 + valued <= len(rest) <= 2:
+            raise self.error("expected a bound's type, its set, its column and its number")
+        if new:
+            self._unused[rest[0]] = self._at, self._line
+            if len(rest) == 2 and not valued:
+                self.number(rest[1])
+        return self.columns[rest[0]], rest[-1]
 
     def _assemble(self) -> Problem:
-        self.integers |= self._marked
-        for column in self._marked - self.lower.keys() - self.upper.keys():
-            self.upper[column] = 1
-        for name, column in self.columns.items():
-            if column not in self.lower and self.upper.get(column, 0) < 0:
-                self.lower[column] = -inf
-                self.notes.setdefault(
-                    "negative",
-                    f"{quoted(name)} has a negative upper bound and no lower bound, "
-                    "so its lower bound is minus infinity",
+        problem, notes = self.problem, self.notes
+        problem.maximize = bool(self._maximize)
+        if self._unused:
+            from unriddle.engines.linear._formats._slips import misspelt
+
+            for name, meant in misspelt(list(self._unused), self.columns):
+                self._at, self._line = self._unused[name]
+                raise self.error(
+                    f"{quoted(name)} is not declared in COLUMNS, but {quoted(meant)} is"
                 )
+            notes["unused"] = f"{quoted(next(iter(self._unused)))} is named only in BOUNDS"
+        self.integers |= self._marked
+        if bare := self._marked - self.lower.keys() - self.upper.keys():
+            self.upper |= dict.fromkeys(bare, 1)
+            notes["marked"] = (
+                f"the integer {quoted(list(self.columns)[min(bare)])} has no bounds, so it is 0 or "
+                "1; some solvers give it no upper bound, which a bound of type PL would say"
+            )
+        for name in self.negative_columns():
+            self.lower[self.columns[name]] = None
+            note = "has a negative upper bound and no lower bound, so that is minus infinity"
+            notes.setdefault("negative", f"{quoted(name)} {note}")
         if self._objective is not None:
             if self._kinds.pop(self._objective, None) != "N":
                 raise self.error(f"OBJNAME names {quoted(self._objective)}, which is no N row")
-            self.problem.costs = without_zeros(self._terms[self._objective])
-            self.problem.constant = finite(-self._sides.get(self._objective, 0)) or 0
-        if self.problem.constant and _GLPK_HEADER.search(self.text, 0, 1000):
-            self.notes["constant"] = (
+            problem.costs = self._terms[self._objective]
+            problem.constant = -(self._sides.get(self._objective) or 0)
+        if problem.constant and "\n* format: " in self.text[:1000].lower():
+            notes["constant"] = (
                 "the objective's constant is its right-hand side negated, as most solvers have it; "
                 "GLPK, which wrote this file, does not negate it"
             )
-        self.problem.rows = [
-            Row(name, without_zeros(self._terms[name]), *self._limits(name, kind))
-            for name, kind in self._kinds.items()
-        ]
+        problem.rows = [self._bounded(name, kind) for name, kind in self._kinds.items()]
         return self.finish()
 
-    def _limits(self, name: str, kind: str) -> tuple[Number | None, Number | None]:
-        side = finite(self._sides.get(name, 0))
-        if kind == "N" or side is None:
-            return None, None
-        width = self._ranges.get(name, 0 if kind == "E" else inf)
-        downward = kind == "L" or (kind == "E" and width < 0)
-        if isinstance(width, float):
-            return (None, side) if downward else (side, None)
-        width = max(width, -width)
-        return (finite(side - width), side) if downward else (side, finite(side + width))
+    def _bounded(self, name: str, kind: str) -> Row:
+        side = None if kind == "N" else self._sides.get(name, 0)
+        other, downward = side if kind == "E" else None, kind == "L"
+        if name in self._ranges and side is not None:
+            negative, width = self._ranges[name]
+            downward |= negative and kind == "E"
+            other = None if width is None else simplest(side - width if downward else side + width)
+        terms = self._terms[name]
+        return Row(name, terms, other, side) if downward else Row(name, terms, side, other)

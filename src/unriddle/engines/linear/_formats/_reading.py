@@ -1,23 +1,41 @@
 """What the two readers share: exact numbers, the columns so far, and the limits."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable
 from fractions import Fraction
-from math import inf
+from functools import partial
+from itertools import count, repeat
+from math import gcd
+from typing import Any, TypeVar
 
 from unriddle._base import feedback
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import MAX_DIGITS, Budget, require_at_most
-from unriddle.engines.linear._problem import Column, Number, Problem, Terms, simplest
+from unriddle.engines.linear._problem import Column, Number, Problem
 
-Side = Number | float  # a float is an infinity
+_Value = TypeVar("_Value")
 
-_DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*+)\.?(\d*+)(?:[eEdD]([-+]?\d++))?", re.ASCII)
-_RATIO = re.compile(r"([-+]?\d++)/(0*+[1-9]\d*+)", re.ASCII)
-_INFINITY = re.compile(r"[-+]?inf(inity)?", re.I)
+_NUMBER = re.compile(
+    r"([-+\s]*+)(?=\.?\d)(\d*+)(?:/(0*+[1-9]\d*+)|\.?(\d*+)(?:[eEdD]([-+]?\d++))?)\s*+", re.ASCII
+)
 # How solvers spell "no bound": 1e30, 1e100, Pyomo's 10E20, and the greatest double.
-_STAND_IN = re.compile(r"[-+]?(1(\.0*)?e\+?0*(30|100)|(?-i:10E20)|1\.79769\d*e\+?308)", re.I)
+_STAND_IN = r"(?i)[-+\s]*(1(\.0*)?e\+?0*(30|100)|(?-i:10E20)|1\.79769\d*e\+?308)"
 _REMEMBERED = 2**16  # numbers; a model repeats few of them many times
-_BYTES_PER_TERM, _BYTES_PER_NAME = 110, 330
+_BYTES_PER_TERM, _BYTES_PER_NUMBER, _BYTES_PER_NAME = 60, 120, 330
+
+
+class Cache(dict[str, _Value]):
+    """The value of each word, worked out when it is first looked up."""
+
+    def __init__(self, convert: Callable[[str], _Value]) -> None:
+        self._convert = convert
+
+    def __missing__(self, word: str) -> _Value:
+        if len(self) > _REMEMBERED:
+            self.clear()
+        value = self[word] = self._convert(word)
+        return value
 
 
 class Reader:
@@ -28,12 +46,16 @@ class Reader:
     def __init__(self, text: str, budget: Budget) -> None:
         self.text, self.budget = text, budget
         self.problem = Problem()
-        self.columns: dict[str, int] = {}
-        self.lower: dict[int, Side] = {}  # as the file gives them
-        self.upper: dict[int, Side] = {}
+        self.columns: dict[str, int] = defaultdict(count().__next__)  # a look-up adds a new name
+        self.lower: dict[int, Number | None] = {}  # as the file gives them
+        self.upper: dict[int, Number | None] = {}
         self.integers: set[int] = set()
-        self.numbers: dict[str, Number] = {}
+        self.weights = Cache(self.weight)
+        # By looseness: 1 for an upper bound, -1 for a lower, and 0 for both.
+        self.sides = {loose: Cache(partial(self._side, loose)) for loose in (-1, 0, 1)}
+        self.has_zeros = False  # among the terms, from which `finish` must drop them
         self.notes: dict[str, str] = {}  # the first of each kind
+        self._number_bytes = 0
 
     def place(self) -> tuple[int, str, int]:
         """Return the line's number, its text, and the index reached in it."""
@@ -54,79 +76,87 @@ class Reader:
         return self.error(f"{what} are not supported: only linear models can be solved")
 
     def number(self, word: str) -> Number:
-        """Return the decimal or the fraction that is written."""
-        value = self.numbers.get(word)
-        if value is None:
-            if len(self.numbers) > _REMEMBERED:
-                self.numbers.clear()
-            value = self.numbers[word] = self._convert(word)
-        return value
-
-    def _convert(self, word: str) -> Number:
-        match = _DECIMAL.fullmatch(word) or _RATIO.fullmatch(word)
+        """Return the decimal or the fraction that is written, after any number of signs."""
+        match = _NUMBER.fullmatch(word)
         if not match:
-            kind = "finite number" if _INFINITY.fullmatch(word) else "number"
+            kind = "finite number" if _is_infinity(word) else "number"
             hint = "; write a decimal point, and no comma" * ("," in word)
-            raise self.error(f"{quoted(word)} is not a {kind}{hint}")
+            raise self.error(f"{quoted(word.strip())} is not a {kind}{hint}")
+        signs, whole, divisor, part, exponent = match.groups("")
         if len(word) > MAX_DIGITS:
             self._require_digits(sum(map(str.isdigit, word)))
-        if match.re is _RATIO:
-            return simplest(Fraction(int(match[1]), int(match[2])))
-        sign, whole, part, exponent = match.groups()
-        digits, shift = int(sign + whole + part), -len(part)
+        top, bottom = int(whole + part), int(divisor) if divisor else 10 ** len(part)
         if exponent:
-            if abs(int(exponent)) > MAX_DIGITS:
-                self._require_digits(min(abs(int(exponent)), 10**18))
-            shift += int(exponent)
-        scale: int = 10 ** abs(shift)
-        if shift >= 0:
-            return digits * scale
-        return Fraction(digits, scale) if digits % scale else digits // scale
+            if (size := abs(int(exponent))) > MAX_DIGITS:
+                self._require_digits(min(size, 10**18))
+            top, bottom = (top, bottom * 10**size) if "-" in exponent else (top * 10**size, bottom)
+            self._number_bytes += size
+        self._number_bytes += _BYTES_PER_NUMBER + len(word)
+        if signs and signs.count("-") % 2:
+            top = -top
+        common = gcd(top, bottom)
+        if common == bottom:
+            return top // bottom
+        value: Any = object.__new__(Fraction)  # in a third of the constructor's time
+        value._numerator, value._denominator = top // common, bottom // common
+        return value  # type: ignore[no-any-return]
 
     def _require_digits(self, count: int) -> None:
         require_at_most(count, MAX_DIGITS, "digits in a number", self.place()[0])
 
-    def side(self, word: str, loose: int) -> Side:
-        """Return a bound. `loose` is 1 for an upper bound, -1 for a lower, and 0 for both."""
-        if word[-1] in "fFyY" and _INFINITY.fullmatch(word):
-            if loose != (-1 if word[0] == "-" else 1):
-                raise self.error(f"no value can meet a bound of {word} on this side")
-            return loose * inf
+    def weight(self, word: str) -> Number:
         value = self.number(word)
-        if len(word) > 3 and _STAND_IN.fullmatch(word) and loose * value > 0:
-            self.notes.setdefault(
-                "infinity", f"read {word} as no bound; to mean that number, write out its digits"
-            )
-            return loose * inf
+        self.has_zeros |= type(value) is int and not value
         return value
 
-    def column(self, name: str) -> int:
-        return self.columns.setdefault(name, len(self.columns))
+    def _side(self, loose: int, word: str) -> Number | None:
+        if word[-1] in "fFyY" and _is_infinity(word):
+            if loose != (-1) ** word.count("-"):
+                raise self.error(f"no value can meet a bound of {word} on this side")
+            return None
+        value = self.number(word)
+        if type(value) is int and loose * value >= 10**20 and "e" in word.lower():
+            advice = "to mean that number, write out its digits"
+            if re.fullmatch(_STAND_IN, word):
+                self.notes.setdefault("infinity", f"read {word} as no bound; {advice}")
+                return None
+            others = "HiGHS, SCIP and CPLEX read it as no bound; to mean that, write inf"
+            self.notes.setdefault("huge", f"read the bound {word} as that number, but {others}")
+        return value
 
     def pause(self, done: int, terms: int, rows: int) -> None:
         """Report progress, and keep to the limits."""
         self.budget.tick("reading", done, len(self.text), "B")
-        names = rows + len(self.columns)
-        size = len(self.text) + _BYTES_PER_TERM * terms + _BYTES_PER_NAME * names
-        self.budget.hold(size, "the model")
+        size = _BYTES_PER_TERM * terms + _BYTES_PER_NAME * (rows + len(self.columns))
+        self.budget.hold(len(self.text) + size + self._number_bytes, "the model")
+
+    def negative_columns(self) -> list[str]:
+        """Return those with a negative upper bound and no lower bound."""
+        lower, upper = self.lower, self.upper
+        found = {at for at, side in upper.items() if side and side.numerator < 0} - lower.keys()
+        return [name for name, at in self.columns.items() if at in found] if found else []
 
     def finish(self) -> Problem:
-        lower, upper = self.lower, self.upper
-        self.problem.columns = [
-            Column(name, finite(lower.get(at, 0)), finite(upper.get(at, inf)), at in self.integers)
-            for name, at in self.columns.items()
-        ]
+        problem, places = self.problem, range(len(self.columns))
+        fields = zip(
+            self.columns,
+            map(self.lower.get, places, repeat(0)),
+            map(self.upper.get, places),
+            map(self.integers.__contains__, places),
+            strict=True,
+        )
+        problem.columns = list(map(tuple.__new__, repeat(Column), fields))
+        for terms in [problem.costs, *(row.terms for row in problem.rows)] * self.has_zeros:
+            for at in [at for at, each in terms.items() if type(each) is int and not each]:
+                del terms[at]
         for note in self.notes.values():
             feedback.note(note)
-        return self.problem
+        vars(self).clear()  # the caches refer back to the reader, which would keep the text alive
+        return problem
 
 
-def finite(side: Side) -> Number | None:
-    return None if isinstance(side, float) else simplest(side)
-
-
-def without_zeros(terms: Terms) -> Terms:
-    return terms if all(terms.values()) else {at: each for at, each in terms.items() if each}
+def _is_infinity(word: str) -> bool:
+    return word.lstrip("+- \t\n").lower() in ("inf", "infinity")
 
 
 def quoted(word: str) -> str:

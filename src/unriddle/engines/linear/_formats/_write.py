@@ -1,9 +1,11 @@
 """Write CPLEX LP and free MPS, in the plainest forms, which every reader takes alike."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from unriddle._base.limits import MAX_DIGITS, require_at_most
 from unriddle.engines.linear._formats._portable import portable
+from unriddle.engines.linear._formats._slips import spelling
 from unriddle.engines.linear._numbers import as_decimal
 from unriddle.engines.linear._problem import Column, Number, Problem, Terms
 
@@ -42,7 +44,8 @@ def lp_lines(original: Problem) -> Iterator[str]:
         else:
             side = f"{'<=' if lower is None else '='} {_text(upper)}"
         yield from _wrapped(f" {name}:", [*written(terms), side])
-    if bounded := [column for column in columns if column[1:3] != (0, None)]:
+    alike = Counter(spelling(column.name) for column in columns)  # a bound shows that X is no slip
+    if bounded := [c for c in columns if c[1:3] != (0, None) or alike[spelling(c.name)] > 1]:
         yield "Bounds"
         yield from map(_lp_bound, bounded)
     if integers := [column.name for column in columns if column.integer]:

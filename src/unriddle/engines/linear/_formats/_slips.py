@@ -1,0 +1,110 @@
+"""Catch the slips of a typed file. LP lets almost anything be a name, so each would be a variable.
+
+A name is judged by the file's other names: `x/2` is a slip beside `x`, and `km/h` is a name.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+
+from unriddle.engines.linear._formats._reading import quoted
+
+_LETTER = r"[^\W\xb2\xb3\xb9\xbc-\xbe\u2070-\u2079\u2150-\u215e]"  # but no power, and no half
+# A name as tools write it, such as x(1,2), x[a], a.b or ~r_1.
+ORDINARY = (
+    rf"[~#]?{_LETTER}(?:{_LETTER}++|[#@~']|[.$!&?%]++(?=\w)|\([^()]*\)|\[[^][]*\]|{{[^}}]*}})*+"
+)
+_TOKEN = r"[^-+<>=:*\s]++"
+_DASH = r"[\u2010-\u2015\uff0d]"
+_TIMES = r"[\xb7\xd7\u2022\u2217\u2219\u22c5\u2715]"
+_COEFFICIENT = r"(?<![^-+<>=:\s\u2013\u2014])([\d./]++(?:[eE][-+]?\d++)?+\s*+)"
+_SYMBOLS = {
+    r"[\u2264\u2266\u2a7d]": "<=",
+    r"[\u2265\u2267\u2a7e]": ">=",
+    r"(?<![^-+<>=\s])\u221e": "inf",
+    rf"{_DASH}(?!\S)": "-",
+    _COEFFICIENT + _TIMES: r"\1*",
+}
+_LOOKALIKES = "\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0456\u03bf", "aeopcyxio"
+_HEADINGS = ["bounds", "binary", "binaries", "general", "generals", "integer", "integers", "free"]
+_TYPED = 1000  # variables; a larger model came from a tool, and is not searched for misspellings
+
+
+def repaired(text: str, notes: dict[str, str]) -> str:
+    """Rewrite what can mean only one thing. No line moves."""
+    if not text.isascii():
+        text = text.translate({ord(each) + 0xFEE0: each for each in "<=>+*:"})
+        for pattern, plain in _SYMBOLS.items():
+            text = re.sub(pattern, plain, text)
+        if re.search(_DASH, text):
+            known = {"", *map(_variable, re.findall(_TOKEN, text))}
+
+            def subtracted(token: re.Match[str]) -> str:
+                parts = re.split(_DASH, token[0])
+                if len(parts) == 1 or not known.issuperset(map(_variable, parts)):
+                    return token[0]
+                notes.setdefault("dash", f"read the dash in {quoted(token[0])} as a minus sign")
+                return "-".join(parts)
+
+            text = re.sub(_TOKEN, subtracted, text)
+    if "(" in text and re.search(r"\((?<=[\d.*]\()", text):
+        text = re.sub(
+            _COEFFICIENT + r"(?<!\s)(\*?)\(([^\W\d]\w*+)\)(?![^-+<>=\s])", r"\1\2 \3", text
+        )
+    return re.sub(r"(?m)[,;][ \t]*+$", "", text) if "," in text or ";" in text else text
+
+
+def _variable(term: str) -> str:
+    return re.sub(r"^[\d.]++(?:[eE]\d++)?", "", term)
+
+
+def arithmetic(names: Collection[str], notes: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Yield each name that is other variables with signs among them, and what to do about it."""
+    for name in [each for each in names if not (each.isidentifier() and each.isascii())]:
+        pieces = re.findall(ORDINARY, name)
+        if pieces == [name] and not name[0].isdigit():
+            continue
+        found = [each in names for each in map(_variable, pieces) if each and each != name]
+        operator = not name.isascii() and re.search(rf"{_DASH}|{_TIMES}|\xf7", name)
+        unclosed = name[0] == "(" and ")" not in name
+        if not (
+            unclosed or (any(found) if operator else all(found) and (pieces or name.isascii()))
+        ):
+            if operator or re.search(r"/[\d.]+$", name):
+                notes.setdefault("slip", f"read {quoted(name)} as the name of one variable")
+        elif "(" in name or ")" in name:
+            yield name, "the format has no parentheses; multiply them out"
+        elif name.startswith(("//", "#", "%")):
+            yield name, "a comment starts with a backslash"
+        else:
+            yield name, "a term is a number and then its variable, and + or - stands between terms"
+
+
+def spelling(name: str) -> str:
+    """Return what is left of a name once case, look-alike letters and x_1 for x1 are set aside."""
+    if not name.isascii():
+        from unicodedata import normalize
+
+        name = normalize("NFKC", name).lower().translate(str.maketrans(*_LOOKALIKES))
+    stem, _, index = name.lower().partition("_")
+    return stem + index if stem.isalpha() and index.isdigit() else name.lower()
+
+
+def misspelt(
+    suspects: list[str], names: Collection[str], roughly: bool = True
+) -> Iterator[tuple[str, str]]:
+    """Yield each suspect that is spelt like one of the other names, and that name."""
+    doubted = set(suspects)
+    spelt = {spelling(name): name for name in names if name not in doubted}
+    for name in suspects:
+        meant = [spelt[key]] if (key := spelling(name)) in spelt else []
+        if (
+            roughly
+            and not meant
+            and len(names) <= _TYPED
+            and re.fullmatch(r"[A-Z]?[a-z]{3,}", name)
+        ):
+            from difflib import get_close_matches
+
+            meant = get_close_matches(key, [*filter(str.isalpha, spelt), *_HEADINGS], 1, 0.8)
+        if meant:
+            yield name, spelt.get(meant[0], meant[0])
