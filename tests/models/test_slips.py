@@ -124,6 +124,14 @@ def test_names_that_tools_write_are_no_slips():
     assert problem.columns == [(name, 0, 3, True) for name in NAMES]
 
 
+def test_a_dash_in_a_tools_file_is_never_taken_for_a_minus():
+    text = "\\* routes *\\\nMinimize\n Paris + Paris\u2013Lyon\nSubject To\n c: Paris >= 1\nEnd\n"
+    with pytest.warns(UserWarning, match="the name of one variable"):
+        assert parse(text).costs == {0: 1, 1: 1}
+    with pytest.raises(InputError, match="line 3"):
+        parse(text.replace(">=", "+ Lyon >="))
+
+
 def test_what_we_write_never_passes_for_a_slip(tmp_path):
     names = [*NAMES, "Y", "x,y", "y,", "y;", "x.", "(x)", "x/2", "|x|", "c1", "chairs", "chair"]
     rows = [Row(f"c{at}", {at: 1}, 1, None) for at in range(len(names) - 1)]

@@ -11,7 +11,7 @@ from itertools import chain
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._formats import _slips
-from unriddle.engines.linear._formats._reading import Reader, quoted
+from unriddle.engines.linear._formats._reading import Cache, Reader, quoted
 from unriddle.engines.linear._problem import Number, Problem, Row, Terms, simplest
 
 Sides = dict[int, Number | None]  # by looseness
@@ -75,11 +75,13 @@ class _LpReader(Reader):
     def __init__(self, text: str, budget: Budget) -> None:
         super().__init__("", budget)
         budget.hold(3 * len(text), "the model's text")
+        self._typed = not text.startswith("\\*")  # as PuLP, Pyomo and GLPK start a file
         # With a line end before each line, the search for headings can skip from one to the next.
-        self.text = _slips.repaired("\n" + re.sub(r"\\.*", "", text), self.notes)
+        self.text = _slips.repaired("\n" + re.sub(r"\\.*", "", text), self._typed, self)
         self._constant = "constant term" in text and re.search(
             r"(?m)^\\\* constant term = (\S+) \*\\$", text
         )
+        self.weights = Cache(self._weight)
         self._at = self._end = 0  # the position reached, and the end of its section
         self._next_pause, self._terms = _STRIDE, 0
         self._margin = -1  # of the first heading, once it is read
@@ -213,8 +215,9 @@ class _LpReader(Reader):
                 raise self.error("expected Subject To before the first constraint")
             raise self._unexpected("+ or - and a term")
 
-    def weight(self, word: str) -> Number:
-        return super().weight(word if word.strip("+- \t\n") else word + "1")
+    def _weight(self, signed: str) -> Number:
+        word = "".join(signed.split()).lstrip("+")
+        return self.number(word if word.strip("+-") else word + "1")
 
     def _plain_sum(self, text: str) -> Terms | None:
         """Return the terms, if the text is nothing else and names no variable twice."""
@@ -376,7 +379,7 @@ class _LpReader(Reader):
         for word in words:
             names = [word]
             if word not in columns:
-                parts = [each for each in re.split(r"[,;](?![^([]*[])])", word) if each]
+                parts = [each for each in re.split(r"[,;](?![^([]{0,200}[])])", word) if each]
                 names = (
                     parts if word[-1] in ",;" or any(map(columns.__contains__, parts)) else names
                 )
@@ -401,7 +404,7 @@ class _LpReader(Reader):
 
     def _refuse_slips(self) -> None:
         columns, rows = self.columns, self.problem.rows
-        for name, cause in _slips.arithmetic(columns, self.notes):
+        for name, cause in _slips.arithmetic(self._typed, self):
             raise self._at_name(name, f"would be a new variable: {cause}")
         for word in self._constants:
             if (name := word.lstrip("0123456789.")) in columns:
@@ -417,8 +420,10 @@ class _LpReader(Reader):
             self.notes.setdefault("unused", f"{quoted(name)} is declared, but used nowhere")
         stated = self.lower.keys() | self.upper.keys() | self.integers | self._binaries
         once = [name for name, at in columns.items() if uses.get(at) == 1 and at not in stated]
-        for name, meant in _slips.misspelt(once, columns, roughly=False) if once else ():
-            if not any(columns[name] in terms and columns[meant] in terms for terms in sums):
+        twins = list(_slips.misspelt(once, columns, roughly=False)) if once else []
+        home = {at: terms for terms in sums for at in terms} if twins else {}
+        for name, meant in twins:
+            if columns[meant] not in home[columns[name]]:  # side by side, they are told apart
                 hint = f"is it {quoted(meant)}? If not, give it a bound"
                 raise self._at_name(name, f"occurs only here; {hint}")
         labels = {row.name.rstrip("0123456789") for row in rows}

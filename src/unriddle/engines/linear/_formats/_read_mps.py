@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain
+from operator import length_hint
 
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
@@ -50,8 +51,10 @@ class _MpsReader(Reader):
     def __init__(self, text: str, budget: Budget, split: Callable[[str], list[str]]) -> None:
         super().__init__(text, budget)
         self._split = split
-        self._lines = enumerate(chain.from_iterable(self._blocks()), 1)
-        self._at, self._line = 0, ""
+        self._lines = chain.from_iterable(self._blocks())
+        # The place is worked out from what is left of the block, so that no loop need keep it.
+        self._before, self._block, self._rest = 0, [""], iter(list[str]())
+        self._dollars = "$" in text
         self._kinds: dict[str, str] = {}  # by row, as are the next three
         self._terms: dict[str, Terms] = {}
         self._sides: dict[str, Number | None] = {}
@@ -67,7 +70,7 @@ class _MpsReader(Reader):
             "OBJSENCE": self._sense,
             "OBJNAME": self._objective_name,
             "ROWS": self._row,
-            "COLUMNS": self._outside,  # `_entries` reads its lines
+            "COLUMNS": self._entries,
             "RHS": self._right_side,
             "RANGES": self._range,
             "BOUNDS": self._bound,
@@ -75,8 +78,15 @@ class _MpsReader(Reader):
         }
         self._handle = self._sections["NAME"]
         self._seen: set[str] = set()
-        self._entry_lines = range(0)
-        self._unused: dict[str, tuple[int, str]] = {}  # where BOUNDS first names such a column
+        self._unused: dict[str, int] = {}  # the line on which BOUNDS first names such a column
+
+    @property
+    def _at(self) -> int:
+        return self._before + len(self._block) - length_hint(self._rest)
+
+    @property
+    def _line(self) -> str:
+        return self._block[-1 - length_hint(self._rest)]
 
     def place(self) -> tuple[int, str, int]:
         if self._line.strip():
@@ -87,21 +97,23 @@ class _MpsReader(Reader):
     def cut_short(self) -> bool:
         return not re.search("(?i)ENDATA", self.text)
 
-    def _blocks(self) -> Iterator[list[str]]:
-        text, start = self.text, 0
+    def _blocks(self) -> Iterator[Iterator[str]]:
+        text, start, terms = self.text, 0, 0
         while start < len(text):
-            if start:  # a line of COLUMNS holds one term or two
-                lines = min(self._at, self._entry_lines.stop) - self._entry_lines.start
-                self.pause(start, 2 * lines, 2 * len(self._kinds))
+            if start:
+                self._before += len(self._block)
+                terms += 2 * len(self._block) * (self._handle == self._entries)  # at most
+                self.pause(start, terms, 2 * len(self._kinds))
             end = text.find("\n", start + _BLOCK) + 1 or len(text) + 1
-            yield text[start : end - 1].split("\n")
-            start = end
+            self._block = text[start : end - 1].split("\n")
+            self._rest, start = iter(self._block), end
+            yield self._rest
 
     def read(self) -> tuple[Problem, bool]:
-        split, lines = self._split, self._lines
-        for self._at, self._line in lines:
-            fields = split(self._line)
-            common = len(fields) > 1 and self._line[0] == " " and fields[0] != "*" and self._kinds
+        split = self._split
+        for line in self._lines:
+            fields = split(line)
+            common = len(fields) > 1 and line[0] == " " and fields[0] != "*" and self._kinds
             if common or not (self._comment(fields) or self._heading()):
                 self._handle(fields)
         if "ENDATA" not in self._seen:
@@ -113,9 +125,10 @@ class _MpsReader(Reader):
 
     def _comment(self, fields: list[str]) -> bool:
         """Tell whether the line is a comment, or blank."""
-        if not self._kinds and self._line.upper().startswith("*SENSE:"):  # PuLP's only record of it
-            self._maximize = _SENSES.get(self._line[7:].strip().upper())
-        return not fields or self._line[0] == "*" or self._line.lstrip().startswith("* ")
+        line = self._line
+        if not self._kinds and line.upper().startswith("*SENSE:"):  # PuLP's only record of it
+            self._maximize = _SENSES.get(line[7:].strip().upper())
+        return not fields or line[0] == "*" or line.lstrip().startswith("* ")
 
     def _heading(self) -> bool:
         """Start a section, or return False: a record too may start with RHS, at the margin."""
@@ -137,10 +150,6 @@ class _MpsReader(Reader):
         self._handle = self._sections[word]
         if word.startswith("OBJ") and not alone:
             self._handle(words[1:])
-        elif word == "COLUMNS" and self._entry_lines.stop <= self._at:
-            self._entry_lines = range(self._entry_lines.start or self._at, len(self.text))
-            self._entries()
-            self._entry_lines = range(self._entry_lines.start, self._at)
         return True
 
     def _outside(self, fields: list[str]) -> None:
@@ -173,15 +182,21 @@ class _MpsReader(Reader):
         if kind == "N" and self._objective is None:
             self._objective = name
 
-    def _entries(self) -> None:
-        """Read COLUMNS, which is nearly all of a file, as far as the next heading."""
-        split, rows, columns, weights = self._split, self._terms, self.columns, self.weights
-        lines, last, column = self._lines, "", -1
-        for self._at, self._line in lines:
-            fields = split(self._line)
-            size = len(fields)
-            common = size == 3 or (size == 5 and fields[3] in rows)
-            if not common or (terms := rows.get(fields[1])) is None or fields[0][0] == "*":
+    def _entries(self, first: list[str]) -> None:
+        """Read COLUMNS, which is nearly all of a file, from this record to the next heading."""
+        rows, columns, weights, marked = self._terms, self.columns, self.weights, self._marked
+        last, column = "", -1
+        for fields in chain([first], map(self._split, self._lines)):
+            try:
+                if len(fields) == 5:
+                    name, row, word, second, other = fields
+                    terms, more = rows[row], rows[second]
+                else:
+                    name, row, word = fields
+                    terms, more = rows[row], None
+                if name != last and name[0] == "*":
+                    raise ValueError
+            except (KeyError, ValueError):
                 if self._comment(fields):
                     continue
                 if self._heading():
@@ -189,21 +204,19 @@ class _MpsReader(Reader):
                 if not (fields := self._rare_entry(fields, last)):
                     last = ""
                     continue
-                size, terms = len(fields), rows[fields[1]]
-            if fields[0] != last:
-                last = fields[0]
-                column = columns[last]
+                name, row, word, second, other, *_ = *fields, "", ""
+                terms, more = rows[row], rows.get(second)
+            if name != last:
+                last, column = name, columns[name]
                 if self._marking:
-                    self._marked.add(column)
-                elif column in self._marked:
-                    raise self.error(
-                        f"the column {quoted(last)} is both in and outside the markers"
-                    )
-            weight = weights[fields[2]]
-            terms[column] = self._added(terms[column], weight) if column in terms else weight
-            if size == 5:
-                terms, weight = rows[fields[3]], weights[fields[4]]
-                terms[column] = self._added(terms[column], weight) if column in terms else weight
+                    marked.add(column)
+                elif column in marked:
+                    raise self.error(f"{quoted(name)} is both in and outside the markers")
+            terms[column] = self._added(terms[column], word) if column in terms else weights[word]
+            if more is not None:
+                more[column] = (
+                    self._added(more[column], other) if column in more else weights[other]
+                )
 
     def _rare_entry(self, fields: list[str], last: str) -> list[str]:
         """Return the line in its common form, or take it as a marker and return nothing."""
@@ -220,15 +233,15 @@ class _MpsReader(Reader):
             self._kind(name)
         return fields
 
-    def _added(self, first: Number, second: Number) -> Number:
+    def _added(self, weight: Number, word: str) -> Number:
         note = f"line {self._at} repeats a coefficient; we add the two, but other solvers may not"
         self.notes.setdefault("repeat", note)
         self.has_zeros = True
-        return simplest(first + second)
+        return simplest(weight + self.weights[word])
 
     def _uncommented(self, fields: list[str]) -> list[str]:
         """Drop a comment, which starts with `$` where a row's name would."""
-        for at in range(2, len(fields)) if "$" in self._line else ():
+        for at in range(2, len(fields)) if self._dollars else ():
             if fields[at][0] == "$" and fields[at] not in self._terms:
                 return fields[:at]
         return fields
@@ -319,7 +332,7 @@ class _MpsReader(Reader):
         if (doubtful and not named) or not 1 + valued <= len(rest) <= 2:
             raise self.error("expected a bound's type, its set, its column and its number")
         if new:
-            self._unused[rest[0]] = self._at, self._line
+            self._unused[rest[0]] = self._at
             if len(rest) == 2 and not valued:
                 self.number(rest[1])
         return self.columns[rest[0]], rest[-1]
@@ -331,7 +344,8 @@ class _MpsReader(Reader):
             from unriddle.engines.linear._formats._slips import misspelt
 
             for name, meant in misspelt(list(self._unused), self.columns):
-                self._at, self._line = self._unused[name]
+                self._before, self._rest = 0, iter(())
+                self._block = self.text.split("\n", self._unused[name])[: self._unused[name]]
                 raise self.error(
                     f"{quoted(name)} is not declared in COLUMNS, but {quoted(meant)} is"
                 )

@@ -16,11 +16,9 @@ from unriddle.engines.linear._problem import Column, Number, Problem
 
 _Value = TypeVar("_Value")
 
-_NUMBER = re.compile(
-    r"([-+\s]*+)(?=\.?\d)(\d*+)(?:/(0*+[1-9]\d*+)|\.?(\d*+)(?:[eEdD]([-+]?\d++))?)\s*+", re.ASCII
-)
+_NUMBER = r"(?a)([-+]*+)(?=\.?\d)(\d*+)(?:/(0*+[1-9]\d*+)|\.?(\d*+)(?:[eEdD]([-+]?\d++))?)"
 # How solvers spell "no bound": 1e30, 1e100, Pyomo's 10E20, and the greatest double.
-_STAND_IN = r"(?i)[-+\s]*(1(\.0*)?e\+?0*(30|100)|(?-i:10E20)|1\.79769\d*e\+?308)"
+_STAND_IN = r"(?i)[-+]*(1(\.0*)?e\+?0*(30|100)|(?-i:10E20)|1\.79769\d*e\+?308)"
 _REMEMBERED = 2**16  # numbers; a model repeats few of them many times
 _BYTES_PER_TERM, _BYTES_PER_NUMBER, _BYTES_PER_NAME = 60, 120, 330
 
@@ -50,7 +48,7 @@ class Reader:
         self.lower: dict[int, Number | None] = {}  # as the file gives them
         self.upper: dict[int, Number | None] = {}
         self.integers: set[int] = set()
-        self.weights = Cache(self.weight)
+        self.weights = Cache(self.number)
         # By looseness: 1 for an upper bound, -1 for a lower, and 0 for both.
         self.sides = {loose: Cache(partial(self._side, loose)) for loose in (-1, 0, 1)}
         self.has_zeros = False  # among the terms, from which `finish` must drop them
@@ -77,11 +75,27 @@ class Reader:
 
     def number(self, word: str) -> Number:
         """Return the decimal or the fraction that is written, after any number of signs."""
-        match = _NUMBER.fullmatch(word)
+        whole, _, part = word.partition(".")
+        digits = whole.removeprefix("-") + part
+        if digits.isdigit() and digits.isascii() and len(digits) <= MAX_DIGITS:
+            top, bottom = int(whole + part), 10 ** len(part)
+        else:
+            top, bottom = self._ratio(word)
+        self._number_bytes += _BYTES_PER_NUMBER + len(word)
+        common = gcd(top, bottom)
+        if common == bottom:
+            self.has_zeros |= not top
+            return top // bottom
+        value: Any = object.__new__(Fraction)  # in a third of the constructor's time
+        value._numerator, value._denominator = top // common, bottom // common
+        return value  # type: ignore[no-any-return]
+
+    def _ratio(self, word: str) -> tuple[int, int]:
+        match = re.fullmatch(_NUMBER, word)
         if not match:
             kind = "finite number" if _is_infinity(word) else "number"
             hint = "; write a decimal point, and no comma" * ("," in word)
-            raise self.error(f"{quoted(word.strip())} is not a {kind}{hint}")
+            raise self.error(f"{quoted(word)} is not a {kind}{hint}")
         signs, whole, divisor, part, exponent = match.groups("")
         if len(word) > MAX_DIGITS:
             self._require_digits(sum(map(str.isdigit, word)))
@@ -91,30 +105,18 @@ class Reader:
                 self._require_digits(min(size, 10**18))
             top, bottom = (top, bottom * 10**size) if "-" in exponent else (top * 10**size, bottom)
             self._number_bytes += size
-        self._number_bytes += _BYTES_PER_NUMBER + len(word)
-        if signs and signs.count("-") % 2:
-            top = -top
-        common = gcd(top, bottom)
-        if common == bottom:
-            return top // bottom
-        value: Any = object.__new__(Fraction)  # in a third of the constructor's time
-        value._numerator, value._denominator = top // common, bottom // common
-        return value  # type: ignore[no-any-return]
+        return -top if signs.count("-") % 2 else top, bottom
 
     def _require_digits(self, count: int) -> None:
         require_at_most(count, MAX_DIGITS, "digits in a number", self.place()[0])
-
-    def weight(self, word: str) -> Number:
-        value = self.number(word)
-        self.has_zeros |= type(value) is int and not value
-        return value
 
     def _side(self, loose: int, word: str) -> Number | None:
         if word[-1] in "fFyY" and _is_infinity(word):
             if loose != (-1) ** word.count("-"):
                 raise self.error(f"no value can meet a bound of {word} on this side")
             return None
-        value = self.number(word)
+        has_zeros, value = self.has_zeros, self.number(word)
+        self.has_zeros = has_zeros  # a bound is no term
         if type(value) is int and loose * value >= 10**20 and "e" in word.lower():
             advice = "to mean that number, write out its digits"
             if re.fullmatch(_STAND_IN, word):
@@ -138,6 +140,7 @@ class Reader:
 
     def finish(self) -> Problem:
         problem, places = self.problem, range(len(self.columns))
+        self.budget.check()
         fields = zip(
             self.columns,
             map(self.lower.get, places, repeat(0)),
@@ -156,7 +159,7 @@ class Reader:
 
 
 def _is_infinity(word: str) -> bool:
-    return word.lstrip("+- \t\n").lower() in ("inf", "infinity")
+    return word.lstrip("+-").lower() in ("inf", "infinity")
 
 
 def quoted(word: str) -> str:

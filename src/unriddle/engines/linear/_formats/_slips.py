@@ -6,12 +6,12 @@ A name is judged by the file's other names: `x/2` is a slip beside `x`, and `km/
 import re
 from collections.abc import Collection, Iterator
 
-from unriddle.engines.linear._formats._reading import quoted
+from unriddle.engines.linear._formats._reading import Reader, quoted
 
 _LETTER = r"[^\W\xb2\xb3\xb9\xbc-\xbe\u2070-\u2079\u2150-\u215e]"  # but no power, and no half
 # A name as tools write it, such as x(1,2), x[a], a.b or ~r_1.
 ORDINARY = (
-    rf"[~#]?{_LETTER}(?:{_LETTER}++|[#@~']|[.$!&?%]++(?=\w)|\([^()]*\)|\[[^][]*\]|{{[^}}]*}})*+"
+    rf"[~#]?{_LETTER}(?:{_LETTER}++|[#@~']|[.$!&?%]++(?=\w)|\([^()]*\)|\[[^][]*\]|{{[^{{}}]*}})*+"
 )
 _TOKEN = r"[^-+<>=:*\s]++"
 _DASH = r"[\u2010-\u2015\uff0d]"
@@ -29,23 +29,27 @@ _HEADINGS = ["bounds", "binary", "binaries", "general", "generals", "integer", "
 _TYPED = 1000  # variables; a larger model came from a tool, and is not searched for misspellings
 
 
-def repaired(text: str, notes: dict[str, str]) -> str:
+def repaired(text: str, typed: bool, reader: Reader) -> str:
     """Rewrite what can mean only one thing. No line moves."""
     if not text.isascii():
         text = text.translate({ord(each) + 0xFEE0: each for each in "<=>+*:"})
         for pattern, plain in _SYMBOLS.items():
+            reader.budget.hold(6 * len(text), "the model's text")
             text = re.sub(pattern, plain, text)
-        if re.search(_DASH, text):
-            known = {"", *map(_variable, re.findall(_TOKEN, text))}
+        if typed and re.search(_DASH, text):
+            known = {""}
+            for token in re.finditer(_TOKEN, text):
+                reader.budget.check()
+                known.add(_variable(token[0]))
 
             def subtracted(token: re.Match[str]) -> str:
-                parts = re.split(_DASH, token[0])
-                if len(parts) == 1 or not known.issuperset(map(_variable, parts)):
+                reader.budget.check()
+                if not known.issuperset(map(_variable, re.split(_DASH, token[0]))):
                     return token[0]
-                notes.setdefault("dash", f"read the dash in {quoted(token[0])} as a minus sign")
-                return "-".join(parts)
+                reader.notes.setdefault("dash", f"read the dash in {quoted(token[0])} as a minus")
+                return re.sub(_DASH, "-", token[0])
 
-            text = re.sub(_TOKEN, subtracted, text)
+            text = re.sub(rf"(?<![^-+<>=:*\s])(?=[^-+<>=:*\s]*?{_DASH}){_TOKEN}", subtracted, text)
     if "(" in text and re.search(r"\((?<=[\d.*]\()", text):
         text = re.sub(
             _COEFFICIENT + r"(?<!\s)(\*?)\(([^\W\d]\w*+)\)(?![^-+<>=\s])", r"\1\2 \3", text
@@ -57,9 +61,11 @@ def _variable(term: str) -> str:
     return re.sub(r"^[\d.]++(?:[eE]\d++)?", "", term)
 
 
-def arithmetic(names: Collection[str], notes: dict[str, str]) -> Iterator[tuple[str, str]]:
+def arithmetic(typed: bool, reader: Reader) -> Iterator[tuple[str, str]]:
     """Yield each name that is other variables with signs among them, and what to do about it."""
+    names = reader.columns
     for name in [each for each in names if not (each.isidentifier() and each.isascii())]:
+        reader.budget.check()
         pieces = re.findall(ORDINARY, name)
         if pieces == [name] and not name[0].isdigit():
             continue
@@ -67,10 +73,11 @@ def arithmetic(names: Collection[str], notes: dict[str, str]) -> Iterator[tuple[
         operator = not name.isascii() and re.search(rf"{_DASH}|{_TIMES}|\xf7", name)
         unclosed = name[0] == "(" and ")" not in name
         if not (
-            unclosed or (any(found) if operator else all(found) and (pieces or name.isascii()))
+            unclosed
+            or (any(found) if operator and typed else all(found) and (pieces or name.isascii()))
         ):
             if operator or re.search(r"/[\d.]+$", name):
-                notes.setdefault("slip", f"read {quoted(name)} as the name of one variable")
+                reader.notes.setdefault("slip", f"read {quoted(name)} as the name of one variable")
         elif "(" in name or ")" in name:
             yield name, "the format has no parentheses; multiply them out"
         elif name.startswith(("//", "#", "%")):
