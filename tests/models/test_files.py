@@ -12,6 +12,7 @@ from awkward import KEYWORDS, ODD, THIRDS, awkward_problem
 from unriddle import InputError, LimitError
 from unriddle._base import feedback
 from unriddle._base.limits import Budget
+from unriddle._cli import main
 from unriddle.engines.linear import Model
 from unriddle.engines.linear._formats import parse_problem, read_problem, write_problem
 from unriddle.engines.linear._formats._write import lp_lines, mps_lines
@@ -181,6 +182,14 @@ def test_the_sense_can_be_stated(tmp_path, notes):
     assert re.search("GLPK.* pass maximize=True", notes.pop())
     assert not parse_problem(LP, Budget(), False).maximize
     assert notes == ["the file says to maximise; that is overridden"]
+
+
+def test_the_commands_take_the_sense(tmp_path, capsys):
+    model, proof = str(tmp_path / "plan.mps"), str(tmp_path / "plan.vipr")
+    (tmp_path / "plan.mps").write_text(WITHOUT_SENSE)
+    assert main(["optimize", model, "--maximize", "--certificate", proof]) == 0
+    assert "Objective: 9.375" in capsys.readouterr().out
+    assert [main(["verify", model, proof, flag]) for flag in ("--maximize", "--minimize")] == [0, 1]
 
 
 def test_numbers_are_what_python_takes_them_for():

@@ -2,6 +2,8 @@
 
 import gzip
 import re
+import shutil
+import subprocess
 from fractions import Fraction
 from io import BytesIO
 from itertools import product
@@ -199,6 +201,25 @@ def test_another_model(old, new, fault):
 )
 def test_the_same_model_in_other_words(model, optimum):
     assert verdict(BRANCHING, model).objective == optimum
+
+
+def test_a_certificate_of_scips_presolved_model():
+    found = verdict(changed(BRANCHING, "VAR 2 x y", "VAR 1 t_x"))
+    assert found.reason.endswith("not 2; have SCIP write it without presolving")
+
+
+@pytest.mark.skipif(not shutil.which("scip"), reason="needs exact SCIP 10")
+@pytest.mark.parametrize(("name", "optimum"), [("bakery", 412), ("plant", 510), ("shifts", None)])
+def test_what_exact_scip_writes(tmp_path, name, optimum):
+    model = Path(__file__).parents[2] / "examples" / "models" / f"{name}.lp"
+    commands = "set exact enable TRUE set certificate filename proof set presolving emphasis off"
+    commands += " set separating emphasis off set conflict enable FALSE read a.lp optimize quit"
+    shutil.copy(model, tmp_path / "a.lp")
+    subprocess.run(["scip", "-c", commands], cwd=tmp_path, capture_output=True, check=False)
+    if not (tmp_path / "proof").exists():
+        pytest.skip("this SCIP has no exact mode")
+    found = verify_file(parse_problem(model.read_text(), Budget()), tmp_path / "proof", Budget())
+    assert (found.status, found.objective) == ("optimal" if optimum else "infeasible", optimum)
 
 
 def test_no_mutation_proves_a_falsehood():

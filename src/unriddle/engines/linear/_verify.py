@@ -192,7 +192,8 @@ class _Checker:
         words.one_of(b"VAR")
         size, wanted = words.index(), len(self._problem.columns)
         if size != wanted:
-            raise _OtherModel(f"it has {size:,} variables, not {wanted:,}")
+            hint = "; have SCIP write it without presolving" * (size and words.word()[:2] == b"t_")
+            raise _OtherModel(f"it has {size:,} variables, not {wanted:,}{hint}")
         self._names = [words.word() for _ in range(size)]
         words.one_of(b"INT")
         self._integers = {words.index(size) for _ in range(words.index())}

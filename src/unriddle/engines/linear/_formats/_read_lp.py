@@ -5,7 +5,6 @@ that are compiled only then.
 """
 
 import re
-from collections import Counter
 from itertools import chain
 
 from unriddle._base.errors import InputError
@@ -387,8 +386,9 @@ class _LpReader(Reader):
         return found
 
     def _assemble(self) -> Problem:
-        self._refuse_slips()
         self.integers |= self._binaries
+        for name, cause in _slips.slips(self, self._typed, self._constants):
+            raise self._at_name(name, cause)
         for column in self._binaries:
             upper = self.upper.get(column)
             self.lower[column] = max(self.lower.get(column) or 0, 0)
@@ -401,35 +401,6 @@ class _LpReader(Reader):
             self.notes["constant"] = "took the objective's constant from GLPK's comment"
         self._name_rows()
         return self.finish()
-
-    def _refuse_slips(self) -> None:
-        columns, rows = self.columns, self.problem.rows
-        for name, cause in _slips.arithmetic(self._typed, self):
-            raise self._at_name(name, f"would be a new variable: {cause}")
-        for word in self._constants:
-            if (name := word.lstrip("0123456789.")) in columns:
-                raise self._at_name(word, f"would be a number; put a space before {quoted(name)}")
-        sums = [self.problem.costs, *(row.terms for row in rows)]
-        uses = Counter(chain.from_iterable(sums))
-        unused = [name for name, at in columns.items() if at not in uses]
-        for name, meant in _slips.misspelt(unused, columns) if unused else ():
-            raise self._at_name(name, f"is in no row, nor the objective; is it {quoted(meant)}?")
-        for name in unused:
-            if name[0] in "#%" and not name[1:].isdigit():
-                raise self._at_name(name, "would be a new variable: a comment starts with \\")
-            self.notes.setdefault("unused", f"{quoted(name)} is declared, but used nowhere")
-        stated = self.lower.keys() | self.upper.keys() | self.integers | self._binaries
-        once = [name for name, at in columns.items() if uses.get(at) == 1 and at not in stated]
-        twins = list(_slips.misspelt(once, columns, roughly=False)) if once else []
-        home = {at: terms for terms in sums for at in terms} if twins else {}
-        for name, meant in twins:
-            if columns[meant] not in home[columns[name]]:  # side by side, they are told apart
-                hint = f"is it {quoted(meant)}? If not, give it a bound"
-                raise self._at_name(name, f"occurs only here; {hint}")
-        labels = {row.name.rstrip("0123456789") for row in rows}
-        for name in once if "" in labels and len(labels) > 1 else ():
-            if name.rstrip("0123456789") in labels:
-                raise self._at_name(name, "occurs only here; a row's name needs a colon after it")
 
     def _at_name(self, name: str, cause: str) -> InputError:
         found = re.search(rf"(?<![^-+<>=:*\s,;])[\d.]*({re.escape(name)})(?![\w(\[:])", self.text)

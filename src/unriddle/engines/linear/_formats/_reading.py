@@ -77,6 +77,7 @@ class Reader:
         """Return the decimal or the fraction that is written, after any number of signs."""
         whole, _, part = word.partition(".")
         digits = whole.removeprefix("-") + part
+        bottom: int
         if digits.isdigit() and digits.isascii() and len(digits) <= MAX_DIGITS:
             top, bottom = int(whole + part), 10 ** len(part)
         else:
@@ -85,7 +86,7 @@ class Reader:
         common = gcd(top, bottom)
         if common == bottom:
             self.has_zeros |= not top
-            return top // bottom
+            return top // common
         value: Any = object.__new__(Fraction)  # in a third of the constructor's time
         value._numerator, value._denominator = top // common, bottom // common
         return value  # type: ignore[no-any-return]

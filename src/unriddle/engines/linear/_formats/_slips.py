@@ -4,7 +4,9 @@ A name is judged by the file's other names: `x/2` is a slip beside `x`, and `km/
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from unriddle.engines.linear._formats._reading import Reader, quoted
 
@@ -26,6 +28,8 @@ _SYMBOLS = {
 }
 _LOOKALIKES = "\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0456\u03bf", "aeopcyxio"
 _HEADINGS = ["bounds", "binary", "binaries", "general", "generals", "integer", "integers", "free"]
+_COMMENT = "a comment starts with a backslash"
+_DIGITS = "0123456789"
 _TYPED = 1000  # variables; a larger model came from a tool, and is not searched for misspellings
 
 
@@ -61,7 +65,37 @@ def _variable(term: str) -> str:
     return re.sub(r"^[\d.]++(?:[eE]\d++)?", "", term)
 
 
-def arithmetic(typed: bool, reader: Reader) -> Iterator[tuple[str, str]]:
+def slips(reader: Reader, typed: bool, constants: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield each word of an LP file that is no variable of its own, and what is wrong with it."""
+    columns, rows = reader.columns, reader.problem.rows
+    for name, cause in _arithmetic(typed, reader):
+        yield name, f"would be a new variable: {cause}"
+    for word in constants:
+        if (name := word.lstrip(_DIGITS + ".")) in columns:
+            yield word, f"would be a number; put a space before {quoted(name)}"
+    sums = [reader.problem.costs, *(row.terms for row in rows)]
+    uses = Counter(chain.from_iterable(sums))
+    unused = [name for name, at in columns.items() if at not in uses]
+    for name, meant in misspelt(unused, columns):
+        yield name, f"is in no row, nor the objective; is it {quoted(meant)}?"
+    for name in unused:
+        if name[0] == "#" and not name[1:].isdigit():
+            yield name, f"would be a new variable: {_COMMENT}"
+        reader.notes.setdefault("unused", f"{quoted(name)} is declared, but used nowhere")
+    stated = reader.lower.keys() | reader.upper.keys() | reader.integers
+    once = [name for name, at in columns.items() if uses.get(at) == 1 and at not in stated]
+    twins = list(misspelt(once, columns, roughly=False))
+    home = {at: terms for terms in sums for at in terms} if twins else {}
+    for name, meant in twins:
+        if columns[meant] not in home[columns[name]]:  # side by side, they are told apart
+            yield name, f"occurs only here; is it {quoted(meant)}? If not, give it a bound"
+    labels = {row.name.rstrip(_DIGITS) for row in rows if row.name}
+    for name in once if not all(row.name for row in rows) else ():
+        if name.rstrip(_DIGITS) in labels:
+            yield name, "occurs only here; a row's name needs a colon after it"
+
+
+def _arithmetic(typed: bool, reader: Reader) -> Iterator[tuple[str, str]]:
     """Yield each name that is other variables with signs among them, and what to do about it."""
     names = reader.columns
     for name in [each for each in names if not (each.isidentifier() and each.isascii())]:
@@ -81,7 +115,7 @@ def arithmetic(typed: bool, reader: Reader) -> Iterator[tuple[str, str]]:
         elif "(" in name or ")" in name:
             yield name, "the format has no parentheses; multiply them out"
         elif name.startswith(("//", "#", "%")):
-            yield name, "a comment starts with a backslash"
+            yield name, _COMMENT
         else:
             yield name, "a term is a number and then its variable, and + or - stands between terms"
 
@@ -101,7 +135,7 @@ def misspelt(
 ) -> Iterator[tuple[str, str]]:
     """Yield each suspect that is spelt like one of the other names, and that name."""
     doubted = set(suspects)
-    spelt = {spelling(name): name for name in names if name not in doubted}
+    spelt = {spelling(name): name for name in names if name not in doubted} if suspects else {}
     for name in suspects:
         meant = [spelt[key]] if (key := spelling(name)) in spelt else []
         if (
