@@ -317,6 +317,7 @@ def test_names_stay_as_written_and_rows_get_their_own(tmp_path):
         (MPS, "rhs       both", "two       both", 20, "second set"),
         (MPS, "RANGES", "RANGE", 21, "not a section"),
         (MPS, "bnd       b", "bnd       B", 25, "'B' is not declared in COLUMNS, but 'b' is"),
+        (MPS, "b                  1.5", "b      =           1.5", 25, "its number"),
         (MPS, "a         both", "a", 12, "one or two rows"),
         (MPS, " PL bnd       a", " PL bnd a\n FR bnd", 25, "its column"),
         (MPS, "b                  1.5", "b", 25, "its number"),

@@ -86,6 +86,7 @@ def test_typeset_text_as_windows_saves_it(read, encoding):
         ("General\n x", "General\n X", 11, "is it 'x'?"),
         ("\n e1", "\n e_1", 13, "is it 'e1'?"),
         ("\n e1", "\n e\u2081", 13, "is it 'e1'?"),
+        ("Binary", "Free", 12, "is no section"),
         ("Binary", "Binery", 12, "is it 'binary'?"),
         ("General\n x", "General\n x // but not y", 11, "a comment starts with"),
         ("General\n x", "General\n x #not y", 11, "a comment starts with"),

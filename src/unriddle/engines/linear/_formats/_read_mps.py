@@ -328,8 +328,8 @@ class _MpsReader(Reader):
         if named:
             self._set("BOUNDS", rest.pop(0))
         new = rest and rest[0] not in self.columns
-        doubtful = new and ("BOUNDS" in self._sets or rest[-1] in self.columns or " " in rest[0])
-        if (doubtful and not named) or not 1 + valued <= len(rest) <= 2:
+        shifted = new and not named and ("BOUNDS" in self._sets or rest[-1] in self.columns)
+        if shifted or (new and " " in rest[0]) or not 1 + valued <= len(rest) <= 2:
             raise self.error("expected a bound's type, its set, its column and its number")
         if new:
             self._unused[rest[0]] = self._at

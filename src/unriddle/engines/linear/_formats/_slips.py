@@ -27,7 +27,7 @@ _SYMBOLS = {
     _COEFFICIENT + _TIMES: r"\1*",
 }
 _LOOKALIKES = "\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0456\u03bf", "aeopcyxio"
-_HEADINGS = ["bounds", "binary", "binaries", "general", "generals", "integer", "integers", "free"]
+_HEADINGS = ["bounds", "binary", "binaries", "general", "generals", "integer", "integers"]
 _COMMENT = "a comment starts with a backslash"
 _DIGITS = "0123456789"
 _TYPED = 1000  # variables; a larger model came from a tool, and is not searched for misspellings
@@ -79,6 +79,8 @@ def slips(reader: Reader, typed: bool, constants: list[str]) -> Iterator[tuple[s
     for name, meant in misspelt(unused, columns):
         yield name, f"is in no row, nor the objective; is it {quoted(meant)}?"
     for name in unused:
+        if name.lower() == "free" and columns[name] in reader.integers:
+            yield name, "is no section; write 'x free' under Bounds"
         if name[0] == "#" and not name[1:].isdigit():
             yield name, f"would be a new variable: {_COMMENT}"
         reader.notes.setdefault("unused", f"{quoted(name)} is declared, but used nowhere")
