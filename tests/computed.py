@@ -26,6 +26,11 @@ def sticky_stationary_law(dice):
     return stationary_law(dice, chain / chain.sum(axis=1, keepdims=True))
 
 
+def law_from_counts(dice):
+    counts = dice.integers(1, 1000, (6, 6))
+    return stationary_law(dice, counts / counts.sum(axis=1, keepdims=True))
+
+
 def single_precision_law(dice):
     chain = dice.random((6, 6), dtype=np.float32)
     return stationary_law(dice, chain / chain.sum(axis=1, keepdims=True))
@@ -57,6 +62,17 @@ def endless_loop(dice):
 
 def free_loop(dice):
     return closed_loop(dice) | {"bounds": (-inf, 10)}
+
+
+def loop_with_no_way_out(dice):
+    rows, inflows = np.eye(5) - shares(dice, 5, 5).T, dice.random(5)
+    return {"c": dice.normal(size=5), "constraints": (rows, inflows, inflows)}
+
+
+def parallel_rows(dice):
+    row = dice.normal(size=3)
+    rows = [row, row * np.pi], [1, 4], [1, 4]
+    return {"c": dice.integers(0, 2) * np.ones(3), "constraints": rows, "bounds": (-inf, inf)}
 
 
 def average_reward(dice):
@@ -157,12 +173,15 @@ KINDS = [
     stationary_law,
     free_stationary_law,
     sticky_stationary_law,
+    law_from_counts,
     single_precision_law,
     transport,
     transport_prices,
     closed_loop,
     endless_loop,
     free_loop,
+    loop_with_no_way_out,
+    parallel_rows,
     average_reward,
     poisson_equation,
     occupation_measure,

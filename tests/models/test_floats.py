@@ -5,6 +5,7 @@ import json
 import pickle
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 from math import inf, pi, sqrt
 from random import Random
 
@@ -51,6 +52,8 @@ def solves(monkeypatch):
         (2.0**70, 2**70),
         (7 - 2**-40, 7 - Fraction(1, 2**40)),
         (12345 + 2**-20, 12345 + Fraction(1, 2**20)),
+        (12345678 + 2**-10, 12345678 + Fraction(1, 2**10)),
+        (0.33333333333333, "0.33333333333333"),
         (6.9999999999, "6.9999999999"),
         (6.9999999999999, "6.9999999999999"),
         (1e6 - 1e-9, "999999.999999999"),
@@ -67,6 +70,14 @@ def solves(monkeypatch):
 def test_what_a_float_means(given, meant):
     model = Model()
     assert model.maximize(model.real(lower=None, upper=given)).objective == Fraction(meant)
+
+
+def test_every_simple_fraction_is_itself():
+    model = Model()
+    for numerator in range(1, 1000):  # some have a decimal of only 14 digits
+        x = model.real(upper=numerator / 997)
+        model.set_objective(model.objective + x)
+    assert model.maximize().objective == Fraction(999 * 500, 997)
 
 
 def test_every_short_binary_fraction_is_itself():
@@ -176,6 +187,12 @@ def test_an_endless_loop_says_what_was_eased():
     assert raised.value.eased.rows
 
 
+def test_an_optimum_that_only_rounding_keeps_finite():
+    for seed in range(6):
+        rows = np.eye(5) - computed.shares(np.random.default_rng(seed), 5, 5).T
+        assert milp(-np.ones(5), constraints=(rows, -inf, 1)).status == 3
+
+
 def test_a_conflict_is_never_one_of_rounding(tmp_path):
     model = Model()
     x, y = model.real(), model.real()
@@ -187,6 +204,33 @@ def test_a_conflict_is_never_one_of_rounding(tmp_path):
         model.optimize(certificate=tmp_path / "proof")
     assert raised.value.conflict == ["R1", "above", "cap"]
     assert model.verify(tmp_path / "proof").status == "infeasible"
+
+
+def test_a_solution_that_only_rounding_gives_is_none(tmp_path, run):
+    model = Model()
+    x, y = model.real(lower=None), model.real(lower=None)
+    model.add(sqrt(2) * x + sqrt(3) * y == 1, "one")
+    model.add(sqrt(10) * x + sqrt(15) * y == 4, "four")
+    with pytest.raises(Infeasible) as raised:
+        model.optimize(certificate=tmp_path / "proof")
+    assert raised.value.conflict == list(raised.value.eased.rows) == ["one", "four"]
+    assert max(raised.value.eased.rows.values()) < 1e-15
+    assert raised.value.solved_model.verify(tmp_path / "proof").status == "infeasible"
+    model.write(tmp_path / "parallel.lp")
+    answer = run((tmp_path / "parallel.lp").read_text(), "--json")
+    assert answer["status"] == "optimal"
+    assert answer["allowing_for_rounding"]["conflict"] == ["one", "four"]
+
+
+@pytest.mark.parametrize("sense", [1, -1])
+def test_values_that_are_truly_huge_are_kept(sense):
+    model = Model()
+    sizes = [model.real() for _ in range(40)]
+    model.add(sizes[0].between(1, 2))
+    for before, after in pairwise(sizes):
+        model.add(after == pi * before + 1)
+    best = model.minimize(sense * sizes[0])
+    assert (best[sizes[0]], best.eased) == (1 if sense > 0 else 2, None)
 
 
 def test_copies_keep_what_is_inexact():

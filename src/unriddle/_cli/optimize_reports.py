@@ -54,11 +54,10 @@ class Report:
 class JsonReport(Report):
     def outcome(self, problem: Problem, outcome: Outcome) -> None:
         super().outcome(problem, outcome)
-        conflict, infeasible = conflict_names(problem, outcome), outcome.status == "infeasible"
+        infeasible = outcome.status == "infeasible"
         empty = [column.name for column in empty_columns(problem)] if infeasible else None
         # A progress bar would overwrite half a line, so these wait for the rest of their own.
         self._fields = self._answer(outcome) | {
-            "conflict": conflict,
             "conflict_is_minimal": outcome.conflict_is_minimal if infeasible else None,
             "empty_variables": empty,
             "hangs_on_rounding": None,
@@ -76,6 +75,7 @@ class JsonReport(Report):
             "duals": None if duals is None else dict(zip(rows, map(as_text, duals), strict=True)),
             "reduced_costs": self._named(outcome.reduced_costs),
             "direction": self._named(outcome.direction),
+            "conflict": conflict_names(self._problem, outcome),
         }
 
     def rounding(self, second: Answer | None) -> None:

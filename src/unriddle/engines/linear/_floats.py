@@ -84,10 +84,11 @@ class Precision(NamedTuple):
     chance: float  # how often we may take a random float for a simple number
 
 
-DOUBLE = Precision(53, 14, 32, 2e-14, 1e-5)
+DOUBLE = Precision(53, 14, 24, 2e-14, 1e-5)
 SINGLE = Precision(24, 6, 12, 1e-6, 1e-3)
 HALF = Precision(11, 3, 6, 2e-3, 1e-1)
 
+_UNROUNDED_BITS = 32  # rounding a decimal to a double hardly ever leaves so few
 _DELIBERATE_BITS = 43  # 7 - 2**-40 is not 7
 _DELIBERATE_ULPS = 8  # nor is 1e6 - 1e-9 a million
 
@@ -108,9 +109,7 @@ def meant(value: float, shortest: str, precision: Precision) -> Number:
     digits = len(shortest.partition("e")[0].replace(".", "").strip("-0"))
     bits = _significant_bits(size)
     if digits <= precision.typed_digits or (precision is DOUBLE and digits == 15 and size > 1e11):
-        # A short binary fraction can have a fairly short decimal by chance.
-        is_binary = bits <= precision.short_bits and digits >= precision.typed_digits - 2 > 1
-        return simplest(Fraction(value if is_binary else decimal))
+        return _typed(value, decimal, digits, precision)
     spread = _spread(size, bits, precision)
     near = _simple_number_near(size, spread, precision.chance)
     if near is not None and precision is DOUBLE:
@@ -121,12 +120,26 @@ def meant(value: float, shortest: str, precision: Precision) -> Number:
             return simplest(Fraction(value))
     if near is not None:
         return simplest(near if value > 0 else -near)
-    if bits <= precision.short_bits:
+    is_coarse = precision is DOUBLE and bits <= _DELIBERATE_BITS and (size * 2**24).is_integer()
+    if bits <= precision.short_bits or is_coarse:
         return simplest(Fraction(value))
     if near := _short_binary_near(size, precision):
         return simplest(near if value > 0 else -near)
-    own = Fraction(value if value.is_integer() else decimal)
-    return Inexact(own, _fraction(f"{spread:.1e}"))
+    is_own = value.is_integer() or (precision is DOUBLE and bits <= _UNROUNDED_BITS)
+    return Inexact(Fraction(value if is_own else decimal), _fraction(f"{spread:.1e}"))
+
+
+def _typed(value: float, decimal: Decimal, digits: int, precision: Precision) -> Number:
+    """Return the decimal, unless a simpler number has so short a one by chance."""
+    size = abs(value)
+    if precision is SINGLE and digits >= 5 and _significant_bits(size) <= 8:
+        return simplest(Fraction(value))
+    if precision is DOUBLE and digits >= 11:
+        if _significant_bits(size) <= _UNROUNDED_BITS:
+            return simplest(Fraction(value))
+        if near := _simple_number_near(size, 2 * ulp(size), precision.chance):
+            return simplest(near if value > 0 else -near)
+    return simplest(Fraction(decimal))
 
 
 _fraction = cache(Fraction)
@@ -198,6 +211,6 @@ def _written_radius(numerator: int, denominator: int) -> Number:
     last_place = Fraction(9, 10 ** (places + 1))
     if 10**14 <= digits < 10**17 and places < 300:  # a double, printed in full
         size = abs(numerator) / denominator
-        bits = max(_significant_bits(size), DOUBLE.short_bits)
+        bits = max(_significant_bits(size), _UNROUNDED_BITS)
         return max(last_place, _fraction(f"{_spread(size, bits, DOUBLE):.1e}"))
     return last_place

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 if TYPE_CHECKING:
     from fractions import Fraction
 
+    from unriddle.engines.linear._api._model import Model
+
 Kind = Literal["rational", "integer", "non-negative", "model"]
 
 _REASONS = {
@@ -46,10 +48,13 @@ class Infeasible(Exception):
     "non-negative", which stands for all bounds and inequalities. `str(error)` is the reason.
 
     From a `Model`, `kind` is "model", and `conflict` names rows that cannot all hold. None of
-    them is spare if `conflict_is_minimal`.
+    them is spare if `conflict_is_minimal`. If only rounding gave the model solutions, `eased` and
+    `solved_model` are as in a result.
     """
 
     conflict_is_minimal = False
+    eased: Eased | None = None
+    solved_model: "Model | None" = None
 
     def __init__(
         self, kind: Kind, reason: str | None = None, conflict: list[str] | None = None

@@ -4,6 +4,7 @@ A point meets `a . x <= b` for some numbers within their radii just if
 `a . x - radii . |x| <= b + radius` (Oettli and Prager, 1964). With the signs of x, that is a row.
 """
 
+from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -95,6 +96,7 @@ class Variant(NamedTuple):
     problem: Problem
     halves: tuple[int, ...] = ()  # for each row that follows, the row whose upper side it holds
     penalties: Mapping[int, Number] = {}
+    shifts: Mapping[int, Number] = {}  # by row: the most that `cancelling` moved a coefficient
 
 
 def eased(
@@ -143,11 +145,31 @@ def penalised(variant: Variant, penalties: Terms) -> Variant:
     return Variant(changed, variant.halves, penalties)
 
 
+def cancelling(problem: Problem, radii: Radii, weights: list[Number]) -> Variant:
+    """Move coefficients within their radii, so that this sum of the rows cancels where it can."""
+    totals: Terms = defaultdict(int)
+    rooms: Terms = defaultdict(int)
+    for at, (row, weight) in enumerate(zip(problem.rows, weights, strict=True)):
+        for column, entry in row.terms.items() if weight else ():
+            totals[column] += weight * entry
+            rooms[column] += magnitude(weight) * radii.terms.get(at, {}).get(column, 0)
+    shares = {c: Fraction(n, rooms[c]) for c, n in totals.items() if 0 < magnitude(n) <= rooms[c]}
+    rows, shifts = [*problem.rows], {}
+    for at, spread in radii.terms.items():
+        if weights[at] and (moves := {c: r * shares[c] for c, r in spread.items() if c in shares}):
+            terms = _added(rows[at].terms, moves, -1 if weights[at] > 0 else 1)
+            rows[at], shifts[at] = (
+                rows[at]._replace(terms=terms),
+                max(map(magnitude, moves.values())),
+            )
+    return Variant(replace(problem, rows=rows), shifts=shifts)
+
+
 def _moved(limit: Number | None, step: Number) -> Number | None:
     return None if limit is None else simplest(limit + step)
 
 
-def _added(terms: Terms, more: Terms, way: int) -> Terms:
+def _added(terms: Terms, more: Mapping[int, Number], way: int) -> Terms:
     total = terms | {at: simplest(terms.get(at, 0) + way * each) for at, each in more.items()}
     return {at: weight for at, weight in total.items() if weight}
 
@@ -197,7 +219,7 @@ class Answer:
         """By how much the solution, or a unit step along the direction, passes each row's side."""
         values, step = self.outcome.values, self.outcome.direction
         if not self.is_eased or values is None:
-            return {}
+            return dict(self.variant.shifts)
         found, step = {}, step and unit_step(step)
         for at, (row, solved) in enumerate(
             zip(self.problem.rows, self.variant.problem.rows, strict=False)

@@ -3,6 +3,7 @@
 Rounding spoils a model in two ways. Rows that depend on each other no longer quite do, which cuts
 off solutions: easing the rows brings them back. Or a direction that should cost nothing gains a
 trifle, and huge values multiply it: charging each column what its last digits are worth ends that.
+If huge values are all that make a solution, a model within the radii is shown to have none.
 """
 
 from contextlib import suppress
@@ -17,6 +18,7 @@ from unriddle.engines.linear._analysis._easing import (
     Answer,
     Radii,
     Variant,
+    cancelling,
     eased,
     penalised,
     sign,
@@ -38,6 +40,7 @@ class Rounding:
         rounded = {at for spread in radii.terms.values() for at in spread}
         self._signs = {at: sign(problem.columns[at]) for at in rounded}
         self._unsigned = [at for at, way in self._signs.items() if not way]
+        self._guessed_signs = False  # a wrong guess makes a row tighter than it is as read
 
     def answer(self) -> Answer:
         if not (self._has_integers and self._radii.constrain):
@@ -71,19 +74,20 @@ class Rounding:
     def reconsidered(self, first: Answer) -> Answer:
         """Return the answer for the numbers as they stand, unless it hangs on their last digits."""
         sensitivity = self._sensitivity
-        if sensitivity.is_firm(first.outcome):
-            return first
-        steady = self._steadied(first)
-        if steady.outcome.status == "unbounded":
+        is_firm = sensitivity.is_firm(first.outcome)
+        steady = first if is_firm else self._steadied(first)
+        if sensitivity.is_huge(steady.outcome.values) and (refuted := self._refuted()):
+            return refuted
+        if is_firm or steady.outcome.status == "unbounded":
             return steady
         if steady is not first and sensitivity.is_firm(steady.outcome):
             return steady
+        if steady is first and (single := self._with_one_row_eased(first.outcome)):
+            return single
         wide = self._widest
         if wide.outcome.status == steady.outcome.status == "infeasible":
-            return wide  # whose conflict is not one of rounding
-        if sensitivity.runs_away(wide.outcome):
-            return steady
-        if not sensitivity.improves(steady.outcome, wide.outcome):
+            return steady if self._guessed_signs else wide  # whose conflict is not of rounding
+        if not sensitivity.prefers(steady.outcome, wide.outcome):
             return steady
         return self._narrowed(wide, None if self._has_integers else steady.outcome)
 
@@ -102,6 +106,17 @@ class Rounding:
             raise
         return Answer(self._problem, variant, outcome)
 
+    def _with_one_row_eased(self, first: Outcome) -> Answer | None:
+        """One row often takes up all the rounding. That keeps the other equations, and is quick."""
+        sensitivity = self._sensitivity
+        row = None if self._has_integers else sensitivity.dependent_row(first)
+        if row is None:
+            return None
+        answer = self._solve(eased(self._problem, self._radii.only([row], ()), self._signs, {}))
+        outcome = answer.outcome
+        is_settled = sensitivity.prefers(first, outcome) and sensitivity.is_firm(outcome)
+        return answer if is_settled else None
+
     @cached_property
     def _widest(self) -> Answer:
         """The answer with every rounded number eased."""
@@ -113,6 +128,7 @@ class Rounding:
             values, step = probe.outcome.values, probe.outcome.direction
             if values is None:
                 return probe
+            self._guessed_signs = True
             for at in self._unsigned:
                 value = step[at] if step and step[at] else values[at]
                 self._signs[at] = (value > 0) - (value < 0)
@@ -129,14 +145,27 @@ class Rounding:
         sensitivity, variant = self._sensitivity, answer.variant
         if not sensitivity.runs_away(answer.outcome):
             return answer
-        columns = [column._replace(integer=False) for column in variant.problem.columns]
-        linear = variant._replace(problem=replace(variant.problem, columns=columns))
+        linear = variant._replace(problem=_relaxed(variant.problem))
         rough = penalised(linear, sensitivity.penalties(None))
         duals = self._solve(rough, is_loose=True).outcome.duals
         if duals is None:
             return answer
         steady = self._solve(penalised(variant, sensitivity.penalties(duals)))
         return answer if sensitivity.runs_away(steady.outcome) else steady
+
+    def _refuted(self) -> Answer | None:
+        """Return "infeasible" if every solution is huge, and is one only thanks to rounding.
+
+        The duals of the smallest solution then nearly prove that there is none.
+        """
+        problem, sensitivity = self._problem, self._sensitivity
+        aimless = Variant(replace(_relaxed(problem), costs={}))
+        least = self._solve(penalised(aimless, sensitivity.penalties(None)), is_loose=True).outcome
+        if least.duals is None or not sensitivity.is_huge(least.values):
+            return None
+        variant = cancelling(problem, self._radii, least.duals)
+        answer = self._solve(variant) if variant.shifts else None
+        return answer if answer and answer.proved.status == "infeasible" else None
 
     def _narrowed(self, wide: Answer, trial: Outcome | None) -> Answer:
         """Ease only the rows on which the answer hangs, if a few linear programs find them.
@@ -166,6 +195,10 @@ class Rounding:
                     )
                     return narrow if agrees else wide
         return wide
+
+
+def _relaxed(problem: Problem) -> Problem:
+    return replace(problem, columns=[column._replace(integer=False) for column in problem.columns])
 
 
 def _with_integers_of(outcome: Outcome, variant: Variant) -> Variant:

@@ -16,6 +16,7 @@ from unriddle.engines.linear._problem import Number, Outcome, Problem, Terms, do
 _NEGLIGIBLE = 1e-3  # as a share of a cost, or of the largest dual
 _MOST_TOLERANCE = 1e-4
 _AMPLIFIED = 1e4  # how many times over an ordinary model's optimum may feel its numbers' errors
+_SINGULAR = 0.1  # last digits that are worth this share of a cost betray dependent rows
 _JUMP = 30  # times what the duals foretell
 _DUAL_ALLOWANCE = 100
 
@@ -78,13 +79,21 @@ class Sensitivity:
             noise = max(noise, _JUMP * self._gain(after, self._worth(after.duals)))
         return (-gain if problem.maximize else gain) > noise
 
+    def prefers(self, before: Outcome, after: Outcome) -> bool:
+        """Tell whether easing `improves` an outcome, and not just by means of huge values."""
+        if before.values is None and self.is_huge(after.values):
+            return False
+        return self.improves(before, after) and not self.runs_away(after)
+
     def runs_away(self, outcome: Outcome) -> bool:
         """Tell whether an answer may owe itself to last digits, multiplied by huge values."""
         if outcome.direction:
             step = unit_step(outcome.direction)
             noise = sum(each * _size(step[at]) for at, each in self._rough_penalties.items())
             return _size(dot(self._problem.costs, step)) <= noise
-        values = outcome.values
+        return self.is_huge(outcome.values)
+
+    def is_huge(self, values: list[Number] | None) -> bool:
         return values is not None and any(
             _size(values[at]) * share**0.5 > self.reach for at, share in self._shares.items()
         )
@@ -96,6 +105,22 @@ class Sensitivity:
         weights = [_size(y) * size for y, size in zip(outcome.duals, self._row_sizes, strict=True)]
         least = _NEGLIGIBLE * max(weights, default=0)
         return [at for at, weight in enumerate(weights) if weight > least]
+
+    def dependent_row(self, outcome: Outcome) -> int | None:
+        """If rows seem to depend on each other but for rounding, return the one with most give."""
+        if outcome.duals is not None:
+            worth = max(self._worth(outcome.duals).values(), default=0.0)
+            if worth <= _SINGULAR * median_low(self._costs.values() or [0.0]):
+                return None
+
+        def give(row: int) -> float:
+            total = sum(self._terms.get(row, {}).values())
+            total += _size(max(self._radii.sides.get(row, (0, 0))))
+            if outcome.duals:
+                return total * _size(outcome.duals[row])
+            return total / (self._row_sizes[row] or 1.0)
+
+        return max(filter(give, self.suspects(outcome)), key=give, default=None)
 
     def penalties(self, duals: list[Number] | None) -> Terms:
         """Return what each column's last digits are worth at these duals, or at any usual ones."""

@@ -200,6 +200,8 @@ class Model:
         if outcome.status == "infeasible":
             refusal = Infeasible("model", why_infeasible(problem, outcome), result.conflict)
             refusal.conflict_is_minimal = outcome.conflict_is_minimal
+            if result.eased:
+                refusal.eased, refusal.solved_model = result.eased, result.solved_model
             raise refusal
         if outcome.status == "unbounded":
             error = Unbounded("there are solutions, but the objective improves without end")

@@ -5,7 +5,7 @@ An adapter reads each number with `_numbers.exact` or `bound`, and calls `solve`
 
 import warnings
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import monotonic
 from typing import IO
 
@@ -77,14 +77,19 @@ def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
         stop = error if hasattr(error, "partial") else _optimize.Interrupted()
         stop.partial = Answer(problem, answer.variant, answer.proved)
         raise stop from None
-    if answer.proved.status == "infeasible":  # which the problem itself is too
-        return Answer.plain(problem, Answer(problem, answer.variant, answer.proved).outcome)
+    answer = replace(answer)  # which forgets the outcome that it made before the conflict
+    if _is_infeasible_as_read(answer):
+        return Answer.plain(problem, answer.outcome)
     return answer
+
+
+def _is_infeasible_as_read(answer: Answer) -> bool:
+    return answer.proved.status == "infeasible" and not answer.variant.shifts
 
 
 def _certify(answer: Answer, budget: Budget, file: IO[str]) -> None:
     if answer.proved.status != "unbounded":
-        problem = answer.variant.problem if answer.proved.status == "optimal" else answer.problem
+        problem = answer.problem if _is_infeasible_as_read(answer) else answer.variant.problem
         _optimize.optimize(problem, budget, conflict=False, certificate=file)
 
 
@@ -106,7 +111,13 @@ def allowing_for_rounding(first: Answer, seconds: float | None, budget: Budget) 
         if not Rounding(problem, radii, brief).hangs_with_these_integers(outcome):
             budget = brief
     second = Rounding(problem, radii, budget).reconsidered(first)
-    return None if second is first or second.proved.status == "infeasible" else second
+    if second is first or _is_infeasible_as_read(second):
+        return None
+    second = replace(second)  # which forgets the outcome that it made before the conflict
+    _optimize.find_conflict(
+        second.variant.problem, second.proved, _at_most(_CONFLICT_SECONDS, budget)
+    )
+    return second
 
 
 def _at_most(seconds: float, budget: Budget) -> Budget:
