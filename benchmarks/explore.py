@@ -1,9 +1,10 @@
 """Measure each puzzle's web page: its size, the time until it is ready, and its frame times.
 
-Takes input files, by default the samples. Needs Playwright, and `chromium` on the path. The
-browser draws in software, so a graphics card would only help.
+Takes input files, by default the samples. Needs Selenium, with `chromium` and `chromedriver` on
+the path. The browser draws in software, so a graphics card would only help.
 """
 
+import os
 import shutil
 import sys
 import tempfile
@@ -12,7 +13,7 @@ from statistics import median, quantiles
 from time import perf_counter
 
 from harness import duration, print_machine, print_table
-from playwright.sync_api import Browser, Page, sync_playwright
+from selenium.webdriver import Chrome, ChromeOptions, ChromeService
 
 import unriddle
 from unriddle.puzzles import NAMES
@@ -21,7 +22,7 @@ LOADS = 3
 SECONDS = 2.5  # of each motion
 # By the motion's name: the buttons that start it, and those then pressed in turn, one a frame.
 MOTIONS = {
-    "factory": {"pressing": (["Part 2: counters"], ["Button 0", "Button 1", "Undo"])},
+    "factory": {"pressing": (["Part 2: counters"], ["x₀", "x₁", "Undo"])},
     "octopus": {"playing": (["Play"], []), "a step a frame": (["Pause"], ["Step forward"])},
     "marbles": {"searching": (["Search", "Next best move"], [])},
     "bricks": {"settling": (["Watch it settle"], []), "turning": (["Pull it out"], ["Turn left"])},
@@ -29,7 +30,10 @@ MOTIONS = {
 }
 NOTE_READY = """new MutationObserver(() => { window.readyAt = performance.now(); })
     .observe(document, { subtree: true, attributeFilter: ["data-ready"] });"""
-FRAME_GAPS = """async ([first, repeated, milliseconds]) => {
+READY_AT = """return new Promise(function look(go) {
+    window.readyAt ? go(readyAt) : setTimeout(look, 20, go);
+});"""
+FRAME_GAPS = """return (async (first, repeated, milliseconds) => {
     const named = (name) => [...document.querySelectorAll("button")]
         .find((each) => (each.ariaLabel ?? each.textContent).startsWith(name));
     for (const name of first) named(name).click();
@@ -42,19 +46,23 @@ FRAME_GAPS = """async ([first, repeated, milliseconds]) => {
         last = now;
     }
     return gaps;
-}"""
+})(...arguments);"""
 
 
-def opened(browser: Browser, path: Path) -> tuple[Page, float]:
+def opened(browser: Chrome, path: Path) -> float:
     """Open a file in a new tab, and return the seconds until its first frame has been drawn."""
-    tab = browser.new_page(viewport={"width": 1280, "height": 1000})
-    tab.add_init_script(NOTE_READY)
-    tab.goto(path.as_uri())
-    tab.wait_for_selector("[data-ready]")
-    return tab, tab.evaluate("readyAt") / 1000
+    browser.switch_to.new_window("tab")
+    browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": NOTE_READY})
+    browser.get(path.as_uri())
+    return browser.execute_script(READY_AT) / 1000
 
 
-def measure(browser: Browser, source: Path, path: Path) -> list[list[str]]:
+def close_tab(browser: Chrome) -> None:
+    browser.close()
+    browser.switch_to.window(browser.window_handles[0])
+
+
+def measure(browser: Chrome, source: Path, path: Path) -> list[list[str]]:
     started = perf_counter()
     try:
         page = unriddle.explore(None, source.read_bytes(), title=source.name)
@@ -63,30 +71,35 @@ def measure(browser: Browser, source: Path, path: Path) -> list[list[str]]:
     page.save(path)
     written, loads = perf_counter() - started, []
     for load in range(LOADS):
-        tab, seconds = opened(browser, path)
-        loads.append(seconds)
+        loads.append(opened(browser, path))
         if load < LOADS - 1:
-            tab.close()
+            close_tab(browser)
     size = f"{path.stat().st_size / 1000:.0f} kB"
     head, rows = [source.name, size, duration(written), duration(median(loads))], []
-    for name, presses in MOTIONS[tab.inner_text("h1").lower()].items():
-        gaps = tab.evaluate(FRAME_GAPS, [*presses, 1000 * SECONDS])
+    for name, presses in MOTIONS[browser.find_element("tag name", "h1").text.lower()].items():
+        gaps = browser.execute_script(FRAME_GAPS, *presses, 1000 * SECONDS)
         slow = quantiles(gaps, n=20, method="inclusive")[-1]
         rows.append([*head, name, *(f"{each:.0f} ms" for each in (median(gaps), slow))])
         head = [""] * len(head)
-    tab.close()
+    close_tab(browser)
     return rows
 
 
 def main() -> None:
     samples = Path(__file__).parent.parent / "examples" / "inputs"
     sources = list(map(Path, sys.argv[1:])) or [samples / f"{name}.txt" for name in NAMES]
-    program = shutil.which("chromium") or sys.exit("chromium is not on the path")
-    flags = ["--disable-gpu", "--disable-background-networking"]
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        browser = playwright.chromium.launch(executable_path=program, args=flags)
+    options = ChromeOptions()
+    options.binary_location, driver = (
+        shutil.which(name) or sys.exit(f"{name} is not on the path")
+        for name in ("chromium", "chromedriver")
+    )
+    options.arguments.extend(["--headless", "--window-size=1280,1140", "--disable-gpu"])
+    options.add_argument("--disable-background-networking")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # or it will not start
+    with Chrome(options, ChromeService(driver)) as browser, tempfile.TemporaryDirectory() as folder:
         rows = [row for each in sources for row in measure(browser, each, Path(folder, "a.html"))]
-        print("Chromium", browser.version)
+        print("Chromium", browser.capabilities["browserVersion"])
     print_machine()
     print_table(["Input", "Size", "Written in", "Ready in", "Motion", "Median frame", "95%"], rows)
 

@@ -2,63 +2,34 @@ import os
 import shutil
 
 import pytest
-
-import unriddle
-
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+from explore.browsers import LAUNCHERS, PROGRAMS
+from explore.tab import AXE, Tab
 
 
-@pytest.fixture(scope="module")  # no longer, since Playwright holds the thread's event loop
-def browser():
-    named = os.environ.get("UNRIDDLE_BROWSER")
-    program = shutil.which(named or "chromium")
-    if not program:
-        (pytest.fail if named else pytest.skip)(f"the web pages' tests need {named or 'chromium'}")
-    from playwright.sync_api import sync_playwright
+@pytest.fixture(scope="module", params=PROGRAMS)
+def tab(request, tmp_path_factory):
+    """One tab serves a module, since starting a browser costs more than most tests."""
+    name, required = request.param, os.environ.get("UNRIDDLE_BROWSERS", "").split()
+    if required and name not in required:
+        pytest.skip(f"UNRIDDLE_BROWSERS leaves out {name}")
+    audits = name == "chromium"  # axe-core is slow, and what it finds is the same in each browser
+    missing = [program for program in PROGRAMS[name] if not shutil.which(program)]
+    if required and "geckodriver" in missing:
+        missing.remove("geckodriver")  # Debian has none, and Selenium then fetches Mozilla's
+    if audits and not AXE.exists():
+        missing.append("axe-core (make node_modules)")
+    if missing:
+        problem = f"the web pages' tests in {name} need {' and '.join(missing)}"
+        (pytest.fail if required else pytest.skip)(problem)
+    folder = tmp_path_factory.mktemp(name)
+    with LAUNCHERS[name](folder) as driver:
+        yield Tab(driver, folder, audits)
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
-        yield browser
-        browser.close()
 
-
-@pytest.fixture(scope="module")
-def shared_tab(browser):
-    """One tab serves a module, since opening one costs more than most tests."""
-    tab, complaints = browser.new_page(), []
-    tab.set_default_timeout(120_000)  # only a failure waits that long
-    tab.on("console", lambda message: complaints.append(message.text))
-    tab.on("pageerror", lambda error: complaints.append(error.stack))
-    tab.on(
-        "request",
-        lambda request: (
-            (request.is_navigation_request() and request.url.startswith("file:"))
-            or complaints.append(request.url)
-        ),
+@pytest.fixture(params=["desktop", "phone"])
+def visit(request, tab):
+    """Open a page on a desktop in the light theme, and again on a phone in the dark one."""
+    phone = request.param == "phone"
+    return lambda *given, **options: tab.visit(
+        *given, **{"width": 390 if phone else None, "dark": phone, **options}
     )
-    return tab, complaints
-
-
-@pytest.fixture
-def tab(shared_tab):
-    """A test fails on any console message, uncaught error or request."""
-    tab, complaints = shared_tab
-    complaints.clear()
-    tab.set_viewport_size({"width": 1100, "height": 800})
-    tab.emulate_media(reduced_motion="reduce", color_scheme="light")
-    yield tab
-    assert not complaints
-
-
-@pytest.fixture
-def visit(tab, tmp_path):
-    """Open an input's page from disk. Without a text, the first argument is the page itself."""
-
-    def visit(puzzle, text=None, **options):
-        page = unriddle.explore(puzzle, text, time_limit=0, **options) if text else puzzle
-        page.save(tmp_path / "page.html")
-        tab.goto((tmp_path / "page.html").as_uri())
-        tab.wait_for_selector("[data-ready]")
-        return tab
-
-    return visit

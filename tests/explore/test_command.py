@@ -52,7 +52,7 @@ def test_the_command_names_the_page_after_the_input_and_prints_its_path(tmp_path
     [
         ("page.png", "expected a name ending in .html"),
         ("nowhere/page.html", "a folder that exists"),
-        ("./saved.html", "this is the input"),
+        ("./saved.html", "is an input, and would be overwritten"),
     ],
 )
 def test_a_bad_output_is_refused_and_nothing_is_lost(output, complaint, tmp_path):

@@ -1,249 +1,410 @@
-"""The pages, as a reader uses them."""
+"""The pages, as a reader uses them. `Tab` adds the checks that hold for all, after every act."""
 
 import re
 
 import pytest
-from support import PUBLISHED
+from support import PUBLISHED, ROOT
 
 import unriddle
-
-expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=60_000)  # only a failure waits that long
 
 QUICK = {"memory": {"turns": [2020]}}
 ANSWERS = {"factory": "33", "octopus": "1656", "marbles": "2 of", "bricks": "7", "memory": "436"}
 MARKUP = "</title></script><img src=x><b id=bold>\"'&amp; {style} <!--"
+TIMES = "\N{MULTIPLICATION SIGN}"
+HIDDEN = "\N{MIDDLE DOT}"
+# The places of a canvas's pixels that pass a test of their red, green and blue.
+FIND_PIXELS = """((canvas, test) => {
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    copy.drawImage(canvas, 0, 0);
+    const { data, width, height } = copy.getImageData(0, 0, canvas.width, canvas.height);
+    const found = [];
+    for (let at = 0; at < width * height; at++) {
+        if (data[4 * at + 3] && test(data[4 * at], data[4 * at + 1], data[4 * at + 2])) {
+            found.push([(at % width) / width, Math.floor(at / width) / height]);
+        }
+    }
+    return found;
+})"""
+TAKE_FOCUS = """[...document.querySelectorAll(
+        "button, input, canvas.grid, .tower, .tree, .scatter, [aria-selected]")]
+    .filter((node) => node.checkVisibility({ visibilityProperty: true }))
+    .map((node) => (node.focus(), node.tabIndex >= 0 && document.activeElement === node))"""
+AMBER = "(r, g, b) => (r === 0xf5 && g === 0xac) || (r === 0xff && g === 0xc5)"
 
 
-def press(page, *names):
-    """Press buttons from the keyboard."""
-    for name in names:
-        page.get_by_role("button", name=name, exact=True).press("Enter")
+def row(place):
+    return f".picker tbody tr:nth-child({place})"
 
 
-def enter(page, label, text):
-    field = page.get_by_label(label, exact=True)
-    field.fill(text)
-    field.press("Enter")
+def sample(puzzle):
+    return (ROOT / f"examples/inputs/{puzzle}.txt").read_text()
 
 
-def says(page, card, text):
-    expect(page.locator(f"{card} .status").first).to_contain_text(text)
-
-
-def pixels(page, selector):
-    return page.locator(selector).evaluate("canvas => canvas.toDataURL()")
-
-
-@pytest.mark.parametrize("puzzle", PUBLISHED)
-def test_a_page_fits_a_phone_and_gives_explains_hints_before_its_answers(puzzle, tab, visit):
-    tab.set_viewport_size({"width": 340, "height": 700})
-    tab.emulate_media(color_scheme="dark")
-    page = visit(puzzle, PUBLISHED[puzzle], title=MARKUP, **QUICK.get(puzzle, {}))
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
-    assert page.locator("html").get_attribute("data-theme") == "dark"
-    assert page.title() == f"{puzzle.title()}: {MARKUP}"
-    assert page.locator("hgroup p").inner_text().startswith(MARKUP)
-    assert not page.locator("img, #bold, .hints p").count()
-    assert page.locator(".opening div p").first.inner_text().count(". ") == 1  # two sentences
-    press(page, "Show a hint", "Next hint", "Next hint", "Next hint")
-    ladder = " ".join(unriddle.explain(puzzle, PUBLISHED[puzzle], hint=True).split())
-    hints = page.locator(".hints li p").all_inner_texts()
-    assert [hint in ladder for hint in hints] == [True] * 4
-    assert not page.locator(".answers").inner_text()
-    page.keyboard.press("Enter")  # the focus has moved to the last button
-    assert ANSWERS[puzzle] in page.locator(".answers").inner_text()
+def amber_point(page):
+    """Return a point on the picked brick's top, as shares of the picture's sides, or None."""
+    found = f"{FIND_PIXELS}(watch.find('.tower'), {AMBER})"
+    return page.run(f"((all) => all[all.length >> 1] ?? null)({found})")
 
 
 @pytest.mark.parametrize("puzzle", PUBLISHED)
-def test_every_control_has_a_name_and_takes_the_keyboards_focus(puzzle, visit):
-    page = visit(puzzle, PUBLISHED[puzzle], **QUICK.get(puzzle, {}))
-    controls = page.locator("button, input, canvas.grid, .tower, .tree, .scatter, [aria-selected]")
-    faults = controls.evaluate_all("""nodes => nodes.filter((node) => {
-        if (!node.checkVisibility({ visibilityProperty: true })) return false;
-        node.focus();
-        const name = node.ariaLabel || node.textContent || node.labels?.[0]?.textContent;
-        return !name || node.tabIndex < 0 || document.activeElement !== node;
-    }).map((node) => node.outerHTML)""")
-    assert (faults, controls.count() > 9) == ([], True)
+def test_a_small_phone_shows_each_of_explains_hints_and_the_answers_only_on_purpose(puzzle, tab):
+    text = PUBLISHED[puzzle]
+    page = tab.visit(puzzle, text, title=MARKUP, width=340, **QUICK.get(puzzle, {}))
+    assert page.run("document.title") == f"{puzzle.title()}: {MARKUP}"
+    assert page.texts("hgroup p")[0].startswith(MARKUP)
+    assert not page.texts("img, #bold, .hints p")
+    assert page.texts(".opening div p")[0].count(". ") == 1  # two sentences
+    explained, hints = " ".join(unriddle.explain(puzzle, text, hint=True).split()), []
+    page.tap("Show a hint")
+    point = page.aim("Next hint")
+    for _ in range(4):
+        assert page.is_in_view(".hints li")
+        hints += page.texts(".hints p")
+        page.tap_at(point)
+    assert [hint in explained for hint in set(hints)] == [True] * 4
+    page.tap("Previous hint")
+    assert page.texts(".hints p") == [hints[2]]
+    page.tap_in_place(".ending button", 2)
+    page.reveal()
+    assert ANSWERS[puzzle] in "".join(page.texts(".answers"))
+    assert page.is_in_view(".answers")
+    focusable = page.run(TAKE_FOCUS)
+    assert (all(focusable), len(focusable) > 9) == (True, True)
 
 
-@pytest.mark.parametrize("puzzle", ["factory", "marbles"])
-def test_a_list_shows_its_answers_whole_at_any_width(puzzle, visit):
-    page = visit(puzzle, unriddle.generate(puzzle, size=30))
-    press(page, "Show the answers")
-    hidden = {}
-    for width in (340, 900, 1100, 1250):
-        page.set_viewport_size({"width": width, "height": 700})
-        hidden[width] = page.locator(".picker").evaluate("it => it.scrollWidth - it.clientWidth")
-    assert set(hidden.values()) == {0}, hidden
+def test_a_held_enter_opens_the_hints_and_no_answer(tab):
+    page = tab.visit("memory", "0,3,6", turns=[2020])
+    page.tap("Hints")
+    page.keys(*["Enter"] * 6, "Tab", "Enter", "Enter")
+    assert len(page.texts(".hints p")) == 4
 
 
-def test_a_long_complaint_does_not_widen_the_page(tab, visit):
-    tab.set_viewport_size({"width": 340, "height": 700})
-    page = visit("bricks", PUBLISHED["bricks"])
-    enter(page, "Line", "1e99")
-    expect(page.locator(".complaint")).to_contain_text("There is no brick on line 1000")
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
+def test_a_chosen_theme_outlasts_a_reload_until_it_is_the_systems_again(visit):
+    page = visit("marbles", "6 7 11")
+    themes = []
+    for _ in range(3):
+        themes.append(page.run("document.documentElement.dataset.theme"))
+        if len(themes) < 3:
+            page.tap("Switch light and dark")
+            page.reload()
+    assert themes == (["dark", "light", "dark"] if page.is_phone else ["light", "dark", "light"])
+    assert not page.run("Object.values(localStorage).join('')")
+
+
+def test_the_checks_see_each_kind_of_fault(tab):
+    page = tab.visit("memory", "0,3,6", turns=[2020], width=390)
+    page.driver.execute_script(
+        """ const [status, next] = [watch.find(".status"), watch.find("Next turn")];
+            status.textContent = "impossible ".repeat(40);
+            status.style.whiteSpace = "nowrap";
+            Object.assign(next.style, { minHeight: 0, color: "#ddd" });
+            watch.find(".scatter").getContext("2d").fillText("163", 0, 0);
+            fetch("data:,").catch(() => {});"""
+    )
+    seen = []
+    page.wait_for(
+        "watch.faults(arguments[0])",
+        page.secret,
+        holds=lambda faults: seen.extend(faults) or "asked: " in str(seen),
+    )
+    for fault in ("runs out of", "runs off", "sideways", "Next turn is", "shows unasked"):
+        assert fault in str(seen)
+    if page.audits:
+        assert "color-contrast" in str(page.audit())
 
 
 def test_factory(visit):
     page = visit("factory", PUBLISHED["factory"] + "(0,1) {1,2}\n", item=1)
-    keys = page.locator(".key")
-    for key in (0, 1, 2):
-        keys.nth(key).press("Space")
-    says(page, ".machine", "Reached in 3 presses: 1 more than the least")
-    press(page, "Part 2: counters", "\N{MULTIPLICATION SIGN}10")
-    keys.first.click()
-    says(page, ".machine", "Counter 3 is overshot by 3")
-    press(page, "Undo")
-    says(page, ".machine", "4 to go")
-    press(page, "The echelon form", "Try them")
-    says(page, ".elimination", "That is the echelon form")
-    enter(page, "x₃", "9")
-    says(page, ".freedom", "is negative.")
-    enter(page, "x₃", "0")
-    press(page, "Press these")
-    says(page, ".machine", "Reached in 11 presses: 1 more than the least")
-    press(page, "Show a best way")
-    says(page, ".machine", "Reached in 10 presses, and no fewer")
-    assert page.locator("tr[aria-selected] td").all_inner_texts()[-2:] == ["·", "10"]
-    press(page, "Buttons")
-    assert page.locator(".picker td:first-child").all_inner_texts() == ["4", "3", "2", "1"]
-    page.locator("tr[aria-selected]").press("Home")
-    says(page, ".machine", "This cannot be done")
+    page.tap(".key", ".key:nth-of-type(2)")
+    page.keys("Tab", "Space")
+    page.says(".machine", "Reached in 3 presses: 1 more than the least")
+    page.tap(row(1), row(2), row(1))
+    page.says(".machine", "Reached in 3 presses")
+    page.tap("Part 2: counters", f"{TIMES}10", ".key")
+    page.says(".machine", "Counter 3 is overshot by 3")
+    page.tap_in_place("Undo", 1)
+    page.says(".machine", "4 to go")
+    page.tap("The echelon form", "Try them")
+    page.says(".elimination", "That is the echelon form")
+    for typed, verdict in [
+        ("9", "is negative."),
+        ("0", "All are whole"),
+        ("1.5", "so it is whole"),
+    ]:
+        page.enter("x₃", typed)
+        page.says(".freedom", verdict)
+    assert page.property("Press these", "ariaDisabled") == "true"
+    page.type("x₃", "0")
+    page.tap("Press these")
+    page.says(".machine", "Reached in 11 presses: 1 more than the least")
+    page.tap("Show a best way")
+    page.says(".machine", "Reached in 10 presses, and no fewer")
+    assert page.texts("tr[aria-selected] td")[-2:] == [HIDDEN, "10"]
+    page.tap("Buttons")
+    assert page.texts(".picker td:first-child") == ["4", "3", "2", "1"]
+    page.tap(row(3))
+    assert page.texts(".cover button") == ["Try them"]
+    page.keys("Home")
+    page.allow_answers()
+    page.tap("Show a best way")
+    page.says(".machine", "This cannot be done")
+
+
+def test_a_list_is_sorted_by_its_answers_once_they_show(visit):
+    text = unriddle.generate("factory", size=8)
+    page = visit("factory", text)
+    page.tap("Part 2")
+    assert page.texts(".picker td:first-child") == list("12345678")
+    page.reveal()
+    fewest = sorted(sum(each.presses) for each in unriddle.solve("factory", text).machines)
+    assert page.texts(".picker td:last-child") == list(map(str, fewest))
+
+
+def test_no_step_of_any_elimination_cuts_a_digit(tab):
+    lines = sorted(sample("factory").splitlines(), key=len)
+    page = tab.visit("factory", "\n".join(lines[-60::12]), width=390)
+    script = """[...document.querySelectorAll(".picker tbody tr")].flatMap((row) => {
+        row.click();
+        const [next, faults] = [watch.find("Next step"), []];
+        for (; next.ariaDisabled !== "true"; next.click()) faults.push(watch.faults());
+        return faults;
+    })"""
+    faults = page.run(script)
+    assert len(faults) > 50
+    assert not any(faults)
+
+
+@pytest.mark.parametrize("width", [340, 900])
+def test_the_largest_machines_and_cases_fit(width, tab):
+    wide = " ".join(f"({at},{at + 1})" for at in range(31)) + " (0) {" + "2," * 31 + "1}"
+    long = f"(0) (0,1) (1) {{{10**29 + 1},{10**29}}}"
+    page = tab.visit("factory", f"{wide}\n{long}\n", item=1, width=width)
+    page.reveal()
+    page.tap("Next step", row(2), "Show a best way", "The echelon form")
+    assert f"=\N{NO-BREAK SPACE}{10**29}" in page.texts(".equations")[0] or width > 340
+    cases = ["1234567 2345678 3456789", f"{10**29} {2 * 10**29} {3 * 10**29}", "1 3 " * 6]
+    page = tab.visit("marbles", "\n".join(cases), item=1, width=width)
+    for place in (1, 2, 3):
+        page.tap(row(place), "One move further")
+    page.reveal()
 
 
 def test_octopus(visit):
     page = visit("octopus", PUBLISHED["octopus"], item=1)
-    assert "195" not in page.locator("main").inner_text()
-    press(page, "Next wave")
-    says(page, ".stage", "Step 2, wave 1 of")
-    press(page, "Step forward")
-    says(page, ".stage", "In step 2, 35 cells flash")
-    press(page, "To synchrony")
-    says(page, ".stage", "In step 195, every cell flashes")
-    energy = pixels(page, ".grid")
-    press(page, "Rhythm")
-    assert pixels(page, ".grid") != energy
-    press(page, "Energy", "Step back")
-    says(page, ".stage", "In step 194,")
-    enter(page, "Go to step", "1e18")
+    page.tap_in_place("Next wave", 2)
+    page.says(".stage", "Step 2, wave 2 of")
+    assert page.is_in_view(".stage .status")
+    assert page.is_in_view(".grid") or not page.is_phone
+    page.tap("Step forward")
+    page.says(".stage", "In step 2, 35 cells flash")
+    secret = page.allow_answers()
+    page.tap("To synchrony")
+    page.says(".stage", "In step 195, every cell flashes")
+    energy = page.pixels(".grid")
+    page.tap("Rhythm")
+    assert page.pixels(".grid") != energy
+    page.tap("Energy", "Step back")
+    page.says(".stage", "In step 194,")
+    page.enter("Go to step", "1e18")
     total = unriddle.solve("octopus", PUBLISHED["octopus"], steps=10**18).part1
-    expect(page.locator(".stat").last).to_contain_text(f"{total:,}")
+    page.shows(".stat:last-child", f"{total:,}")
 
-    page.locator(".grid").click(position={"x": 20, "y": 20})
-    page.keyboard.press("ArrowRight")
-    page.keyboard.press("9")
+    page.tap_at(page.aim(".grid", 0.08, 0.08))
+    page.keys("Right")
+    page.secret = secret  # an edit makes a new puzzle
+    page.keys("9")
     edited = unriddle.solve("octopus", "59" + PUBLISHED["octopus"][2:])
-    says(page, ".fate", f"repeats every {edited.period} steps from step {edited.transient}")
-    press(page, "Undo the edits", "Play")
-    expect(page.locator(".stat b").first).not_to_have_text(re.compile("^[01]$"))
-    press(page, "Pause")
-    says(page, ".fate", "The grid first flashes as one in step 195")
+    page.reveal()
+    page.says(".fate", f"repeats every {edited.period} steps from step {edited.transient}")
+    assert page.texts(".answers p")[1:] == str(edited).splitlines()
+    page.tap("Undo the edits", "Play")
+    page.wait_for("watch.texts('.stat b')[0] > 1")
+    page.tap("Pause")
+    page.shows(".answers", "Part 2: 195")
+
+
+def test_a_digit_goes_to_the_cell_that_was_picked_and_the_grid_can_be_copied(visit):
+    page = visit("octopus", "111\n111\n111\n")
+    for share, digit in [(0.25, "7"), (0.5, "44"), (0.75, "3")]:
+        page.tap_at(page.aim(".grid", share, share))
+        assert page.property("Starts at", "value") == "1"
+        page.tap("Starts at")
+        page.keys(digit)
+    page.tap("Copy as an input")
+    assert page.property("The grid as an input", "value") == "711\n111\n113\n"
+    vermilion = "(r, g, b) => r > 180 && g < 130 && b < 80"
+    marks = page.run(f"{FIND_PIXELS}(watch.find('.grid'), {vermilion})")
+    assert {down > 0.5 for _, down in marks} == {False, True}
+    page.tap("Undo the edits")
+    assert not page.run(f"{FIND_PIXELS}(watch.find('.grid'), {vermilion})")
+    assert not page.texts(".copied")
+
+
+def test_a_late_step_of_an_edited_grid_is_reached_when_its_cycle_is_found(tab):
+    page = tab.visit("octopus", PUBLISHED["octopus"])
+    page.tap_at(page.aim(".grid", 0.08, 0.08))
+    # All in one task, with a clock that ends each slice of the search at once.
+    page.driver.execute_script(
+        """ let time = 0;
+            performance.now = () => (time += 100);
+            watch.find("Start higher").click();
+            const jump = watch.find("Go to step");
+            jump.value = "1e9";
+            jump.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+            window.refusal = watch.texts(".flashes .complaint")[0];
+            delete performance.now;"""
+    )
+    assert "It will go on if" in page.run("window.refusal")
+    total = unriddle.solve("octopus", "6" + PUBLISHED["octopus"][1:], steps=10**9).part1
+    page.shows(".stat:last-child", f"{total:,}")
+    page.says(".stage", "In step 1,000,000,000,")
+    assert not any(page.texts(".complaint"))
 
 
 def test_marbles(visit):
-    page = visit("marbles", PUBLISHED["marbles"] + f"1 1 {3 * 2**58 - 2}\n", item=1)
-    for basket in (0, 1):
-        page.locator(".basket").nth(basket).press("Enter")
-    assert [bowl.locator("i").count() for bowl in page.locator(".bowl").all()] == [12, 1, 11]
-    assert not page.evaluate("document.getAnimations().length")
+    page = visit("marbles", PUBLISHED["marbles"] + f"1 1 {3 * 2**58 - 2}\n0 0 3\n", item=1)
+    page.tap(".basket")
+    page.keys("Tab", "Enter")
+    bowls = page.run("[...document.querySelectorAll('.bowl')].map((each) => each.children.length)")
+    assert bowls == [12, 1, 11]
+    assert not page.run("document.getAnimations().length")
+    page.tap(row(5), row(1))
     moves = unriddle.solve("marbles", "12 1 11").cases[0].moves
-    press(page, *["Next best move"] * moves)
-    says(page, ".game", f"Equal in {moves + 1} moves: {moves - 2} more than the least")
-    press(page, "Undo", "Reset", *["Next best move"] * 3, *["One move further"] * 3)
-    says(page, ".game", "Equal in 3 moves, and no fewer")
-    assert page.locator(".best text").all_text_contents() == ["6 7 11", "4 6 14", "4 8 12", "8 8 8"]
-    assert page.locator(".graph .way").count() == 3
-    page.locator(".picker tbody tr").nth(2).click()
-    says(page, ".game", "impossible: the equal share, 6, is not the gcd, 1, times a power of two")
-    page.keyboard.press("ArrowDown")
-    press(page, "Next best move")
-    assert str(3 * 2**58 - 3) in page.locator(".basket b").all_inner_texts()
+    page.tap_in_place("Next best move", moves)
+    page.says(".game", f"Equal in {moves + 1} moves: {moves - 2} more than the least")
+    page.tap("Undo", "Reset", *["Next best move"] * 3, *["One move further"] * 3)
+    page.says(".game", "Equal in 3 moves, and no fewer")
+    assert page.texts(".state.best") == ["6 7 11", "4 6 14", "4 8 12", "8 8 8"]
+    assert page.run("watch.find('.way').getAttribute('d')").count("M") == 3
+    assert page.is_in_view(".state.here")
+    page.tap(row(4), "Next best move")
+    assert str(3 * 2**58 - 3) in page.texts(".basket b")
+    page.tap(row(3), ".basket", ".basket + .basket")
+    page.allow_answers()
+    page.tap("Next best move")
+    page.says(".game", "impossible: the equal share, 6, is not the gcd, 1, times a power of two")
+    assert page.texts(".picker td:last-child") == ["3", HIDDEN, "none", HIDDEN, HIDDEN]
+
+
+def test_the_search_keeps_its_newest_state_in_view(tab):
+    page = tab.visit("marbles", "129 172 83", width=390)
+    newest = """(() => {
+        const state = [...document.querySelectorAll(".state:not(.unseen)")].at(-1);
+        const { x, y, width, height } = state.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2) === state;
+    })()"""
+    for _ in range(6):
+        page.tap("One move further")
+        assert page.run(newest)
 
 
 def test_bricks(visit):
-    page = visit("bricks", PUBLISHED["bricks"], item=4)
-    assert page.locator(".facts button").all_inner_texts() == ["2", "3", "6"]
-    press(page, "Pull it out")
-    says(page, ".brick", "Nothing falls")
-    enter(page, "Line", "8")
-    expect(page.locator(".complaint")).to_have_text("There is no brick on line 8.")
-    page.locator(".tree").press("ArrowDown")
-    at_rest = pixels(page, ".tower")
-    press(page, "Pull it out")
-    says(page, ".brick", "Without it, 6 others fall")
-    assert pixels(page, ".tower") != at_rest
-    press(page, "Put it back", "Watch it settle")
-    assert pixels(page, ".tower") == at_rest  # at once, since motion is reduced
+    page = visit("bricks", PUBLISHED["bricks"].replace("0,0,4~0,2,4", "0,2,4~0,0,4 <- D"), item=4)
+    assert page.property("See through", "ariaPressed") == "false"
+    assert page.texts(".facts dd")[0] == "0,2,4~0,0,4 <- D"
+    assert page.texts(".facts button") == ["2", "3", "6"]
+    page.enter("Line", "1e99")
+    page.shows(".complaint", "There is no brick on line 1000")
+    page.type("Line", "8")
+    page.allow_answers()
+    page.tap("Pull it out")
+    page.says(".brick", "Nothing falls")
+    page.tap("Whole")
+    assert sorted(page.run("watch.painted('.tree')")) == [*"1234567", "the ground"]
+    page.keys("Tab", "Down")
+    at_rest = page.pixels(".tower")
+    page.tap("Pull it out")
+    page.says(".brick", "Without it, 6 others fall")
+    assert page.pixels(".tower") != at_rest
+    page.tap("Put it back", "Watch it settle")
+    assert page.pixels(".tower") == at_rest  # at once, since motion is reduced
 
-    # From every side, a click finds the brick that is drawn there.
-    find_amber = """canvas => {
-        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-        copy.drawImage(canvas, 0, 0);
-        const { data, width } = copy.getImageData(0, 0, canvas.width, canvas.height);
-        const found = [];
-        for (let at = 0; at < data.length; at += 4) {
-            if (data[at] === 0xf5 && data[at + 1] === 0xac) found.push(at / 4);
-        }
-        const at = found[found.length >> 1];
-        return { x: at % width, y: Math.floor(at / width) };
-    }"""
-    for _ in range(3):
-        enter(page, "Line", "7")
-        position = page.locator(".tower").evaluate(find_amber)
-        enter(page, "Line", "1")
-        page.locator(".tower").click(position=position)
-        expect(page.locator(".brick h2")).to_have_text("Brick 7")
-        for _ in range(7):
-            page.keyboard.press("ArrowLeft")
+    for _ in range(2):  # from either side, a tap finds the brick that is drawn there
+        page.enter("Line", "7")
+        point = amber_point(page)
+        page.enter("Line", "1")
+        page.tap_at(page.aim(".tower", *point))
+        page.shows(".brick h2", "Brick 7")
+        page.keys(*["Left"] * 9)
 
 
-def test_the_pile_falls_in_motion_unless_asked_to_be_still(tab, visit):
-    tab.emulate_media(reduced_motion="no-preference")
+def test_the_height_slider_stands_upright(visit):
     page = visit("bricks", PUBLISHED["bricks"])
-    pictures = page.evaluate("""async () => {
-        const [tower, seen] = [document.querySelector(".tower"), new Set()];
-        document.querySelector(".brick .primary").click();
-        for (let frame = 0; frame < 3; frame++) {
-            await new Promise((go) => setTimeout(() => requestAnimationFrame(go), 100));
-            seen.add(tower.toDataURL());
-        }
-        return seen.size;
-    }""")
-    assert pictures > 1
+    for down, height in [(0.02, "7"), (0.98, "1")]:
+        page.tap_at(page.aim("Height", 0.5, down), clicks=False)  # a slider keeps a touch to itself
+        page.wait_for("watch.find('Height').value === arguments[0]", height)
+
+
+def test_a_brick_is_found_while_zoomed_in(visit):
+    corners = [(0, 0, 1), (40, 0, 1), (40, 40, 1), (0, 40, 1), (0, 0, 60)]
+    text = "".join(f"{x},{y},{z}~{x},{y},{z + 1}\n" for x, y, z in corners) + "0,0,3~0,0,50\n"
+    page = visit("bricks", text, item=1)
+    page.tap("See through", "Zoom in")
+    page.keys(*["Enter"] * 6)
+    for line in "2345":
+        page.enter("Line", line)
+        assert amber_point(page)
+
+
+@pytest.mark.parametrize("top", [9, 400, 10**6])
+def test_the_pile_starts_to_settle_wholly_in_the_picture(top, tab):
+    text = PUBLISHED["bricks"] + f"0,0,{top}~2,0,{top}\n" + "2,2,11~2,2,50\n" * (top == 400)
+    page = tab.visit("bricks", text, moving=True, width=390)
+    first = f"""(async () => {{
+        watch.find("Watch it settle").click();
+        await null;
+        const rows = {FIND_PIXELS}(watch.find(".tower"), () => true).map(([, down]) => down);
+        return [rows[0], rows.at(-1), watch.find(".tower").toDataURL()];
+    }})()"""
+    highest, lowest, picture = page.run(first)
+    assert 0 < highest < 0.3
+    assert 0.7 < lowest < 0.997
+    page.wait_for("watch.find('.tower').toDataURL() !== arguments[0]", picture)
 
 
 def test_memory(visit):
-    page = visit("memory", "0,3,6", turns=[1])
-    press(page, "Next turn")
-    says(page, "main", "Turn 5 says 3, because 0 was said on turns 4 and 1")
-    assert page.locator(".paired .said").all_text_contents() == ["0", "0"]
-    enter(page, "Go to turn", "2,020")
-    says(page, "main", "Turn 2,020 says 436")
-    expect(page.locator(".strip .gap")).to_have_text("436 back")
-    whole = pixels(page, ".scatter")
-    press(page, "Zoom in")
-    assert pixels(page, ".scatter") != whole
-    enter(page, "Start with", "3, 1, 2")
-    says(page, "main", "Turn 2,020 says 1836")
-    enter(page, "Start with", "<b>")
-    expect(page.locator(".complaint").first).to_contain_text("Type whole numbers")
+    page = visit("memory", "0,3,6", turns=[1], item=3)
+    page.tap_in_place("Next turn", 2)
+    page.says("main", "Turn 5 says 3, because 0 was said on turns 4 and 1")
+    assert page.texts(".paired .said") == ["0", "0"]
+    page.enter("Go to turn", "2,020")
+    page.says("main", "Turn 2,020 says 436")
+    page.shows(".strip .gap", "436 back")
+    whole = page.pixels(".scatter")
+    page.tap("Zoom in")
+    assert page.pixels(".scatter") != whole
+    page.enter("Start with", "[3, 1, 2]")
+    page.says("main", "Turn 2,020 says 1836")
+    for typed, complaint in [("<b>", "Type whole numbers"), ("1,000", "Commas mark thousands")]:
+        page.enter("Start with", typed)
+        page.shows(".start .complaint", complaint)
+    page.enter("Go to turn", "1e6")
+
+
+def test_memorys_answers_are_those_of_the_edited_start(tab):
+    page = tab.visit("memory", "0,3,6", turns=[2020])
+    page.enter("Start with", "3,1,2")
+    page.reveal()
+    page.shows(".answers", "Part 2: 362 ")
+    assert re.findall(r"Part 1: (\d+)", page.texts(".answers")[0]) == ["1836"]
+    page.tap("Back to the input")
+    page.shows(".answers", "436")
 
 
 def test_a_notebook_shows_the_page_in_a_frame(tab):
-    tab.goto("about:blank")
-    tab.set_content(unriddle.explore("marbles", "6 7 11", title=MARKUP)._repr_html_())
-    frame = tab.frame_locator("iframe")
-    press(frame, "Next best move")
-    assert frame.locator(".basket b").all_inner_texts() == ["6", "14", "4"]
-    assert not tab.locator("img, #bold").count()
+    html = unriddle.explore("marbles", "6 7 11", title=MARKUP)._repr_html_()
+    tab.open(f'<meta charset="utf-8">{html}', framed=True)
+    for name in (".game .primary", ".masthead .square"):  # the frame has no storage for the theme
+        tab.driver.find_element("css selector", name).click()
+    counts = "[...document.querySelectorAll('.basket b')].map((each) => each.textContent).join()"
+    tab.wait_for(f"{counts} === '6,14,4' && document.documentElement.dataset.theme === 'dark'")
+    tab.driver.switch_to.default_content()
+    assert not tab.run("document.querySelector('img, #bold')")
 
 
-def test_a_stopped_search_still_gives_a_page_that_says_so(visit):
+def test_a_stopped_search_still_gives_a_page_that_says_so(tab):
     with pytest.raises(unriddle.LimitError) as stop:
         unriddle.explore("marbles", "129 172 864691128455134931", time_limit=0.01)
-    page = visit(stop.value.partial)
-    press(page, "Next best move")
-    says(page, ".game", "unproved")
+    page = tab.visit(stop.value.partial)
+    page.tap("Next best move")
+    page.says(".game", "unproved")

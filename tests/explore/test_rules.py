@@ -19,9 +19,8 @@ def run(tab, module, function, argument):
     puzzle, name = module.split("/")
     exports = linked(ROOT / f"src/unriddle/puzzles/{puzzle}/web/{name}.js")
     plain = "(_, value) => typeof value === 'bigint' ? `${value}` : value"
-    call = f"({function})({exports}, JSON.parse(argument))"
-    result = tab.evaluate(f"argument => JSON.stringify({call}, {plain})", json.dumps(argument))
-    return json.loads(result)
+    call = f"({function})({exports}, JSON.parse(arguments[0]))"
+    return json.loads(tab.run(f"JSON.stringify({call}, {plain})", json.dumps(argument)))
 
 
 def data_of(puzzle, text, **options):
@@ -89,12 +88,30 @@ def seeded_grids():
         yield " ".join(str(dice.randrange(base)) for _ in product(*map(range, shape))), options
 
 
-def test_the_page_finds_the_solvers_fate(tab):
+def test_the_page_finds_the_solvers_fate_if_its_first_lap_ends_within_reach(tab):
     pages = [data_of("octopus", text, **options) for text, options in seeded_grids()]
-    script = f"""({{ findFate }}, pages) => pages.map(({{ cells, rules }}) =>
-        ({FINISH})(findFate(Uint8Array.from(cells), rules, 1e6)))"""
-    assert run(tab, "octopus/rules", script, pages) == [page["fate"] for page in pages]
-    assert {page["fate"]["synchrony"] is None for page in pages} == {False, True}
+    script = f"""({{ Timeline }}, pages) => pages.map(({{ cells, rules, fate }}) => {{
+        const timeline = new Timeline(Uint8Array.from(cells), rules);
+        timeline.reach = Number(fate.transient) + Number(fate.period);
+        timeline.fate = ({FINISH})(timeline.findFate());
+        return [timeline.fate, ({FINISH})(timeline.countFlashes(10n ** 9n))];
+    }})"""
+    fates, totals = zip(*run(tab, "octopus/timeline", script, pages), strict=True)
+    assert list(fates) == [page["fate"] for page in pages]
+    assert {fate["synchrony"] is None for fate in fates} == {False, True}
+    for (text, options), total in zip(seeded_grids(), totals, strict=True):
+        assert int(total) == unriddle.solve("octopus", text, steps=10**9, **options).part1
+
+
+def test_a_copied_grid_is_read_back_as_it_was(tab):
+    grids = [*seeded_grids(), ("12 3", {"shape": (2, 1), "base": 30}), ("1 2", {"shape": (2, 1)})]
+    pages = [data_of("octopus", text, **options) for text, options in grids]
+    script = "({ asInput }, pages) => pages.map(({ cells, rules }) => asInput(cells, rules))"
+    for page, copy in zip(pages, run(tab, "octopus/editor", script, pages), strict=True):
+        flags = dict(re.findall(r"--(\w+) ?([\w][\w-]*)?", page["options"]))
+        kinds = {"shape": lambda side: (int(side),), "base": int, "torus": lambda _: True}
+        options = {name: kinds.get(name, str)(value) for name, value in flags.items()}
+        assert data_of("octopus", copy, **options) == page
 
 
 def test_any_step_has_the_solvers_cells_and_flashes(tab):
@@ -104,7 +121,7 @@ def test_any_step_has_the_solvers_cells_and_flashes(tab):
         const cycle = {{ transient: BigInt(fate.transient), period: BigInt(fate.period) }};
         const timeline = new Timeline(Uint8Array.from(cells), rules, cycle);
         return steps.map(BigInt).map((late) => {{
-            const early = timeline.fold(late);
+            const early = timeline.earlyStep(late);
             ({FINISH})(timeline.extend(timeline.needs(late, early)));
             return [[...timeline.cells(early)], timeline.flashesUpTo(late, early)];
         }});
@@ -159,3 +176,18 @@ def test_the_game_says_the_solvers_numbers(tab):
     script = "({ play }, games) => games.map((starts) => [...play(starts, 3000)].slice(1))"
     found = run(tab, "memory/rules", script, games)
     assert found == [list(islice(memory.game(starts), 3_000)) for starts in games]
+
+
+def test_starting_numbers_are_read_as_the_command_reads_them(tab):
+    usual = ["0,3,6", "[0,3,6]", "(0, 3, 6)", "0 3 6", "0;3;6", "0|3|6", "0,3,6,", "0,3,6.", "7"]
+    usual += ['"0,3,6"', '["0", "3"]', "+1,2.0", "Your puzzle input is 0,3,6.", "1,100", "1,000,3"]
+    usual += ["\uff10\uff0c\uff13", "\u201c0,3\u201d", "start = [0, 3, 6];"]
+    dice, pieces = random.Random(1), [*"013,,, ;[]()'.+-", "000", "12", ", "]
+    typed = [*usual, "1,000", "12,000,000", "0,,3", "0,3 6", "-1", "1.5", "7.000", "[0,3", ""]
+    typed += ["".join(dice.choices(pieces, k=dice.randint(1, 6))) for _ in range(3_000)]
+    found = run(tab, "memory/reading", "({ readStarts }, typed) => typed.map(readStarts)", typed)
+    for text, read in zip(typed, found, strict=True):
+        if "numbers" in read:
+            assert read["numbers"] == memory.parse(text + "\n"), text
+    assert all("numbers" in read for read in found[: len(usual)])
+    assert [text for text, read in zip(usual, found, strict=False) if read["doubt"]] == ["1,000,3"]

@@ -1,4 +1,4 @@
-"""A ladder of hints, from a nudge to the method. None of them gives an answer."""
+"""Four hints, from a nudge to the method. None of them gives an answer."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,6 @@ class Hint(NamedTuple):
     text: str
 
 
-def ladder(nudge: str, idea: str, trap: str, method: str) -> list[Hint]:
+def four_hints(nudge: str, idea: str, trap: str, method: str) -> list[Hint]:
     titles = ("A nudge", "The idea", "The catch", "The method")
     return list(map(Hint, titles, (nudge, idea, trap, method)))

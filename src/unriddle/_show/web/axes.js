@@ -48,7 +48,7 @@ export function drawAxes(pen, width, height, across, up) {
   const room = 36 + pen.measureText(wordX(Math.floor(x1))).width;
   for (const at of across.marks ?? ticks(across.span, (right - left) / room)) {
     const half = pen.measureText(wordX(at)).width / 2;
-    if (x(at) + half <= width) pen.fillText(wordX(at), x(at), bottom + 14);
+    if (x(at) >= half && x(at) + half <= width) pen.fillText(wordX(at), x(at), bottom + 14);
   }
   pen.fillStyle = colour("line");
   for (const level of levels) pen.fillRect(left, Math.round(y(level)), right - left, 1);

@@ -1,7 +1,6 @@
-// Buttons, fields and status lines, all of which work by keyboard.
+// Buttons and status lines, all of which work by keyboard.
 
 import { fill, html, set, svg } from "./dom.js";
-import { grouped, wholeNumber } from "./numbers.js";
 
 const ICONS = {
   play: "M7 4.5v15l12-7.5z",
@@ -74,53 +73,6 @@ export function choice(label, options, chosen, choose) {
   );
   press(chosen);
   return html("div", { class: "choice", role: "group", "aria-label": label }, ...buttons);
-}
-
-/**
- * A labelled text field. `enter` takes its text, and returns a complaint if that will not do.
- * @param {string} label
- * @param {(text: string) => string | undefined} enter
- */
-export function field(label, enter) {
-  const input = html("input", { type: "text", autocomplete: "off", spellcheck: "false" });
-  const complaint = html("span", { class: "complaint", role: "alert" });
-  const complain = (/** @type {string | undefined} */ problem) => {
-    fill(complaint, problem);
-    set(input, { "aria-invalid": Boolean(problem) });
-  };
-  input.addEventListener("change", () => complain(enter(input.value)));
-  let shown = "";
-  return {
-    node: html("div", "field", html("label", {}, html("span", {}, label), input), complaint),
-    input,
-    /** @param {string} text */
-    show(text) {
-      if (text === shown) return; // or a redraw would wipe what is being typed
-      shown = text;
-      input.value = text;
-      complain(undefined);
-    },
-  };
-}
-
-/**
- * A field for a whole number.
- * @param {string} label
- * @param {bigint} least
- * @param {bigint | undefined} most
- * @param {(value: bigint) => string | undefined | void} enter
- */
-export function numberField(label, least, most, enter) {
-  const made = field(label, (text) => {
-    const value = wholeNumber(text);
-    if (value !== undefined && value >= least && value <= (most ?? value)) {
-      return enter(value) ?? undefined;
-    }
-    const end = most === undefined ? "up" : `to ${grouped(most)}`;
-    return `Type a whole number from ${grouped(least)} ${end}.`;
-  });
-  made.input.inputMode = "numeric";
-  return made;
 }
 
 /** A line that says what has just happened. Its tone shows in a sign as well as in colour. */

@@ -70,6 +70,28 @@ export function row(...children) {
 }
 
 /**
+ * Keep the class "wrapped" on a node for as long as its content is too wide without it.
+ * @param {HTMLElement} node
+ * @returns {() => void} to call when the content has changed
+ */
+export function wrapWhenTooWide(node) {
+  const refit = () => {
+    node.classList.remove("wrapped");
+    node.classList.toggle("wrapped", node.scrollWidth > node.clientWidth);
+  };
+  // A ruler of no height is watched, since wrapping changes the node's own height.
+  const ruler = html("div");
+  node.prepend(ruler);
+  new ResizeObserver(refit).observe(ruler);
+  return refit;
+}
+
+/** Scroll the page no further than shows a node whole. */
+export function bringIntoView(/** @type {Element} */ node) {
+  node.scrollIntoView({ block: "nearest" });
+}
+
+/**
  * A number under its label.
  * @param {string} label
  * @param {Child} value

@@ -10,8 +10,9 @@ import { ascending, clamp } from "./numbers.js";
  * @property {string} title
  * @property {(item: Item) => number | bigint} key to sort by
  * @property {(item: Item) => string} [text] if not the key itself
- * @property {() => boolean} [shown]
  */
+
+const LONG_NUMBER = /\d{8}/; // only such a one may run on to another line
 
 /**
  * @template Item
@@ -23,6 +24,7 @@ import { ascending, clamp } from "./numbers.js";
  */
 export function picker(label, items, columns, picked, pick) {
   const order = [...items];
+  let sorting = { at: 0, sign: 1 };
   const rows = new Map(items.map((item) => [item, html("tr")]));
   const rowOf = (/** @type {Item} */ item) => /** @type {HTMLElement} */ (rows.get(item));
   const heads = columns.map((column, at) =>
@@ -32,17 +34,26 @@ export function picker(label, items, columns, picked, pick) {
       button(column.title, () => sortBy(at), "quiet"),
     ),
   );
-  const [head, body] = [html("tr"), html("tbody", {}, ...rows.values())];
+  const [head, body] = [html("tr", {}, ...heads), html("tbody", {}, ...rows.values())];
   const table = html("table", { role: "grid", "aria-label": label }, html("thead", {}, head), body);
   const node = html("div", { class: "picker", tabindex: -1, "--rows": items.length }, table);
 
   function sortBy(/** @type {number} */ at) {
-    const sign = heads[at].ariaSort === "ascending" ? -1 : 1;
+    sorting = { at, sign: sorting.at === at ? -sorting.sign : 1 };
+    sort();
+    node.scrollTop = 0;
+  }
+
+  function sort() {
+    const { at, sign } = sorting;
     for (const each of heads) set(each, { "aria-sort": undefined });
     set(heads[at], { "aria-sort": sign > 0 ? "ascending" : "descending" });
-    order.sort((a, b) => sign * ascending(columns[at].key(a), columns[at].key(b)));
+    const keys = new Map(items.map((item) => [item, columns[at].key(item)]));
+    order.sort((a, b) => sign * ascending(keys.get(a) ?? 0, keys.get(b) ?? 0));
+    if (order.every((item, place) => body.rows[place] === rowOf(item))) return;
+    const hadFocus = body.contains(document.activeElement);
     fill(body, ...order.map(rowOf));
-    node.scrollTop = 0;
+    if (hadFocus) rowOf(picked).focus();
   }
 
   function choose(/** @type {Item} */ item) {
@@ -52,16 +63,15 @@ export function picker(label, items, columns, picked, pick) {
     pick(item);
   }
 
-  /** Word some rows again. */
+  /** Word some rows again, and keep the order true. */
   function refresh(changed = items) {
-    const shown = columns.filter((column) => column.shown?.() ?? true);
-    if (head.children.length !== shown.length) {
-      fill(head, ...shown.map((column) => heads[columns.indexOf(column)]));
-    }
+    const cell = (/** @type {string} */ text) =>
+      html("td", LONG_NUMBER.test(text) ? "long" : "", text);
     for (const item of changed) {
-      const texts = shown.map((column) => column.text?.(item) ?? String(column.key(item)));
-      fill(rowOf(item), ...texts.map((text) => html("td", {}, text)));
+      const texts = columns.map((column) => column.text?.(item) ?? String(column.key(item)));
+      fill(rowOf(item), ...texts.map(cell));
     }
+    sort();
   }
 
   const by = (/** @type {number} */ places) => () =>
@@ -71,7 +81,6 @@ export function picker(label, items, columns, picked, pick) {
   set(body, { tabindex: undefined }); // the picked row takes the focus
   for (const [item, each] of rows) each.addEventListener("click", () => choose(item));
   refresh();
-  sortBy(0);
   set(rowOf(picked), { "aria-selected": true, tabindex: 0 });
   requestAnimationFrame(() => {
     node.scrollTop = rowOf(picked).offsetTop - node.clientHeight / 2;

@@ -4,6 +4,8 @@ import { html } from "./dom.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 
+const TAP_SLACK = 10; // pixels that a finger may slip
+
 /** @type {Map<string, string>} */
 const colours = new Map();
 document.addEventListener("theme", () => colours.clear());
@@ -105,6 +107,8 @@ export function bindPointer(node, { tap, drag, zoom }) {
   /** @type {Map<number, PointerEvent>} */
   const held = new Map();
   let travelled = 0;
+  /** @type {[x: number, y: number]} */
+  let lifted = [0, 0];
   const apart = (/** @type {PointerEvent} */ a, /** @type {PointerEvent} */ b) =>
     Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
@@ -123,8 +127,11 @@ export function bindPointer(node, { tap, drag, zoom }) {
     else drag?.(event.clientX - before.clientX, event.clientY - before.clientY);
   });
   node.addEventListener("pointerup", (event) => {
-    if (held.delete(event.pointerId) && travelled < 6) tap(event.offsetX, event.offsetY);
+    held.delete(event.pointerId);
+    lifted = [event.offsetX, event.offsetY];
   });
+  // Only by the click has a field that was being typed in had its say.
+  node.addEventListener("click", () => travelled < TAP_SLACK && tap(...lifted));
   node.addEventListener("pointercancel", (event) => held.delete(event.pointerId));
   if (!zoom) return;
   node.addEventListener(

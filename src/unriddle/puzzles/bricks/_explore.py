@@ -3,10 +3,11 @@
 from itertools import islice
 from pathlib import Path
 
+from unriddle._base.errors import printable
 from unriddle._show.exhibits import Exhibit, require_fits
 from unriddle._show.pages import counted
 from unriddle.puzzles._request import Request
-from unriddle.puzzles.bricks._parse import Brick, each_brick
+from unriddle.puzzles.bricks._parse import Brick, body, each_brick
 from unriddle.puzzles.bricks._solve import BricksAnswer
 from unriddle.puzzles.bricks._working import Tower
 
@@ -14,6 +15,7 @@ _MOST_BRICKS = 5_000
 _MOST_COORDINATE = 1_000_000
 _MOST_SIDE = 200
 _MOST_AREA = 50_000
+_LONGEST_TEXT = 300  # characters shown of a brick's line
 _GOOD_FALLS = 25  # a chain reaction that fits the first view
 
 
@@ -22,6 +24,7 @@ def explore(request: Request[BricksAnswer]) -> Exhibit:
     tower = Tower(request)
     picked = tower.asked_for() or tower.toppling_about(_GOOD_FALLS, 1)[0]
     places = {line: place for place, line in enumerate(tower.settled)}
+    texts = {line.number: line.text for line in body(request.text).lines()}
     records = [
         (
             line,
@@ -31,6 +34,7 @@ def explore(request: Request[BricksAnswer]) -> Exhibit:
             [places[support] for support in rest.supported_by],
             places.get(tower.dominator_of[line], -1),
             rest.falls,
+            printable(texts[line].expandtabs(1), _LONGEST_TEXT),
         )
         for (line, x1, y1, z1, x2, y2, z2), rest in zip(
             tower.given.values(), tower.settled.values(), strict=True

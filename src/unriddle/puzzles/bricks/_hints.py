@@ -1,6 +1,6 @@
 """Hints, with the size of the reader's own pile."""
 
-from unriddle._show.hints import Hint, ladder
+from unriddle._show.hints import Hint, four_hints
 from unriddle._show.pages import counted
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.bricks._parse import each_brick
@@ -9,7 +9,7 @@ from unriddle.puzzles.bricks._solve import BricksAnswer
 
 def hints(request: Request[BricksAnswer]) -> list[Hint]:
     bricks = sum(1 for _ in each_brick(request.text))
-    return ladder(
+    return four_hints(
         "In what order could you drop the bricks, so that each need be moved only once?",
         "Drop them from the lowest up, and keep the height and the top brick over each square of "
         "the ground. A brick lands on the highest of its squares, and that tells you what it "

@@ -1,6 +1,6 @@
 """Hints, with the sizes of the reader's own machines."""
 
-from unriddle._show.hints import Hint, ladder
+from unriddle._show.hints import Hint, four_hints
 from unriddle._show.pages import grouped
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.factory._answer import FactoryAnswer
@@ -11,7 +11,7 @@ def hints(request: Request[FactoryAnswer]) -> list[Hint]:
     buttons = target = 0
     for machine in each_machine(request.text):
         buttons, target = max(buttons, len(machine.buttons)), max(target, *machine.targets)
-    return ladder(
+    return four_hints(
         "Does the order of the presses matter? And what does a second press of a button do to "
         "the lights?",
         "Only the number of presses of each button counts. For the lights that is 0 or 1, so a "

@@ -1,6 +1,6 @@
 """Hints, with the size of the reader's own cases."""
 
-from unriddle._show.hints import Hint, ladder
+from unriddle._show.hints import Hint, four_hints
 from unriddle._show.pages import counted
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.marbles._parse import parse
@@ -9,7 +9,7 @@ from unriddle.puzzles.marbles._solve import MarblesAnswer
 
 def hints(request: Request[MarblesAnswer]) -> list[Hint]:
     most = max(sum(start) for _, start in parse(request.text))
-    return ladder(
+    return four_hints(
         "What does a move never change? What must each basket hold at the end?",
         "Each filling of the baskets is a state, and each move leads to another. The total is "
         f"fixed, here at {counted(most, 'marble')} at most, so the states are only so many. You "

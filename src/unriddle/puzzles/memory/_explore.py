@@ -28,5 +28,5 @@ def explore(request: Request[MemoryAnswer]) -> Exhibit:
         ),
         task="Guess the next number, then press Next turn.",
         answers=str(request.solve(request.budget())).splitlines(),
-        data={"starts": starts, "turn": turn, "opening": first, "most": _MOST},
+        data={"starts": starts, "turn": turn, "parts": (first, second), "most": _MOST},
     )

@@ -1,6 +1,6 @@
 """Hints, from the reader's own starting numbers."""
 
-from unriddle._show.hints import Hint, ladder
+from unriddle._show.hints import Hint, four_hints
 from unriddle._show.pages import grouped, number
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.memory._parse import parse
@@ -9,7 +9,7 @@ from unriddle.puzzles.memory._solve import MemoryAnswer
 
 def hints(request: Request[MemoryAnswer]) -> list[Hint]:
     starts = parse(request.text)
-    return ladder(
+    return four_hints(
         f"Turn {grouped(len(starts))} says {number(starts[-1])}. What do you need to know about "
         "that number to say the next?",
         "You never need the whole list, only the turn on which each number was last said. A "

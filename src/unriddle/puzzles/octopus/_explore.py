@@ -1,5 +1,6 @@
 """The grid, its rules and the solver's fate for it, for the page in `web`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from unriddle._show.exhibits import Exhibit, require_fits
@@ -41,8 +42,23 @@ def explore(request: Request[OctopusAnswer]) -> Exhibit:
             "rules": _rules_record(rules),
             "fate": fate,
             "step": str(request.item or 0),
+            "steps": str(future.steps),
+            "options": " ".join(_options(rules)),
         },
     )
+
+
+def _options(rules: Rules) -> Iterator[str]:
+    """Yield what the command must be told, to read a copy of the grid by the same rules."""
+    usual = Rules(rules.shape)
+    if len(rules.shape) == 1:  # nested lists give any other shape
+        yield f"--shape {rules.size}"
+    if rules.base != usual.base:
+        yield f"--base {rules.base}"
+    if rules.torus:
+        yield "--torus"
+    if rules.neighbours != usual.neighbours:
+        yield f"--neighbours {rules.neighbours}"
 
 
 def _rules_record(rules: Rules) -> dict[str, object]:

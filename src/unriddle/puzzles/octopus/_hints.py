@@ -1,6 +1,6 @@
 """Hints, in the terms of the reader's own grid."""
 
-from unriddle._show.hints import Hint, ladder
+from unriddle._show.hints import Hint, four_hints
 from unriddle._show.pages import grouped, number
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.octopus._parse import read
@@ -11,7 +11,7 @@ def hints(request: Request[OctopusAnswer]) -> list[Hint]:
     options = {name: value for name, value in request.options.items() if name != "steps"}
     _, rules = read(request.text, **options)
     base = number(rules.base)
-    return ladder(
+    return four_hints(
         "Follow one step by hand. Which cells flash first, and which flash only because a "
         "neighbour did?",
         "A step has three stages: every cell gains 1, flashes spread in waves until there are no "

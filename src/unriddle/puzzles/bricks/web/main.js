@@ -1,9 +1,11 @@
 // The bricks page: the pile, the picked brick, and the dominator tree.
 
-import { button, numberField, statusLine } from "../../../_show/web/controls.js";
+import { isRevealed } from "../../../_show/web/answers.js";
+import { button, statusLine } from "../../../_show/web/controls.js";
 import { card, fill, html, legend, row } from "../../../_show/web/dom.js";
+import { numberField } from "../../../_show/web/fields.js";
 import { counted } from "../../../_show/web/numbers.js";
-import { isRevealed, start } from "../../../_show/web/shell.js";
+import { start } from "../../../_show/web/shell.js";
 import { linkBricks, toppledBy } from "./rules.js";
 import { towerCard } from "./tower.js";
 import { treeCard } from "./tree.js";
@@ -22,7 +24,7 @@ start((/** @type {{bricks: Record[], picked: number}} */ data) => {
     tower.settleAll(() => pick(picked));
   });
   const tree = treeCard(bricks, () => picked, pick);
-  const byLine = numberField("Line", 1n, undefined, (line) => {
+  const byLine = numberField("Line", [1n], (line) => {
     const brick = bricks.find((each) => each.line === Number(line));
     return brick ? pick(brick) : `There is no brick on line ${line}.`;
   });
@@ -46,7 +48,7 @@ start((/** @type {{bricks: Record[], picked: number}} */ data) => {
 
   function show(/** @type {boolean} */ out) {
     pulled = out;
-    const { line, low, high, z, supports, holds, falls } = picked;
+    const { line, text, z, supports, holds, falls } = picked;
     /** @type {Map<Brick, string>} */
     const marks = new Map([[picked, "amber"]]);
     for (const each of supports) marks.set(each, "blue");
@@ -58,9 +60,14 @@ start((/** @type {{bricks: Record[], picked: number}} */ data) => {
     fill(title, `Brick ${line}`);
     byLine.show(`${line}`);
     fill(pull, pulled ? "Put it back" : "Pull it out");
-    const given = `${low}~${high.map((end) => end - 1)}, and rests at height ${z}`;
-    const term = (/** @type {string} */ text) => html("dt", {}, text);
-    fill(facts, term("Given as"), html("dd", {}, given));
+    const term = (/** @type {string} */ name) => html("dt", {}, name);
+    fill(
+      facts,
+      term("Given as"),
+      html("dd", {}, text),
+      term("Lands at"),
+      html("dd", {}, `height ${z}`),
+    );
     facts.append(term("Rests on"), links(supports, "the ground"));
     facts.append(term("Holds"), links(holds, "nothing"));
     if (!pulled && !isRevealed()) status.say("Pull it out, and see what falls.");
@@ -73,6 +80,6 @@ start((/** @type {{bricks: Record[], picked: number}} */ data) => {
   show(false);
   const key = { picked: "amber", "it rests on": "blue", "it holds": "held", falls: "falling" };
   tower.node.append(legend(key));
-  const brick = card("brick", title, [byLine.node], facts, row(pull, status.node));
+  const brick = card("brick", title, [byLine.node], row(pull, status.node), facts);
   return [tower.node, html("div", "side", brick, tree.node)];
 });

@@ -90,11 +90,12 @@ export function paintPile(pen, camera, { columns, bottoms, marks, pulled, seeThr
   const corners = [project(x0, y0, 1), project(x1, y0, 1), project(x1, y1, 1), project(x0, y1, 1)];
   face(colour("line"), ...corners);
   pass((brick) => marks.get(brick) ?? `stone${brick.line % 3}`);
-  if (!seeThrough || !marks.size) return;
-  Object.assign(pen, { globalAlpha: 0.5, fillStyle: colour("well") });
-  pen.fillRect(0, 0, camera.width, camera.height);
-  pen.globalAlpha = 1;
-  pass((brick) => marks.get(brick));
+  if (seeThrough && marks.size) {
+    Object.assign(pen, { globalAlpha: 0.5, fillStyle: colour("well") });
+    pen.fillRect(0, 0, camera.width, camera.height);
+    pen.globalAlpha = 1;
+    pass((brick) => marks.get(brick));
+  }
   if (pulled) outline(pen, project, pulled);
 }
 

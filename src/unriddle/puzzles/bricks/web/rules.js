@@ -14,11 +14,12 @@ import { ascending } from "../../../_show/web/numbers.js";
  * @property {Brick | undefined} dominator the nearest brick whose removal topples it
  * @property {Brick[]} dominated those whose nearest it is
  * @property {number} falls
+ * @property {string} text its line of the input
  */
 
 /**
  * @typedef {[line: number, low: number[], high: number[], z: number, supports: number[],
- *   dominator: number, falls: number]} Record a brick, naming others by their places
+ *   dominator: number, falls: number, text: string]} Record a brick, naming others by their places
  */
 
 /** @typedef {{low: number[], high: number[], bricks: Brick[]}} Column its bricks lowest first */
@@ -26,13 +27,14 @@ import { ascending } from "../../../_show/web/numbers.js";
 /** @param {Record[]} records */
 export function linkBricks(records) {
   /** @type {Brick[]} */
-  const bricks = records.map(([line, low, high, z, , , falls]) => {
+  const bricks = records.map(([line, low, high, z, , , falls, text]) => {
     return {
       line,
       low,
       high,
       z,
       falls,
+      text,
       supports: [],
       holds: [],
       dominator: undefined,
@@ -50,6 +52,23 @@ export function linkBricks(records) {
 
 export function tallness(/** @type {Brick} */ { low, high }) {
   return high[2] - low[2];
+}
+
+/**
+ * Return each brick's bottom as given, with any tall stretch of empty air made shorter.
+ * @param {Brick[]} bricks
+ * @param {number} mostAir levels
+ */
+export function startingBottoms(bricks, mostAir) {
+  /** @type {Map<Brick, number>} */
+  const bottoms = new Map();
+  let [top, removed] = [1, 0];
+  for (const brick of bricks.toSorted((a, b) => a.low[2] - b.low[2])) {
+    removed += Math.max(0, brick.low[2] - top - mostAir);
+    top = Math.max(top, brick.high[2]);
+    bottoms.set(brick, brick.low[2] - removed);
+  }
+  return bottoms;
 }
 
 /** Cut the ground along every brick's edges, and return the columns that hold any brick. */

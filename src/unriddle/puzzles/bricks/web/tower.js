@@ -1,18 +1,19 @@
 // The pile's card: watch it settle, turn it, zoom, climb, and pick a brick.
 
 import { bindKeys, button, iconButton } from "../../../_show/web/controls.js";
-import { card, html, row, set } from "../../../_show/web/dom.js";
+import { bringIntoView, card, html, row, set } from "../../../_show/web/dom.js";
 import { tween } from "../../../_show/web/motion.js";
 import { clamp } from "../../../_show/web/numbers.js";
 import { bindPointer, surface } from "../../../_show/web/surface.js";
 import { Camera } from "./camera.js";
 import { paintPile } from "./painter.js";
-import { columnsOf, settle, tallness } from "./rules.js";
+import { columnsOf, settle, startingBottoms, tallness } from "./rules.js";
 
 /** @import { Scene } from "./painter.js" */
 /** @import { Brick } from "./rules.js" */
 
 const LEVELS_IN_VIEW = 22;
+const MOST_SOLID = 60; // bricks; a larger pile buries the picked one, so it starts see-through
 
 /**
  * @param {Brick[]} bricks
@@ -31,28 +32,44 @@ export function towerCard(bricks, pick, replay) {
     columns,
     bottoms: atRest,
     marks: new Map(),
-    seeThrough: true,
+    seeThrough: bricks.length > MOST_SOLID,
     ground: [low, high],
   };
   const camera = new Camera();
-  camera.target = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, summit / 2];
+  const middle = [0, 1].map((axis) => (low[axis] + high[axis]) / 2);
+  const tall = summit > LEVELS_IN_VIEW;
+  const usualLevels = Math.min(summit, LEVELS_IN_VIEW);
+  camera.target = [...middle, summit / 2];
+  let levels = usualLevels; // that fit the picture before any zoom
   let closeness = 1;
+  let anchor = middle; // the x and y that zooming leaves where they are in the picture
   let stopFall = () => {};
 
-  const height = html("input", { type: "range", min: 1, max: summit, "aria-label": "Height" });
+  const slider = html("input", { type: "range", min: 1, max: summit, "aria-label": "Height" });
   const label = "The pile. Arrows turn it and climb it; plus and minus zoom";
-  const view = surface("tower", label, (pen, width, tall) => {
-    const levels = Math.min(summit + 3, LEVELS_IN_VIEW) + breadth / 2;
-    const scale = closeness * Math.min(width / breadth, (1.25 * tall) / levels, 60);
-    Object.assign(camera, { width, height: tall, scale });
+  const view = surface("tower", label, (pen, width, height) => {
+    Object.assign(camera, { width, height });
+    aim();
     paintPile(pen, camera, scene);
   });
+
+  function aim() {
+    const fitted = Math.min(
+      camera.width / breadth,
+      (1.08 * camera.height) / (levels + 1 + breadth / 2),
+    );
+    camera.scale = closeness * Math.min(fitted, 60);
+    for (const axis of [0, 1]) {
+      camera.target[axis] = anchor[axis] + (middle[axis] - anchor[axis]) / Math.max(1, closeness);
+    }
+  }
 
   function look({ turn = 0, zoom = 1, z = camera.target[2] }) {
     camera.angle += turn;
     closeness = clamp(closeness * zoom, Math.min(0.5, LEVELS_IN_VIEW / summit), 4 + breadth / 4);
-    camera.target[2] = clamp(z, 1, summit);
-    height.value = `${Math.round(camera.target[2])}`;
+    camera.target[2] = clamp(z, 1, Math.max(summit, levels));
+    slider.value = `${Math.round(camera.target[2])}`;
+    aim();
     view.redraw();
   }
 
@@ -79,7 +96,7 @@ export function towerCard(bricks, pick, replay) {
   const zoom = (/** @type {number} */ way) => () => look({ zoom: 1.4 ** way });
   const climb = (/** @type {number} */ pixels) =>
     look({ z: camera.target[2] + pixels / camera.scale });
-  height.addEventListener("input", () => look({ z: Number(height.value) }));
+  slider.addEventListener("input", () => look({ z: Number(slider.value) }));
   bindPointer(view.node, {
     drag(across, down) {
       look({ turn: -across / 120 });
@@ -115,20 +132,37 @@ export function towerCard(bricks, pick, replay) {
     iconButton("minus", "Zoom out", zoom(-1)),
     iconButton("plus", "Zoom in", zoom(1)),
   );
-  const tools = [set(through, { "aria-pressed": true }), button("Watch it settle", replay)];
+  const tools = [
+    set(through, { "aria-pressed": scene.seeThrough }),
+    button("Watch it settle", replay),
+  ];
   return {
-    node: card("pile", "The pile", tools, html("div", "window", view.node, moves, height)),
+    node: card(
+      "pile",
+      "The pile",
+      tools,
+      html("div", "window", html("div", "frame", view.node), moves, html("div", "height", slider)),
+    ),
 
-    /** Drop the bricks from where they were given, as the view climbs with those that land. */
+    /**
+     * Drop the bricks from where they were given, starting with all of them in the picture. The
+     * view closes in on a low pile as it shrinks, and climbs a tall one with the bricks that land.
+     */
     settleAll(/** @type {() => void} */ done) {
-      scene.marks = new Map();
-      const tall = summit > LEVELS_IN_VIEW;
-      const floor = Math.min(summit / 2, LEVELS_IN_VIEW / 3);
+      const start = startingBottoms(bricks, LEVELS_IN_VIEW);
+      const topOf = (/** @type {Map<Brick, number>} */ bottoms) =>
+        Math.max(...[...bottoms].map(([brick, bottom]) => bottom + tallness(brick)));
+      const [sky, floor] = [topOf(start), LEVELS_IN_VIEW / 3];
       const follow = (/** @type {number} */ share) => {
-        look({ z: floor + (tall ? share * share * (summit - floor) : 0) });
+        const far = 1 - clamp(5 * share - 0.5, 0, 1);
+        levels = tall ? usualLevels * (sky / usualLevels) ** far : topOf(scene.bottoms);
+        const landing = floor + share * share * (summit - floor);
+        look({ z: tall && far < 1 ? Math.max(landing, far && levels / 2) : levels / 2 });
         if (share === 1) done();
       };
-      fall((brick) => brick.low[2], atRest, tall ? 6000 : 1500, follow);
+      [scene.marks, closeness] = [new Map(), 1];
+      bringIntoView(view.node);
+      fall((brick) => start.get(brick) ?? 0, atRest, tall ? 7000 : 2000, follow);
     },
 
     /**
@@ -139,16 +173,22 @@ export function towerCard(bricks, pick, replay) {
     show(marks, pulled) {
       Object.assign(scene, { marks, pulled });
       stopFall();
-      scene.bottoms = atRest;
+      [scene.bottoms, levels] = [atRest, usualLevels];
       if (pulled) fall((brick) => brick.z, settle(columns, pulled), 900);
       view.redraw();
     },
 
-    /** Climb to a brick, unless it is well in view. */
+    /** Move the view to a brick, unless it is well in the picture. */
     find(/** @type {Brick} */ brick) {
-      const hidden = Math.abs(brick.z - camera.target[2]) * camera.scale > camera.height / 3;
-      const near = summit > LEVELS_IN_VIEW ? brick.z + LEVELS_IN_VIEW / 6 : summit / 2;
-      look(hidden ? { z: closeness > 1 ? brick.z : near } : {});
+      const centre = [0, 1].map((axis) => (brick.low[axis] + brick.high[axis]) / 2);
+      const z = brick.z + Math.min(tallness(brick), 4) / 2;
+      aim();
+      const [x, y] = camera.projection()(centre[0], centre[1], z);
+      const lost =
+        Math.max(Math.abs(x / camera.width - 0.5), Math.abs(y / camera.height - 0.5)) > 0.36;
+      if (lost || closeness <= 1) anchor = centre;
+      const unzoomed = tall ? brick.z + LEVELS_IN_VIEW / 6 : summit / 2;
+      look(lost || !(tall || closeness > 1) ? { z: closeness > 1 ? z : unzoomed } : {});
     },
   };
 }

@@ -2,12 +2,14 @@
 
 import { bindKeys, choice } from "../../../_show/web/controls.js";
 import { card, html } from "../../../_show/web/dom.js";
+import { clamp } from "../../../_show/web/numbers.js";
 import { bindPointer, colour, dot, setType, surface } from "../../../_show/web/surface.js";
 
 /** @import { Brick } from "./rules.js" */
 /** @typedef {{brick?: Brick, parent?: Node, children: Node[], x: number, y: number}} Node */
 
-const [NEAR_LEVELS, NEAR_LEAF] = [5, 42]; // the levels drawn near a brick, and a leaf's pixels
+const [NEAR_LEVELS, NEAR_LEAF] = [5, 48]; // the levels drawn near a brick, and a leaf's pixels
+const FEW_NODES = 30;
 
 /**
  * Give each node a depth as y, and as x its leaves' middle. Parents come before their children.
@@ -49,7 +51,7 @@ export function treeCard(bricks, now, pick) {
   const childrenOf = (/** @type {Brick | undefined} */ brick) => brick?.dominated ?? grounded;
   const whole = layOut(undefined, childrenOf);
   let near = true;
-  /** @type {{brick?: Brick, x: number, y: number}[]} */
+  /** @type {{brick?: Brick, x: number, y: number, radius: number}[]} */
   let drawn = [];
 
   /** The picked brick, on its parent, with as much of its own branch as fits. */
@@ -67,8 +69,9 @@ export function treeCard(bricks, now, pick) {
   const label = "The dominator tree. Arrows go to a parent, a child or a sibling";
   const view = surface("tree", label, (pen, width, height) => {
     const { nodes, leaves } = near ? nearby(Math.floor(width / NEAR_LEAF)) : whole;
-    // The whole tree is drawn by height, which spreads it better than depth.
-    const level = (/** @type {Node} */ node) => (near ? node.y : (node.brick?.z ?? 0));
+    // A large tree is drawn by height, which spreads it better than depth.
+    const byDepth = near || nodes.length < FEW_NODES;
+    const level = (/** @type {Node} */ node) => (byDepth ? node.y : (node.brick?.z ?? 0));
     const top = Math.max(near ? 3 : 1, ...nodes.map(level));
     const pitch = Math.min(70, (width - 8) / leaves);
     const x = (/** @type {Node} */ node) => width / 2 + pitch * (node.x - (leaves - 1) / 2);
@@ -85,29 +88,29 @@ export function treeCard(bricks, now, pick) {
       pen.moveTo(x(from), y(from));
       pen.bezierCurveTo(x(from), bend, x(node), bend, x(node), y(node));
       pen.strokeStyle = colour(inks.get(node.brick) ?? "faint");
-      pen.lineWidth = near || inks.has(node.brick) ? 1.6 : 0.7;
+      pen.lineWidth = byDepth || inks.has(node.brick) ? 1.6 : 0.7;
       pen.stroke();
     }
-    for (const node of nodes) {
-      const ink = (node.brick && inks.get(node.brick)) ?? "muted";
-      if (near)
-        tag(
-          pen,
-          node,
-          x(node),
-          y(node),
-          ink,
-          node.y > 0 && node.children.length < childrenOf(node.brick).length,
-        );
-      else dot(pen, x(node), y(node), node.brick === picked ? 5 : 1.3, colour(ink));
-    }
-    drawn = nodes.map((node) => ({ brick: node.brick, x: x(node), y: y(node) }));
+    const inkOf = (/** @type {Node} */ node) => (node.brick && inks.get(node.brick)) ?? "muted";
+    for (const node of nodes) dot(pen, x(node), y(node), 1.3, colour(inkOf(node)));
+    // Where labels would collide, the picked brick's goes first, and then the largest branch's.
+    const weight = (/** @type {Node} */ { brick }) =>
+      brick === picked ? bricks.length + 1 : (brick?.falls ?? bricks.length);
+    const label = labeller(pen, width, byDepth ? 0 : 12);
+    drawn = nodes
+      .toSorted((a, b) => weight(b) - weight(a))
+      .map((node) => {
+        const cut = node.y > 0 && node.children.length < childrenOf(node.brick).length;
+        const text = node.brick ? `${node.brick.line}` : "the ground";
+        const radius = label(text, x(node), y(node), inkOf(node), cut);
+        return { brick: node.brick, x: x(node), y: y(node), radius };
+      });
   });
 
   const go = (/** @type {Brick | undefined} */ brick) => brick && pick(brick);
   bindPointer(view.node, {
     tap(x, y) {
-      const far = (/** @type {typeof drawn[0]} */ at) => Math.hypot(at.x - x, at.y - y);
+      const far = (/** @type {typeof drawn[0]} */ at) => Math.hypot(at.x - x, at.y - y) - at.radius;
       go(drawn.reduce((best, each) => (far(each) < far(best) ? each : best)).brick);
     },
   });
@@ -146,23 +149,32 @@ export function treeCard(bricks, now, pick) {
 }
 
 /**
- * Draw a node as its line's number.
+ * Return a function that draws a label, unless it would come too near an earlier one. Its `cut`
+ * says that some of the node's children are left out. It returns half the label's width, or 0.
  * @param {CanvasRenderingContext2D} pen
- * @param {Node} node
- * @param {number} x
- * @param {number} y
- * @param {string} ink
- * @param {boolean} cut whether some of its children are left out
+ * @param {number} width
+ * @param {number} spacing pixels to keep between labels
+ * @returns {(text: string, x: number, y: number, ink: string, cut: boolean) => number}
  */
-function tag(pen, { brick }, x, y, ink, cut) {
-  const text = brick ? `${brick.line}` : "the ground";
-  setType(pen, 12, colour("muted"), "center", 650);
-  if (cut) pen.fillText("\u22ef", x, y - 18);
-  const half = pen.measureText(text).width / 2 + 5;
-  pen.beginPath();
-  pen.roundRect(x - half, y - 10, 2 * half, 20, 6);
-  pen.fillStyle = colour(ink);
-  pen.fill();
-  pen.fillStyle = colour(ink === "amber" ? "on-amber" : "card");
-  pen.fillText(text, x, y + 0.5);
+function labeller(pen, width, spacing) {
+  /** @type {{x: number, y: number, half: number}[]} */
+  const placed = [];
+  setType(pen, 12, "", "center", 650);
+  return (text, wanted, y, ink, cut) => {
+    const half = pen.measureText(text).width / 2 + 5;
+    const x = clamp(wanted, half, width - half);
+    const collides = (/** @type {typeof placed[0]} */ other) =>
+      Math.abs(other.x - x) < other.half + half + spacing && Math.abs(other.y - y) < 20 + spacing;
+    if (placed.some(collides)) return 0;
+    placed.push({ x, y, half });
+    pen.fillStyle = colour("muted");
+    if (cut) pen.fillText("\u22ef", x, y - 18);
+    pen.beginPath();
+    pen.roundRect(x - half, y - 10, 2 * half, 20, 6);
+    pen.fillStyle = colour(ink);
+    pen.fill();
+    pen.fillStyle = colour(ink === "amber" ? "on-amber" : "card");
+    pen.fillText(text, x, y + 0.5);
+    return half;
+  };
 }

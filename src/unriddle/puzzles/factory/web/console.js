@@ -1,7 +1,16 @@
 // The machine itself: its lights and counters, over the buttons that are wired to them.
 
+import { isRevealed } from "../../../_show/web/answers.js";
 import { button, choice, enable, statusLine } from "../../../_show/web/controls.js";
-import { card, fill, html, row, set } from "../../../_show/web/dom.js";
+import {
+  bringIntoView,
+  card,
+  fill,
+  html,
+  row,
+  set,
+  wrapWhenTooWide,
+} from "../../../_show/web/dom.js";
 import { counted, grouped, sum } from "../../../_show/web/numbers.js";
 import { variable } from "./algebra.js";
 import { counters, faults, fewest } from "./rules.js";
@@ -13,11 +22,13 @@ const pressCount = (/** @type {bigint} */ count) => counted(count, "press", "pre
 /**
  * @param {Machine} machine
  * @param {number} firstPart 0 for the lights, 1 for the counters
- * @param {(part: number, presses: bigint) => void} reached
+ * @param {{chose: (part: number) => void, learnt: (part: number) => void}} report that the reader
+ *   chose a part, or found or asked for its answer
  */
-export function machineCard(machine, firstPart, reached) {
+export function machineCard(machine, firstPart, report) {
   const none = machine.buttons.map(() => 0n);
   const histories = [[none], [none]];
+  const asked = [false, false];
   let part = machine.lights ? firstPart : 1;
   let stride = 1n;
   const now = () => histories[part][histories[part].length - 1];
@@ -31,7 +42,9 @@ export function machineCard(machine, firstPart, reached) {
     const count = html("b");
     const wires = machine.targets.map((_, to) => html("i", wired.includes(to) ? "wired" : ""));
     const name = html("span", "cap", variable(at), count);
-    const node = html("button", { type: "button", class: "key" }, name, ...wires);
+    const title = `Wired to ${wired.join(", ")}`;
+    const listed = html("span", "listed", wired.join(", "));
+    const node = html("button", { type: "button", class: "key", title }, name, listed, ...wires);
     node.addEventListener("click", () => become(now().with(at, now()[at] + (part ? stride : 1n))));
     return { node, count };
   });
@@ -41,8 +54,14 @@ export function machineCard(machine, firstPart, reached) {
     show();
   });
   const reset = button("Reset", () => become(none));
-  const best = button("Show a best way", () => become(witness().map(BigInt)));
-  const witness = () => machine.parts[part].presses ?? [];
+  const best = button("Show a best way", () => {
+    const { presses } = machine.parts[part];
+    asked[part] = true;
+    report.learnt(part);
+    if (presses) become(presses.map(BigInt));
+    else show();
+    bringIntoView(status.node);
+  });
   const strides = choice("Presses a click", stridesFor(machine), stride, (chosen) => {
     stride = chosen;
   });
@@ -54,9 +73,12 @@ export function machineCard(machine, firstPart, reached) {
     html("div", "gauges", tally, ...gauges.map((each) => each.node)),
     ...keys.map((each) => each.node),
   );
+  const panel = html("div", "panel", board);
+  const refit = wrapWhenTooWide(panel);
 
   function choosePart(/** @type {number} */ chosen) {
     part = chosen;
+    report.chose(part);
     show();
   }
 
@@ -71,12 +93,10 @@ export function machineCard(machine, firstPart, reached) {
 
   function show() {
     const presses = now();
-    const { wrong, overshot } = faults(machine, part, presses);
+    const { wrong } = faults(machine, part, presses);
     for (const [at, count] of counters(machine, presses).entries()) gauges[at].show(count);
-    for (const [at, { node, count }] of keys.entries()) {
+    for (const [at, { count }] of keys.entries()) {
       fill(count, presses[at] ? `\u00d7${presses[at]}` : "");
-      const label = `Button ${at}, for ${machine.buttons[at].join(", ")}: ${pressCount(presses[at])}`;
-      set(node, { "aria-label": label });
     }
     const total = sum(presses);
     fill(tally, html("b", {}, grouped(total)), total === 1n ? "press" : "presses");
@@ -84,25 +104,27 @@ export function machineCard(machine, firstPart, reached) {
     strides.classList.toggle("idle", !part);
     enable(undo, histories[part].length > 1);
     enable(reset, total);
-    enable(best, machine.parts[part].presses);
-    status.say(...verdict(machine, part, presses, wrong, overshot));
-    if (!wrong.length) reached(part, total);
+    const told = asked[part] || isRevealed();
+    enable(best, !told || machine.parts[part].presses);
+    status.say(...verdict(machine, part, presses, told));
+    refit();
+    if (!wrong.length && total === fewest(machine.parts[part])) report.learnt(part);
   }
 
+  document.addEventListener("reveal", show);
   offerParts();
   show();
   const tools = set(row(row(undo, reset, best), strides), { class: "row spread" });
   const title = `The machine on line ${machine.line}`;
   return {
-    node: card("machine", title, [parts], html("div", "scroller", board), status.node, tools),
-    part: () => part,
+    node: card("machine", title, [parts], panel, tools, status.node),
     /** @param {bigint[]} presses for part 2 */
     load(presses) {
       part = 1;
       offerParts();
       become(presses);
-      best.focus();
-      board.scrollIntoView({ block: "nearest" });
+      undo.focus({ preventScroll: true });
+      bringIntoView(status.node);
     },
   };
 }
@@ -146,12 +168,13 @@ function gauge(machine, at) {
  * @param {Machine} machine
  * @param {number} part
  * @param {bigint[]} presses
- * @param {number[]} wrong
- * @param {number[]} overshot
+ * @param {boolean} told whether the reader has asked for the answer
  * @returns {[string, "plain" | "good" | "bad"]}
  */
-function verdict(machine, part, presses, wrong, overshot) {
+function verdict(machine, part, presses, told) {
+  const { wrong, overshot } = faults(machine, part, presses);
   const { status, reason } = machine.parts[part];
+  if (told && status === "impossible") return [`This cannot be done: ${reason}.`, "bad"];
   if (overshot.length) {
     const [at] = overshot;
     const excess = counters(machine, presses)[at] - BigInt(machine.targets[at]);
@@ -161,12 +184,11 @@ function verdict(machine, part, presses, wrong, overshot) {
       "bad",
     ];
   }
-  if (status === "impossible") return [`This cannot be done: ${reason}.`, "bad"];
   if (wrong.length) {
     const left = part
       ? `Fill each counter to the number under it. ${wrong.length} to go.`
       : `Light the ringed lamps and no others. ${counted(wrong.length, "is", "are")} wrong.`;
-    return [left, "plain"];
+    return [told && status === "unknown" ? `No way is known: ${reason}. ${left}` : left, "plain"];
   }
   const [total, least] = [sum(presses), fewest(machine.parts[part])];
   const done = `Reached in ${pressCount(total)}`;

@@ -1,8 +1,10 @@
 // Move the free variables, and see which values leave every other one whole and not negative.
 
+import { isRevealed } from "../../../_show/web/answers.js";
 import { drawAxes } from "../../../_show/web/axes.js";
-import { button, enable, numberField, statusLine } from "../../../_show/web/controls.js";
+import { button, enable, statusLine } from "../../../_show/web/controls.js";
 import { card, fill, html, legend } from "../../../_show/web/dom.js";
+import { numberField } from "../../../_show/web/fields.js";
 import { clamp, counted, range, sum } from "../../../_show/web/numbers.js";
 import { bindPointer, colour, dot, surface } from "../../../_show/web/surface.js";
 import { flaw, solutions, variable, written } from "./algebra.js";
@@ -16,21 +18,28 @@ const MAPPED = [40n, 24n]; // values across and up
 const NOTCHES = 1000n;
 const TITLE = "Move the free variables";
 
-/** Stands in for the card until it is asked for, since that can give part 2 away. */
-export function coverCard(/** @type {() => void} */ uncover) {
+/** @typedef {(machine: Machine, echelon: Step, press: (presses: bigint[]) => void) => HTMLElement} Card */
+
+/** @type {Card} Covered until it is asked for, since it can give part 2 away. */
+export const coveredFreedomCard = (machine, echelon, press) => {
   const words =
     "Elimination may leave a few buttons free. Choose their presses, and the equations fix all " +
     "the rest. This can give part 2 away.";
-  const cover = html("div", "cover", html("p", {}, words), button("Try them", uncover, "primary"));
-  return card("freedom", TITLE, [], cover);
-}
+  const uncover = () => cover.parentNode && fill(slot, freedomCard(machine, echelon, press));
+  const ask = () => {
+    uncover();
+    slot.querySelector("button")?.focus();
+  };
+  const notice = html("div", "cover", html("p", {}, words), button("Try them", ask, "primary"));
+  const cover = card("freedom", TITLE, [], notice);
+  const slot = html("div", "cards", cover);
+  if (isRevealed()) uncover();
+  else document.addEventListener("reveal", uncover);
+  return slot;
+};
 
-/**
- * @param {Machine} machine
- * @param {Step} echelon
- * @param {(presses: bigint[]) => void} press
- */
-export function freedomCard(machine, echelon, press) {
+/** @type {Card} */
+function freedomCard(machine, echelon, press) {
   const { free, contradictory, at } = solutions(echelon);
   const status = statusLine();
   if (contradictory) {
@@ -41,12 +50,18 @@ export function freedomCard(machine, echelon, press) {
   const values = bounds.map(([low]) => low);
   const chips = html("div", "chips");
   const use = button("Press these", () => press(at(values).map(([top]) => top)));
-  const sliders = free.map((each, place) =>
-    slider(variable(each), bounds[place], (value) => {
+  const sliders = free.map((each, place) => {
+    const move = (/** @type {bigint} */ value) => {
       values[place] = value;
       show();
-    }),
-  );
+    };
+    const refused = () => {
+      status.say(`${variable(each)} counts presses, so it is whole and not negative.`, "bad");
+      fill(chips);
+      enable(use, false);
+    };
+    return slider(variable(each), bounds[place], move, refused);
+  });
   const map = free.length ? mapOf(free, bounds, values, at, show) : undefined;
 
   function show() {
@@ -67,23 +82,27 @@ export function freedomCard(machine, echelon, press) {
   show();
   const key = { "a solution": "blue", "a fraction": "amber", "a negative": "faint" };
   const parts = map
-    ? [...sliders.map((each) => each.node), map.node, legend(key)]
-    : [html("p", "note", "This machine has none: its equations have just one solution.")];
-  return card("freedom", TITLE, [use], status.node, ...parts, chips);
+    ? [...sliders.map((each) => each.node), map.node, legend(key), status.node]
+    : [
+        html("p", "note", "This machine has none: its equations have just one solution."),
+        status.node,
+      ];
+  return card("freedom", TITLE, [use], ...parts, chips);
 }
 
 /**
  * @param {string} name
  * @param {Bounds} bounds
  * @param {(value: bigint) => void} move
+ * @param {() => void} refused
  */
-function slider(name, [low, high], move) {
+function slider(name, [low, high], move, refused) {
   const notches = clamp(high - low, 0n, NOTCHES);
   const input = html("input", { type: "range", max: `${notches}`, "aria-label": `Slide ${name}` });
   input.addEventListener("input", () => move(low + (BigInt(input.value) * (high - low)) / notches));
-  const typed = numberField(name, 0n, undefined, move);
+  const typed = numberField(name, [0n], move, refused);
   return {
-    node: html("div", "slider", typed.node, input),
+    node: html("div", { class: "slider", "--digits": `${high}`.length }, typed.node, input),
     /** @param {bigint} value */
     show(value) {
       typed.show(`${value}`);
@@ -117,9 +136,15 @@ function mapOf(free, bounds, values, pressesAt, moved) {
   const map = surface(names.length > 1 ? "map" : "map flat", label, (pen, width, height) => {
     const [across, up] = [windowOf(0), windowOf(1)];
     /** @type {(place: number, seen: typeof up) => import("../../../_show/web/axes.js").Axis} */
-    const axis = (place, { first, count }) => ({
+    const axis = (place, { first, count, here }) => ({
       span: [-0.5, count - 0.5],
-      word: (at) => (names[place] ? `${at ? "" : `${names[place]}=`}${first + BigInt(at)}` : ""),
+      word(at) {
+        const name = names[place];
+        if (!name) return "";
+        // Long labels would leave no room, so they count from the chosen value.
+        if (first > 1e6) return `${name}${at < here ? "\u2212" : "+"}${Math.abs(at - here)}`;
+        return `${at ? "" : `${name}=`}${first + BigInt(at)}`;
+      },
     });
     frame = drawAxes(pen, width, height, axis(0, across), axis(1, up));
     const gap = Math.min(frame.x(1) - frame.x(0), frame.y(0) - frame.y(1), 20);

@@ -1,28 +1,29 @@
 // The factory's page: a list of machines, and the cards of the one that is picked.
 
+import { isRevealed } from "../../../_show/web/answers.js";
 import { card, fill, html } from "../../../_show/web/dom.js";
 import { picker } from "../../../_show/web/picker.js";
-import { isRevealed, start } from "../../../_show/web/shell.js";
+import { start } from "../../../_show/web/shell.js";
 import { eliminate } from "./algebra.js";
 import { machineCard } from "./console.js";
 import { eliminationCard } from "./elimination.js";
-import { coverCard, freedomCard } from "./freedom.js";
+import { coveredFreedomCard } from "./freedom.js";
 import { fewest } from "./rules.js";
 
 /** @import { Column } from "../../../_show/web/picker.js" */
 /** @import { Machine } from "./rules.js" */
 
 start((/** @type {{machines: Machine[], picked: number}} */ { machines, picked }) => {
-  const desk = html("div", "desk");
-  /** @type {Set<Machine>[]} */
-  const mastered = [new Set(), new Set()];
-  /** @type {ReturnType<typeof machineCard> | undefined} */
-  let current;
-  let uncovered = false;
+  const cards = html("div", "cards");
+  /** @type {Set<Machine>[]} for each part, the machines whose answer the reader has met */
+  const met = [new Set(), new Set()];
+  /** @type {Map<Machine, Node[]>} kept, with all that the reader has done in them */
+  const visited = new Map();
+  let chosenPart = 0;
 
   /** @type {(part: number) => Column<Machine>} */
   const answerColumn = (part) => {
-    const known = (/** @type {Machine} */ each) => isRevealed() || mastered[part].has(each);
+    const known = (/** @type {Machine} */ each) => isRevealed() || met[part].has(each);
     const word = (/** @type {Machine} */ { parts }) =>
       `${fewest(parts[part]) ?? (parts[part].status === "unknown" ? "unknown" : "none")}` +
       (parts[part].status === "unproved" ? "?" : "");
@@ -44,23 +45,30 @@ start((/** @type {{machines: Machine[], picked: number}} */ { machines, picked }
   const list = picker("Machines", machines, columns, machines[picked], pick);
   document.addEventListener("reveal", () => list.refresh());
 
-  function pick(/** @type {Machine} */ machine) {
-    current = machineCard(machine, current?.part() ?? 0, (part, presses) => {
-      if (presses === fewest(machine.parts[part])) mastered[part].add(machine);
-      list.refresh([machine]);
+  function cardsOf(/** @type {Machine} */ machine) {
+    const { node, load } = machineCard(machine, chosenPart, {
+      chose(part) {
+        chosenPart = part;
+      },
+      learnt(part) {
+        met[part].add(machine);
+        list.refresh([machine]);
+      },
     });
     const steps = eliminate(machine);
-    const { node, load } = current;
-    const freedom = () => freedomCard(machine, steps[steps.length - 1], load);
-    const cover = coverCard(() => {
-      uncovered = true;
-      const opened = freedom();
-      cover.replaceWith(opened);
-      opened.querySelector("button")?.focus();
-    });
-    fill(desk, node, eliminationCard(steps), uncovered || isRevealed() ? freedom() : cover);
+    return [
+      node,
+      eliminationCard(steps),
+      coveredFreedomCard(machine, steps[steps.length - 1], load),
+    ];
+  }
+
+  function pick(/** @type {Machine} */ machine) {
+    const own = visited.get(machine) ?? cardsOf(machine);
+    visited.set(machine, own);
+    fill(cards, ...own);
   }
 
   pick(machines[picked]);
-  return [card("machines", "Pick a machine", [], list.node), desk];
+  return [card("machines", "Pick a machine", [], list.node), cards];
 });

@@ -23,9 +23,14 @@ export function basketsView(start, pick) {
     return { node, bowl, label };
   });
   const abreast = Math.max(3, Math.ceil(Math.sqrt(1.4 * Number(drawn ? total : 0))));
-  const look = { class: "baskets", "--abreast": abreast, "--baskets": Math.min(4, start.length) };
+  const digits = `${total}`.length;
+  const look = {
+    class: "baskets",
+    "--abreast": abreast,
+    "--baskets": Math.min(digits > 8 ? 3 : 4, start.length),
+    "--digits": digits,
+  };
   const node = html("div", look, ...baskets.map((each) => each.node));
-  node.classList.toggle("long", total >= 1e7);
 
   function moveMarbles(/** @type {Baskets} */ state) {
     const spare = baskets.flatMap(({ bowl }, at) => [...bowl.children].slice(Number(state[at])));

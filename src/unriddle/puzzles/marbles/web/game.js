@@ -1,5 +1,6 @@
 // One case to play: moves, undo, and the next best move.
 
+import { isRevealed } from "../../../_show/web/answers.js";
 import { button, enable, statusLine } from "../../../_show/web/controls.js";
 import { card, fill, html } from "../../../_show/web/dom.js";
 import { inSlices } from "../../../_show/web/motion.js";
@@ -22,15 +23,18 @@ const RECALLED = 7; // states in the trail
 
 /**
  * @param {Case} solved
- * @param {(baskets: Baskets, moves: number) => void} changed
+ * @param {(baskets: Baskets) => void} changed
+ * @param {() => void} learnt is called when the reader finds the answer, or is told that there is none
  */
-export function gameCard(solved, changed) {
+export function gameCard(solved, changed, learnt) {
   const best = solved.path.map((state) => state.map(BigInt));
   const history = [best[0]];
   const now = () => history[history.length - 1];
   /** @type {number | undefined} */
   let held;
   let stopSearch = () => {};
+  let asked = false;
+  const impossible = solved.status === "impossible";
   const [status, trail] = [statusLine(), html("ol", "trail")];
   const baskets = basketsView(best[0], pick);
   const undo = button("Undo", () => keep(history.length - 1));
@@ -52,6 +56,11 @@ export function gameCard(solved, changed) {
 
   function makeBestMove() {
     stopSearch();
+    if (impossible) {
+      asked = true;
+      learnt();
+      return keep(history.length);
+    }
     const place = best.findIndex((state) => nameOf(state) === nameOf(now()));
     if (place >= 0) return follow(best.slice(place), solved.status === "solved");
     const searching = () => status.say("Searching\u2026");
@@ -83,13 +92,17 @@ export function gameCard(solved, changed) {
       html("li", {}, state.join(" "), html("small", {}, `gcd ${state.reduce(gcd)}`));
     fill(trail, history.length > RECALLED && html("li", {}, "\u2026"));
     trail.append(...history.slice(-RECALLED).map(entry));
-    status.say(...verdict(solved, now(), history.length - 1, held));
+    // Every state of an impossible case is a dead end, so to say so would give the answer away.
+    const lost = !impossible || asked || isRevealed() ? whyImpossible(now()) : undefined;
+    status.say(...verdict(solved, now(), history.length - 1, held, lost));
     enable(undo, history.length > 1);
     enable(reset, history.length > 1);
-    enable(advise, !isEqual(now()) && !whyImpossible(now()));
-    changed(now(), history.length - 1);
+    enable(advise, !isEqual(now()) && !lost);
+    changed(now());
+    if (isEqual(now()) && history.length === best.length) learnt();
   }
 
+  document.addEventListener("reveal", show);
   show();
   const title = `The case on line ${solved.line}`;
   return card("game", title, [undo, reset, advise], baskets.node, status.node, trail);
@@ -100,15 +113,15 @@ export function gameCard(solved, changed) {
  * @param {Baskets} baskets
  * @param {number} moves
  * @param {number | undefined} held
+ * @param {string | undefined} lost why no moves help, if the reader may know
  * @returns {[string, "plain" | "good" | "bad"]}
  */
-function verdict({ path, status, reason }, baskets, moves, held) {
+function verdict({ path, status, reason }, baskets, moves, held, lost) {
   if (held !== undefined) return ["Now pick another. The smaller of the two will double.", "plain"];
-  if (status === "impossible") {
+  if (lost && status === "impossible") {
     const gcds = reason?.includes("gcd") ? " A move only keeps the gcd or doubles it." : "";
     return [`This case is impossible: ${reason}.${gcds}`, "bad"];
   }
-  const lost = whyImpossible(baskets);
   if (lost) return [`A dead end: ${lost}. Undo.`, "bad"];
   if (!isEqual(baskets)) return [`${counted(moves, "move")} so far. Pick two baskets.`, "plain"];
   const [done, least] = [`Equal in ${counted(moves, "move")}`, path.length - 1];

@@ -3,7 +3,7 @@
 import { fill, html, svg } from "../../../_show/web/dom.js";
 import { grouped, range } from "../../../_show/web/numbers.js";
 
-const [TOP, HIGH, GAP] = [92, 54, 8]; // of a tile, in pixels
+const [TOP, HIGH, GAP] = [92, 54, 6]; // of a tile, in pixels
 const LINE = 6; // digits; a longer number is folded
 
 /**
@@ -20,7 +20,7 @@ export function stripView(now, go) {
     const age = turn > starts.length ? said[turn] : 0;
     const earlier = age ? turn - 1 - age : 0;
     const digits = Math.min(LINE, `${Math.max(...starts)}`.length);
-    const wide = Math.max(width < 500 ? 38 : 52, 8 * grouped(turn).length, 9 * digits);
+    const wide = Math.max(width < 500 ? 46 : 52, 8 * grouped(turn).length, 9 * digits);
     const count = Math.max(4, Math.floor((width + GAP) / (wide + GAP)));
     const pitch = (width + GAP) / count;
     // A turn too far back keeps the first place, and the second stands for those left out.

@@ -2,7 +2,7 @@
 
 import { bindKeys } from "../../../_show/web/controls.js";
 import { clamp, range } from "../../../_show/web/numbers.js";
-import { bindPointer, blend, colour, setType, surface } from "../../../_show/web/surface.js";
+import { bindPointer, blend, colour, dot, setType, surface } from "../../../_show/web/surface.js";
 
 /** @import { Rules } from "./rules.js" */
 
@@ -13,6 +13,7 @@ import { bindPointer, blend, colour, setType, surface } from "../../../_show/web
  * @property {number} lit the level that is drawn as a flash, or -1
  * @property {Set<number>} [wave] the cells flashing now; other lit ones are spent
  * @property {number} picked
+ * @property {number[]} edited cells
  */
 
 const TILE = 14; // pixels; smaller cells are drawn as one image
@@ -72,6 +73,7 @@ export function gridView({ shape, base }, scene, pick, keys) {
         : shades[shown.levels[cell]];
     if (side < TILE) paintImage(pen, shade);
     else paintTiles(pen, shown, shade);
+    for (const cell of shown.edited) markEdited(pen, cell);
     const [x, y] = places[shown.picked];
     const margin = Math.max(0, 5 - side / 2);
     pen.beginPath();
@@ -84,6 +86,15 @@ export function gridView({ shape, base }, scene, pick, keys) {
     );
     Object.assign(pen, { strokeStyle: colour("ink"), lineWidth: 2.5 }).stroke();
   });
+
+  /** @type {(pen: CanvasRenderingContext2D, cell: number) => void} */
+  function markEdited(pen, cell) {
+    const [x, y] = places[cell];
+    const [inset, radius] = [side < TILE ? 0.5 : 0.2, clamp(side / 9, 3, 6)];
+    const [across, down] = [(x + 1 - inset) * side, (y + inset) * side];
+    dot(pen, across, down, radius + 1.5, colour("card"));
+    dot(pen, across, down, radius, colour("vermilion"));
+  }
 
   /** @type {(pen: CanvasRenderingContext2D, shade: (cell: number) => number[]) => void} */
   function paintImage(pen, shade) {

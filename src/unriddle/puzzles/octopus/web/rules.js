@@ -1,4 +1,4 @@
-// The automaton, and the search for its cycle.
+// The automaton.
 
 /**
  * @typedef {object} Rules
@@ -54,39 +54,3 @@ export function waves(before, rules) {
   step(before, rules, (flashing, energy) => seen.push({ flashing, energy: energy.slice() }));
   return seen;
 }
-
-/**
- * Find the cycle by Brent's method, yielding the steps taken. Give up after `most` of them.
- * @param {Uint8Array} start
- * @param {Rules} rules
- * @param {number} most
- * @returns {Generator<number, Fate | undefined>}
- */
-export function* findFate(start, rules, most) {
-  const next = (/** @type {Uint8Array} */ cells) => step(cells, rules).cells;
-  let [kept, cells, period, patience] = [start, start, 0, 1];
-  let synchrony = null;
-  for (let taken = 1; ; taken++) {
-    if (taken > most) return undefined;
-    const after = step(cells, rules);
-    cells = after.cells;
-    period += 1;
-    if (after.flashes === cells.length) synchrony ??= BigInt(taken);
-    if (same(kept, cells)) break;
-    if (period === patience) [kept, period, patience] = [cells, 0, 2 * patience];
-    yield taken;
-  }
-  let [behind, ahead, transient] = [start, start, 0];
-  for (let lead = 0; lead < period; lead++) {
-    ahead = next(ahead);
-    yield lead;
-  }
-  for (; !same(behind, ahead); transient++) {
-    [behind, ahead] = [next(behind), next(ahead)];
-    yield transient;
-  }
-  return { transient: BigInt(transient), period: BigInt(period), synchrony };
-}
-
-/** @type {(a: Uint8Array, b: Uint8Array) => boolean} */
-const same = (a, b) => a.every((level, cell) => level === b[cell]);

@@ -1,19 +1,29 @@
-// The cells after any step: from recent states, from landmarks, and past the cycle by whole laps.
+// The cells after any step: from recent states, from checkpoints, and past the cycle by whole laps.
 
 import { step } from "./rules.js";
 
 /** @import { Fate, Rules } from "./rules.js" */
 
 export const LOOKBACK = 512; // steps before the one shown that a view may ask for
-const STRIDE = 128; // steps between landmarks
+const STRIDE = 128; // steps between checkpoints
 const REMEMBERED = 2 * LOOKBACK;
 const MOST_CELL_STEPS = 4e8;
 const MOST_STEPS = 2e6;
 
+/** @type {(a: Uint8Array, b: Uint8Array) => boolean} */
+const same = (a, b) => a.every((level, cell) => level === b[cell]);
+
+/** FNV-1a. */
+function hash(/** @type {Uint8Array} */ cells) {
+  let mixed = 0x811c9dc5 | 0;
+  for (let at = 0; at < cells.length; at++) mixed = Math.imul(mixed ^ cells[at], 0x01000193);
+  return mixed;
+}
+
 export class Timeline {
   /** @type {Map<number, Uint8Array>} */
   #recent = new Map();
-  #landmarks;
+  #checkpoints;
   #frontier;
   #totals = [0]; // flashes up to each step
 
@@ -26,9 +36,9 @@ export class Timeline {
     this.start = start;
     this.rules = rules;
     this.fate = fate;
-    /** The furthest step that is simulated. */
+    /** The furthest step that can be shown without a cycle. */
     this.reach = Math.min(MOST_STEPS, Math.floor(MOST_CELL_STEPS / start.length));
-    this.#landmarks = [start];
+    this.#checkpoints = [start];
     this.#frontier = start;
   }
 
@@ -37,13 +47,49 @@ export class Timeline {
    * none within reach. The other methods take such steps.
    * @param {bigint} late
    */
-  fold(late) {
-    let early = late;
-    if (this.fate) {
-      const settled = this.fate.transient + BigInt(LOOKBACK);
-      if (late > settled) early = settled + ((late - settled) % this.fate.period);
+  earlyStep(late) {
+    const { fate, reach } = this;
+    if (fate && fate.transient + fate.period <= reach) {
+      const settled = fate.transient + BigInt(LOOKBACK);
+      return Number(late > settled ? settled + ((late - settled) % fate.period) : late);
     }
-    return early > this.reach ? undefined : Number(early);
+    return late > reach ? undefined : Number(late);
+  }
+
+  /**
+   * Find the cycle, if its first lap ends within reach, yielding after each step. The first
+   * checkpoint to come round again is the first on the cycle, and does so after just one lap.
+   * @returns {Generator<number, Fate | undefined>}
+   */
+  *findFate() {
+    /** @type {Map<number, number[]>} the checkpoints' steps, by their cells' hash */
+    const passed = new Map();
+    let synchrony = null;
+    for (let at = 0; at < this.reach + STRIDE; at++) {
+      yield* this.extend(at);
+      const cells = this.cells(at);
+      if (this.flashesIn(at) === cells.length) synchrony ??= BigInt(at);
+      const key = hash(cells);
+      const alike = passed.get(key) ?? [];
+      const before = alike.find((each) => same(this.#checkpoints[each / STRIDE], cells));
+      if (before !== undefined) {
+        const period = at - before;
+        let transient = Math.max(0, before - STRIDE);
+        while (!same(this.cells(transient), this.cells(transient + period))) yield transient++;
+        return { transient: BigInt(transient), period: BigInt(period), synchrony };
+      }
+      if (at % STRIDE === 0) passed.set(key, [...alike, at]);
+      yield at;
+    }
+    return undefined;
+  }
+
+  /** Return the flashes up to any step, or undefined if it is out of reach, yielding often. */
+  *countFlashes(/** @type {bigint} */ late) {
+    const early = this.earlyStep(late);
+    if (early === undefined) return undefined;
+    yield* this.extend(this.needs(late, early));
+    return this.flashesUpTo(late, early);
   }
 
   /** Simulate as far as a step, yielding after each. */
@@ -52,7 +98,7 @@ export class Timeline {
       const { cells, flashes } = step(this.#frontier, this.rules);
       this.#frontier = cells;
       this.#totals.push(this.#totals[at - 1] + flashes);
-      if (at % STRIDE === 0) this.#landmarks.push(cells);
+      if (at % STRIDE === 0) this.#checkpoints.push(cells);
       if (last - at < LOOKBACK) this.#remember(at, cells);
       yield at;
     }
@@ -61,7 +107,7 @@ export class Timeline {
   cells(/** @type {number} */ at) {
     let cells = this.#recent.get(at);
     if (cells) return cells;
-    cells = this.#landmarks[Math.floor(at / STRIDE)];
+    cells = this.#checkpoints[Math.floor(at / STRIDE)];
     for (let next = at - (at % STRIDE) + 1; next <= at; next++) {
       cells = this.#recent.get(next) ?? step(cells, this.rules).cells;
       this.#remember(next, cells);
@@ -74,7 +120,7 @@ export class Timeline {
   }
 
   /**
-   * Return the flashes in all steps up to a late one, which folds to `early`.
+   * Return the flashes in all steps up to a late one, whose early step is `early`.
    * @param {bigint} late
    * @param {number} early
    */
