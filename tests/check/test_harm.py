@@ -13,6 +13,7 @@ from support import COMMAND, PUBLISHED
 
 import unriddle
 from unriddle._stress import scratch
+from unriddle._stress.capture import Limits
 from unriddle._stress.process_windows import PortableRunner
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets us adopt orphans")
@@ -70,11 +71,24 @@ def test_no_write_reaches_an_original(folder):
     assert (folder / "large").stat().st_size == 5 * 10**6
 
 
-def test_a_folder_too_large_to_copy_is_refused(folder):
-    with (folder / "huge").open("wb") as file:
-        file.truncate(scratch.MOST_BYTES + 1)
-    with pytest.raises(unriddle.InputError, match="must be copied, but it holds over 1 GB"):
-        check("echo 5 7", input_name="input.txt")
+def test_no_program_runs_in_the_users_folder(folder):
+    (folder / "notes").write_text("mine")
+    (folder / "tool").write_text('#!/bin/sh\necho theirs > notes; touch "$0.log"; echo 5 7; cat')
+    (folder / "tool").chmod(0o755)
+    roles = dict.fromkeys(["against", "generator", "validator", "checker"], "./tool")
+    assert unriddle.check(folder / "tool", runs=2, **roles)
+    assert check("./tool < /dev/null")
+    assert (sorted(os.listdir()), (folder / "notes").read_text()) == (["notes", "tool"], "mine")
+
+
+def test_a_large_file_is_copied_only_for_a_program_that_misses_it(folder):
+    for name, size in (("huge", scratch.WHOLE[0] + 1), ("table", scratch.NEAREST[0] + 1)):
+        with (folder / name).open("wb") as file:
+            file.truncate(size)
+    assert check("[ ! -e huge -a ! -e table ] && echo 5 7")
+    report = check("cat > /dev/null; ls table > /dev/null && [ ! -e huge ] && echo 5 7")
+    assert report
+    assert "only the nearest files" in str(report)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +98,7 @@ def test_a_folder_too_large_to_copy_is_refused(folder):
         ('rm -r "$(dirname {})"', {}),
         ('cat > /dev/null; rmdir "$PWD"', {}),
     ],
-    ids=["the copy", "the input's", "the user's"],
+    ids=["the copy", "the input's", "the current"],
 )
 @pytest.mark.parametrize("text", [PUBLISHED["bricks"], None], ids=["given", "generated"])
 def test_a_fault_is_kept_though_the_program_deletes_its_folder(script, options, text):
@@ -96,10 +110,14 @@ def test_a_fault_is_kept_though_the_program_deletes_its_folder(script, options, 
 @pytest.mark.parametrize(
     "wrapper", ["timeout 99", "setsid", "setsid -f", "nohup setsid timeout 99"]
 )
-@pytest.mark.parametrize("then", ["echo 5 7", "echo 5 7; sleep 99"], ids=["ends", "is stopped"])
-def test_children_in_their_own_group_or_session_end(wrapper, then):
+@pytest.mark.parametrize(
+    "then", ["echo 5 7", "echo Part 1: 5; sleep 99"], ids=["ends", "is stopped"]
+)
+def test_children_in_their_own_group_or_session_end(folder, monkeypatch, wrapper, then):
+    monkeypatch.setattr("unriddle._api.check.watch._NEW", 0.1)
     child = "sh -c 'echo $$ > new; mv new pid; exec sleep 99'"
-    assert check(f"{wrapper} {child} & until [ -e pid ]; do sleep 0.01; done; {then}")
+    script = f"{wrapper} {child} & until [ -e pid ]; do sleep 0.01; done; {then}"
+    assert check(f"cd '{folder}'; {script}", part=1)
     assert not is_running("pid")
 
 
@@ -131,7 +149,7 @@ def test_output_that_is_not_utf8_on_either_side(encoding):
 def test_the_runner_for_windows_keeps_the_limits(folder):
     (folder / "in").write_text("7")
     runner = PortableRunner(lambda: False, str(folder))
-    run = runner.run(["sh", "-c", "cat; echo no >&2; exit 3"], "in", 60)
+    run = runner.run(["sh", "-c", "cat; echo no >&2; exit 3"], "in", Limits(60))
     assert (run.output, run.errors, run.status, run.read_stdin) == (b"7", b"no\n", 3, True)
-    assert runner.run(["sleep", "99"], "in", 0.05).stopped == "time"
+    assert runner.run(["sleep", "99"], "in", Limits(0.05)).stopped == "time"
     assert os.listdir() == ["in"]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unriddle._stress.answers import take_answers
+from unriddle._api.check.answers import read_answers
 
 # Each holds part 1 as {a} and part 2 as {b}.
 LAYOUTS = [
@@ -79,6 +79,8 @@ LAYOUTS = [
     "debug 4\nTotal flashes: {a}\nPart 2: {b}",
     "Answer: {a}\nmachine 1 needs 5\nmachine 2 needs 7\nAnswer: {b}",
     "machine 1 needs 5\nTotal toggles: {a}\nmachine 1 needs 7\nTotal presses: {b}",
+    "Part 1: {a}\nPart 1: {b}",
+    "Part 2: {a}\nPart 2: {b}",
     "1\t{a}\n2\t{b}",
     "| Part | Answer | Time |\n| 1 | {a} | 3ms |\n| 2 | {b} | 4ms |",
     "[1] {a}\n[1] {b}",
@@ -87,20 +89,36 @@ LAYOUTS = [
 GIVEN = (100, 2_020, 30_000_000)
 
 
-def values(output, ours):
-    return {part: each.value for part, each in take_answers(output, ours, GIVEN).items()}
+def take_answers(output, parts):
+    """Return the reading of an output that has only one."""
+    taken, *others = read_answers(output, list(parts), GIVEN).plausible
+    assert all(other == taken for other in others)
+    return taken
+
+
+def values(output, parts):
+    return {part: each.value for part, each in take_answers(output, parts).items()}
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize(("a", "b"), [(472, 19_283), (1, 2), (2, 0), (1_656, 195), (2_021, 11)])
-def test_right_answers_are_found(layout, a, b):
+def test_answers_are_found(layout, a, b):
     assert values(layout.format(a=a, b=b), {1: a, 2: b}) == {1: a, 2: b}
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_wrong_answers_are_found_too(layout):
-    assert values(layout.format(a=472, b=19_290), {1: 472, 2: 19_283}) == {1: 472, 2: 19_290}
-    assert values(layout.format(a=480, b=19_290), {1: 472, 2: 19_283}) == {1: 480, 2: 19_290}
+@pytest.mark.parametrize(
+    ("output", "readings"),
+    [
+        ("2\n10\nanswer 12", {(2, 10), (10, 12)}),
+        ("2\n10\nsum 3\nsum 12", {(2, 10), (3, 12)}),
+        ("2\nanswer 12\n10", {(2, 10), (12, 10)}),
+        ("Part 1: 2\n10\nanswer 12", {(2, 10), (2, 12)}),
+        ("part 1 of the day: 3\n2\npart 2 of the day: 10", {(3, 10), (2, 10)}),
+    ],
+)
+def test_every_plausible_reading_is_given(output, readings):
+    plausible = read_answers(output, [1, 2]).plausible
+    assert {(each[1].value, each[2].value) for each in plausible} == readings
 
 
 @pytest.mark.parametrize(
@@ -129,7 +147,7 @@ def test_the_right_number_in_a_debug_line_does_not_pass(output):
     assert values(output, {2: 33}) == {2: 34}
 
 
-@pytest.mark.parametrize("output", ["7", "7\n33", "7 33", "Part 1: 7\nPart 2: 9", "sum 3\nsum 7"])
+@pytest.mark.parametrize("output", ["7", "7\n33", "7 33", "Part 1: 7\nPart 2: 9", "sum 3\n7"])
 def test_one_part_of_a_program_that_prints_one_or_both(output):
     assert values(output, {1: 7}) == {1: 7}
 
@@ -151,7 +169,8 @@ def test_ways_to_say_that_there_is_no_answer(text):
 @given(st.lists(st.sampled_from([*"0129 \n.,:-e_'(", "Part ", "p", "day", "ms", "none", "\x1b["])))
 def test_any_output_can_be_read(pieces):
     for ours in ({1: 7, 2: 33}, {1: 7}, {1: 7, 2: None}):
-        for each in take_answers("".join(pieces), ours, GIVEN).values():
+        plausible, remote = read_answers("".join(pieces), list(ours), GIVEN)
+        for each in (each for reading in plausible + remote for each in reading.values()):
             assert each.text in each.line
             each.means(7)
 

@@ -41,7 +41,7 @@ def has_ended(pid):
 
 def test_it_says_which_numbers_it_took(check):
     run = check("input.txt", *python("print('Day 22\\nPart 1: 5\\nPart 2: 7.0 (3 ms)')"))
-    assert (run.returncode, run.stdout) == (
+    assert (run.returncode, run.stdout.partition("\nSlowest run")[0]) == (
         0,
         "Passed on input.txt (7 bricks).\n"
         '  Part 1: yours is 5, right  (from "Part 1: 5")\n'
@@ -68,7 +68,8 @@ def test_answers_on_stderr(check):
 
 def test_a_crash_after_the_part_asked_for_is_no_fault(check):
     command = python("print('Part 1: 5'); 1 / 0")
-    assert check("input.txt", "--part", "1", *command).returncode == 0
+    run = check("input.txt", "--part", "1", *command)
+    assert (run.returncode, "After part 1's answer it crashed" in run.stdout) == (0, True)
     assert check("input.txt", *command).returncode == 1
 
 
@@ -182,7 +183,7 @@ def test_a_number_where_there_is_none_is_wrong(tmp_path):
 def test_children_end_with_the_program(check, tmp_path, then, how):
     code = (
         f"import subprocess, time; child = subprocess.Popen(['sleep', '99'], {how})\n"
-        f"print(child.pid, file=open('pid', 'w'), flush=True); {then}"
+        f"print(child.pid, file=open('{tmp_path}/pid', 'w'), flush=True); {then}"
     )
     slow = "sleep" in then
     run = check("input.txt", "--time-limit", "1.5" if slow else "0", *python(code))
@@ -206,7 +207,7 @@ def test_the_budget_bounds_the_hunt(check):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGQUIT])
 def test_an_interrupted_hunt_gives_the_smallest_so_far(tmp_path, number):
     code = (
-        "import os, sys, time; sys.stdin = sys.stdin.readlines()\n"
+        f"import os, sys, time; os.chdir('{tmp_path}'); sys.stdin = sys.stdin.readlines()\n"
         "if 100 < len(sys.stdin) < 400:\n"
         "    open('new', 'w').write(str(os.getpid())); os.rename('new', 'pid'); time.sleep(99)\n"
     )
@@ -254,7 +255,7 @@ def test_a_redirected_file_is_not_saved_over(tmp_path, stream, mode):
         (["--", "./orphan"], "interpreter in its #! line"),
         (["missing.txt", "--", "true"], "no such file"),
         (["bare", "--", "true"], "bare: line 1"),
-        (["input.txt", "--save", "./input.txt", "--", "true"], "would overwrite"),
+        (["input.txt", "--save", "./input.txt", "--", "true"], "would be overwritten"),
         (["--save", "no/small.txt", "--", "true"], "folder is missing"),
         (["--input-name", "/input.txt", "--", "true"], "relative path"),
         (["--budget", "soon", "--", "true"], "--budget must be"),

@@ -73,7 +73,7 @@ def nodes(report):
     return int(count)
 
 
-def duel(trees, problem, text=None, **options):
+def stress(trees, problem, text=None, **options):
     return unriddle.check(
         [trees, problem, "wrong"], None, text, against=[trees, problem], **options
     )
@@ -91,24 +91,23 @@ def duel(trees, problem, text=None, **options):
 )
 def test_a_python_generators_choices_are_shrunk(trees, folder, style, problem, most):
     (folder / "gen.py").write_text(GENERATORS[style] + PRINT)
-    report = duel(trees, problem, generator="gen.py")
+    report = stress(trees, problem, generator="gen.py")
     assert nodes(report) <= most
     assert "by simplifying the generator's random choices" in str(report)
     assert os.listdir() == ["gen.py"]
 
 
 def test_values_are_shrunk_as_well_as_sizes(folder):
-    """Only Hypothesis does this, so a release that changes its engine fails here."""
     source = "from random import *\nfor _ in range(8): print(randint(-10**9, 10**9))"
     (folder / "gen.py").write_text(source)
     report = unriddle.check("awk '{print ($1 > 12345)}'", against="sed s/.*/0/", generator="gen.py")
-    assert sorted(map(int, report.input.split())) == [0] * 7 + [12_346]
+    assert report.input == b"12346\n"
 
 
 def test_a_large_tree_is_shrunk_too(trees, folder):
     source = GENERATORS["seed"].replace("(2, 60)", "(2, 10_000)")
     (folder / "gen.py").write_text(source + PRINT)
-    assert nodes(duel(trees, "degree", generator="gen.py")) == 3
+    assert nodes(stress(trees, "degree", generator="gen.py")) == 3
 
 
 @pytest.mark.parametrize("style", sorted(GENERATORS.keys() - {"unseeded"}))
@@ -120,15 +119,32 @@ def test_a_seed_gives_what_the_script_alone_would_print(folder, style, python):
     assert (report.culprit, report.input) == ("reference", alone)
 
 
-def test_of_another_generators_failures_the_smallest_is_kept(trees):
-    report = duel(trees, "degree", generator=IN_SHELL)
-    assert nodes(report) <= 8
-    assert "cuts" not in str(report)
+def test_another_generators_tree_stays_a_tree(trees):
+    assert nodes(stress(trees, "degree", generator=IN_SHELL)) == 3
 
 
-def test_text_is_cut_only_where_a_validator_approves(trees):
+def test_a_given_input_is_cut_with_or_without_a_validator(trees):
     text = "9\n1 2\n2 3\n2 4\n2 5\n5 6\n6 7\n7 8\n7 9\n"
-    uncut = duel(trees, "degree", text)
-    assert uncut.input == text.encode()
-    assert "validator" in str(uncut)
-    assert nodes(duel(trees, "degree", text, validator=[trees, "valid"])) == 3
+    inferred = stress(trees, "degree", text)
+    approved = stress(trees, "degree", text, validator=[trees, "valid"])
+    assert nodes(inferred) == nodes(approved) == 3
+    assert "validity was inferred" in str(inferred)
+    assert "inferred" not in str(approved)
+
+
+def test_a_generator_of_a_thousand_large_choices_is_shrunk(folder):
+    source = "from random import *\nprint(1000); print(*(getrandbits(60) for _ in range(1000)))"
+    (folder / "gen.py").write_text(source)
+    fives = "awk 'NR > 1 { print /55( |$)/ }'"
+    report = unriddle.check(fives, against="sed -n $s/.*/0/p", generator="gen.py")
+    count, number = report.input.split()
+    assert (count, number[-2:]) == (b"1", b"55")
+
+
+def test_a_count_that_was_mistaken_is_found_out():
+    """Both numbers could count the edges. Usually the later does, but not here."""
+    total = "read m n; s=0; for i in $(seq $m); do read u v x; s=$((s + {0})); done; echo $s $n"
+    right, wrong = (["sh", "-c", total.format(each)] for each in ("x", "(x == 13 ? 0 : x)"))
+    text = "5 5\n1 2 11\n2 3 12\n3 4 13\n4 5 14\n5 1 15\n"
+    header, *edges = unriddle.check(wrong, text=text, against=right).input.splitlines()
+    assert int(header.split()[0]) == len(edges) < 5

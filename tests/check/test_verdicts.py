@@ -23,6 +23,50 @@ def test_a_labels_digit_does_not_pass():
     assert report.verdict == "silent"
 
 
+def on_bricks(script, **options):
+    """The answers are 5 and 7."""
+    command = ["sh", "-c", f"cat > /dev/null; {script}"]
+    return unriddle.check(command, "bricks", PUBLISHED["bricks"], **options)
+
+
+@pytest.mark.parametrize(
+    ("output", "part"),
+    [(r"5\n7\nanswer 12", None), (r"sum 3\nsum 5", 1), (r"Part 1: 5\nPart 1: 7", 1)],
+)
+def test_an_output_that_can_be_read_in_two_ways_does_not_pass(output, part):
+    report = on_bricks(f"printf '{output}'", part=part)
+    assert report.verdict == "unclear"
+    assert "can also be read as 5" in str(report)
+
+
+def test_both_answers_may_have_the_same_label():
+    assert on_bricks("echo Part 1: 5; echo Part 1: 7")
+    assert on_bricks("echo Part 1: 5; echo Part 1: 8").verdict == "wrong"
+
+
+def test_right_answers_do_not_excuse_what_follows():
+    late = "echo Part 1: 5; echo Part 2: 7; sleep 1.3; echo Part 2: 9; exit 3"
+    command = ["sh", "-c", f"[ $(wc -l) = 7 ] && {{ {late}; }}"]
+    assert unriddle.check(command, "bricks", PUBLISHED["bricks"]).verdict == "crash"
+    assert on_bricks("echo 5 7; sleep 99", time_limit=0.2).verdict == "slow"
+    assert on_bricks("echo 5 7; echo 'a.cpp:1:2: runtime error: overflow' >&2").verdict == "crash"
+
+
+def test_a_run_that_was_cut_short_is_called_so(monkeypatch):
+    monkeypatch.setattr("unriddle._api.check.watch._NEW", 0.1)
+    assert "cut short after part 1" in str(on_bricks("echo Part 1: 5; sleep 99", part=1))
+
+
+def test_a_program_that_hangs_for_want_of_its_input_is_given_it(folder):
+    opening = """import sys, time
+try: sys.stdin = open("day%d" % 22)
+except OSError as error: print(error, file=sys.stderr); time.sleep(999)
+"""
+    report = unriddle.check([*PYTHON, "-c", opening + BRICKS], "bricks", runs=2, budget=60)
+    assert report
+    assert "The program opens day22," in str(report)
+
+
 @pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
 def test_one_round_reaches_every_extreme_and_no_edge_case_that_real_inputs_lack(puzzle):
     examiner, rules, reached = puzzle.examiner(), puzzle.shrinker(), {}

@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from unriddle._api.check import DUEL_OPTIONS, OPTIONS, PUZZLE_OPTIONS, Examination
+from unriddle._api.check import OPTIONS, PROBLEM_OPTIONS, PUZZLE_OPTIONS, Examination
 from unriddle._base import feedback
 from unriddle._base.errors import InputError, LimitError
 from unriddle._cli import inputs, status
@@ -17,29 +17,34 @@ from unriddle._cli.terminal import complain, show
 from unriddle._input.text import Text
 from unriddle._stress.hunt import BUDGET_SECONDS, RUN_SECONDS
 from unriddle._stress.report import Report
+from unriddle._stress.samples import Sample, is_sample
 from unriddle.puzzles import _catalog
 
 _USAGE = """\
-PUZZLE [INPUT] [options] -- COMMAND...
-       unriddle check [INPUT] --against COMMAND [options] -- COMMAND..."""
+[INPUT|FOLDER ...] [--against PROGRAM] [--generator PROGRAM] [options] -- PROGRAM
+       unriddle check PUZZLE [INPUT] [options] -- PROGRAM"""
 _ABOUT = """\
-Run your program, in any language, until it is wrong or crashes, and shrink the input to
-a minimal one. On one of our puzzles it is held to our answers, on INPUT or else on
-generated inputs from tiny to large. On any problem it is held to a reference.
+Run your program until it is wrong, crashes or passes a limit, and shrink the input to a
+minimal one. On any problem it is held to the samples' answers, a reference, a checker or
+an interactor. On one of our puzzles it is held to our answers, on INPUT or else on
+generated inputs from tiny to large.
 
-The input comes on stdin, and {} in a command stands for its path. No shell is used.
+A PROGRAM is a command, or a source file in C, C++, Rust, Java, Go, JavaScript or Python.
+It runs in a copy of this folder. The input comes on stdin, and {} in a command stands
+for its path. No shell is used.
 
-exit status: 0 passed, 1 a fault was found, 2 bad input or usage, or a fault of the
-reference or the generator, 3 too slow or out of time"""
+exit status: 0 passed, 1 a fault was found, 2 bad input or usage, a build error or a
+tool's fault, 3 over the limit on time or memory, or out of time"""
 _EXAMPLES = """\
-  unriddle check factory input.txt -- python3 day10.py
-  unriddle check bricks --part 1 --save small.txt -- ./day22 {}
-  unriddle check --against 'python3 brute.py' --generator gen.py -- ./fast"""
+  unriddle check test/ -- a.cpp
+  unriddle check test/ --against brute.py --generator gen.py --save test/bug.in -- a.cpp
+  unriddle check --interactor judge.py --generator gen.py -- guess.py
+  unriddle check factory input.txt -- python3 day10.py"""
 
 
 def parser() -> Parser:
     parser = Parser("check", _USAGE, _ABOUT, _EXAMPLES)
-    parser.add_options(*PUZZLE_OPTIONS, *DUEL_OPTIONS, *OPTIONS)
+    parser.add_options(*PROBLEM_OPTIONS, *PUZZLE_OPTIONS, *OPTIONS)
     return parser
 
 
@@ -48,11 +53,18 @@ def run(arguments: Namespace) -> int:
         raise InputError("give your program after --, as in: check bricks -- python3 day22.py")
     if isinstance(sys.stdout, io.TextIOWrapper):  # the report quotes whatever a program printed
         sys.stdout.reconfigure(errors="backslashreplace")
-    puzzle, given = _puzzle_and_input(arguments.operands, "against" in arguments.options)
-    origin = given.label if given and os.path.isfile(given.label) else "your input"
-    examination = Examination(
-        arguments.rest, puzzle, given.data if given else None, origin, arguments.options
-    )
+    operands, options = arguments.operands, dict(arguments.options)
+    puzzle, given, sample = None, None, None
+    if _are_samples(operands, options):
+        options["samples"] = [each for each in operands if each != "-"] or None
+        given = inputs.read_input("-") if "-" in operands else None
+    else:
+        puzzle, given = _puzzle_and_input(operands)
+    if given:
+        files = (given.file,) if isinstance(given.file, str) else ()
+        sample = Sample(given.label if files else "your input", given.data, None, files)
+    examination = Examination(arguments.rest, puzzle, sample, options)
+    examination.build()
     with _ended_politely(), given.blamed() if given and puzzle else nullcontext():
         report = examination.run()
     try:
@@ -63,14 +75,29 @@ def run(arguments: Namespace) -> int:
     return _status(report, examination.options)
 
 
-def _puzzle_and_input(operands: list[str], duel: bool) -> tuple[str | None, inputs.Input | None]:
+def _are_samples(operands: list[str], options: dict[str, object]) -> bool:
+    """Tell whether the operands are inputs of any problem, and not a puzzle's name and input."""
+    if not operands:
+        return False
+    first = operands[0]
+    if any(each.name in options for each in PROBLEM_OPTIONS):
+        return os.path.lexists(first) or not _catalog.lookup(first)
+    if _catalog.lookup(first) or any(each.name in options for each in PUZZLE_OPTIONS):
+        return False
+    if is_sample(first) or (operands[1:] and os.path.isfile(first)):
+        return True
+    if first.endswith(".in") and os.path.isfile(first):
+        try:
+            _catalog.identify(None, Text(inputs.read_input(first).data))
+        except InputError:
+            return True
+    return False
+
+
+def _puzzle_and_input(operands: list[str]) -> tuple[str | None, inputs.Input | None]:
     if not operands:
         return None, None
     first = operands[0]
-    if duel and (os.path.lexists(first) or not _catalog.lookup(first)):
-        if operands[1:]:
-            raise InputError(f"expected one input, not {len(operands)}; quote each command")
-        return None, inputs.read_input(first)
     if len(operands) == 1 and (_catalog.lookup(first) or first.isalpha()):
         return _catalog.named(first).name, None
     name, given = inputs.puzzle_and_input(operands)
@@ -82,6 +109,10 @@ def _status(report: Report, options: dict[str, float]) -> int:
     if report.stopped == "interrupt":
         return status.INTERRUPTED
     spent = f"stopped at the budget of {options.get('budget', BUDGET_SECONDS):g} s"
+    if report.verdict == "unfinished" and not report.stopped:
+        raise LimitError("the reference passed its time limit", option="reference_time_limit")
+    if report.verdict == "memory":
+        return status.LIMIT
     if report.verdict == "unfinished":
         raise LimitError(spent, option="budget")
     if report.verdict == "slow":

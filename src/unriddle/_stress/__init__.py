@@ -2,17 +2,19 @@
 
 In the caller's process:
 
-    hunt        try inputs, confirm a failure, shrink it; `duel` is the hunt against a reference
+    building    compile a source file; `samples` finds a problem's inputs and answers
+    hunt        try inputs, confirm a failure, shrink it; `stress` is the hunt on any problem
     trial       what a run did wrong, and when two runs fail alike
-    answers     find numbered answers among whatever else is printed; `watch` says when to stop
     sources     what a program's source says about where its input comes from
-    choices     shrink a Python generator's random choices; `cutting` cuts text, `shrinking` lists
-    report      word the findings
+    reduction   shrink a stress test's input: by a generator's `choices`, and by `cutting` it along
+                its `shape`, within its `constraints`; `shrinking` has the loops that all share
+    report      word the findings; `saving` keeps the input
 
 In each of the `workers`, which alone start programs:
 
-    program     a command, and how the input reaches it; `scratch` copies its folder
-    process     run it within limits, and leave nothing running
-    referee     one round of a duel: generate, validate, run both, and `compare`
-    steering    run a Python generator with its random choices recorded or dictated
+    workspace   the worker's folder, with its `scratch` copy of the user's
+    program     a command, and how the input reaches it
+    process     run it within limits and `capture` its output; `interaction` runs two in dialogue
+    problem     judge one input: generate, validate, run, and `compare` or call the `checker`
+    steering    run a Python `generator` with its random choices recorded or dictated
 """

@@ -1,20 +1,18 @@
 """Shrink the random choices of a Python generator, so that every smaller input is its own work.
 
 A generator nearly always chooses a size first, and then loops. So the sizes are lowered first,
-while each place in the source keeps what it chose, less a stretch. That brings even 100,000
-choices within the few thousand that Hypothesis takes, and its shrinker does the rest.
+while each place in the source keeps what it chose, less a stretch. Once the choices are few, each
+is lowered in turn.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from functools import partial
 from itertools import islice
-from random import Random
 from typing import Any
 
-from unriddle._base import feedback
-from unriddle._stress.referee import Choice
-from unriddle._stress.shrinking import halvings
+from unriddle._stress.generator import Choice
+from unriddle._stress.shrinking import Lowering, halvings, lower, replaced
 
 Plan = dict[str, Any]  # as `steering` reads it
 # Runs the generator to a plan. Returns its choices, or None if it failed, and whether the
@@ -25,16 +23,18 @@ _SIZES = 6  # places, among the first to choose, that may choose a size
 _STRETCHES = 8  # that are left out in turn; single items are all tried
 _FEW = 40  # items
 _REDRAWS = 12  # of all the other choices, for each smaller size
-_HYPOTHESIS_CHOICES = 1_000
+_FEW_CHOICES = 100  # that are lowered one by one
 
 
-def shrink_choices(choices: list[Choice], replay: Replay) -> None:
-    """Try simpler choices until none fails. `replay` keeps the best."""
-    replay = _remembering(replay)
-    choices = _smaller_sizes(choices, replay)
-    if len(choices) <= _HYPOTHESIS_CHOICES:
-        while simpler := _redrawn(choices := _by_hypothesis(choices, replay), replay):
-            choices = _smaller_sizes(simpler, replay)
+def shrink_choices(choices: list[Choice], replay: Replay) -> bool:
+    """Try simpler choices, of which `replay` keeps the best. Tell whether few are left."""
+    replay, before = _remembering(replay), None
+    while choices != before:
+        before = choices = _smaller_sizes(choices, replay)
+        if len(choices) > _FEW_CHOICES:
+            return False
+        choices = _smaller_values(choices, replay)
+    return True
 
 
 def _remembering(replay: Replay) -> Replay:
@@ -43,7 +43,7 @@ def _remembering(replay: Replay) -> Replay:
     def recall(plan: Plan) -> tuple[list[Choice] | None, bool]:
         key = hash(repr(plan | {"most": None}))
         outcome = outcomes.get(key) or replay(plan)
-        if len(outcome[0] or ()) <= _HYPOTHESIS_CHOICES:  # longer ones would fill the memory
+        if len(outcome[0] or ()) <= 10 * _FEW_CHOICES:  # longer ones would fill the memory
             outcomes[key] = outcome
         return outcome
 
@@ -117,50 +117,24 @@ def _redrawn(choices: list[Choice], replay: Replay) -> list[Choice] | None:
     return None
 
 
-def _by_hypothesis(choices: list[Choice], replay: Replay) -> list[Choice]:
-    try:
-        return _by_its_engine(choices, replay)
-    except (ImportError, AttributeError, TypeError) as error:  # must not lose the failure
-        feedback.note(f"this release of Hypothesis cannot shrink further: {error}")
-        return choices
+def _smaller_values(choices: list[Choice], replay: Replay) -> list[Choice]:
+    def accepts(index: int, value: int) -> bool:
+        nonlocal choices
+        if index >= len(choices):
+            return False
+        changed = replaced(choices, index, choices[index]._replace(value=value))
+        made, fails = replay(_plan(_by_place(changed), choices))
+        if made is None or not fails or _weight(made) >= _weight(choices):
+            return False
+        choices = made
+        return True
 
-
-def _by_its_engine(choices: list[Choice], replay: Replay) -> list[Choice]:
-    # Its public functions cannot start from a failure that is already known.
-    from hypothesis import HealthCheck, Verbosity, settings
-    from hypothesis.errors import Flaky
-    from hypothesis.internal.conjecture.data import Status
-    from hypothesis.internal.conjecture.engine import ConjectureRunner, RunIsComplete
-
-    best = choices
-
-    def test(data: Any) -> None:
-        nonlocal best
-        values = [value if isinstance(value, int) else 0 for value in data.prefix or ()]
-        made, fails = replay(_plan(values, choices))
-        for choice in (made or ())[: len(values)]:
-            data.draw_integer(choice.least, choice.most)
-        if made is None or len(made) > len(values):
-            data.mark_invalid()
-        if not fails:
-            return
-        best = min(best, made or [], key=_weight)
-        data.mark_interesting(origin)
-
-    origin: Any = "the same fault"
-    quietly = settings(
-        database=None,
-        deadline=None,
-        max_examples=10**9,
-        suppress_health_check=list(HealthCheck),
-        verbosity=Verbosity.quiet,
-    )
-    runner = ConjectureRunner(test, settings=quietly, random=Random(0), ignore_limits=True)
-    with suppress(Flaky, RunIsComplete):  # a generator may have other sources of chance
-        start: Any = runner.cached_test_function([choice.value for choice in choices])
-        if start.status == Status.INTERESTING:
-            runner.shrink(start, lambda data: data.status == Status.INTERESTING)
-    return best
+    for index in range(len(choices)):
+        if index < len(choices):
+            choice = choices[index]
+            exactly = choice.most < 2**53 - 1  # a fraction's last digits make no difference
+            lower(Lowering(choice.value, _simplest(choice), exactly), partial(accepts, index))
+    return choices
 
 
 def _sizes(choices: list[Choice]) -> Iterator[tuple[str, int, Choice]]:
@@ -193,5 +167,5 @@ def _by_place(choices: list[Choice]) -> dict[str, list[int]]:
     return dict(values)
 
 
-def _plan(values: object, choices: list[Choice]) -> Plan:
+def _plan(values: dict[str, list[int]], choices: list[Choice]) -> Plan:
     return {"values": values, "fresh": False, "most": 2 * len(choices) + 100}

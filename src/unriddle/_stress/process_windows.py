@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from tempfile import TemporaryDirectory
 
-from unriddle._stress.process import POLL_SECONDS, Capture, Patience, Run
+from unriddle._stress.capture import POLL_SECONDS, Capture, Limits, Run
 
 
 class PortableRunner:
@@ -22,11 +22,10 @@ class PortableRunner:
         self,
         command: Sequence[str] | Callable[[], int],
         stdin_path: str,
-        seconds: float,
-        patience: Patience | None = None,
+        limits: Limits,
     ) -> Run:
         assert not callable(command)
-        capture, stopped = Capture(seconds, patience), None
+        capture, stopped = Capture(limits), None
         with ExitStack() as stack:
             folder = stack.enter_context(
                 TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True)
@@ -35,16 +34,19 @@ class PortableRunner:
             stdin = stack.enter_context(open(stdin_path, "rb", buffering=0))
             stdout, stderr = (stack.enter_context(open(path, "ab")) for path in paths)
             readers = [stack.enter_context(open(path, "rb")) for path in paths]
-            process = subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr)
+            env = os.environ | ({"PYTHONUNBUFFERED": "1"} if limits.terminal else {})
+            process = subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr, env=env)
             stack.callback(_end, process)
             while process.returncode is None and not (stopped := capture.reason_to_stop()):
                 if self._dismissed():
                     raise SystemExit
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(POLL_SECONDS)
-                for stream, reader in enumerate(readers):
+                for add, reader in zip(
+                    (capture.add_output, capture.add_errors), readers, strict=True
+                ):
                     while not capture.flooded() and (chunk := reader.read(2**20)):
-                        capture.add(stream, chunk)
+                        add(chunk)
             read_stdin = stdin.tell() > 0
         return capture.result(process.returncode, stopped, read_stdin)
 

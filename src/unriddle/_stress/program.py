@@ -2,21 +2,23 @@
 
 import errno
 import os
+import re
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
+from contextlib import suppress
 from typing import NamedTuple
 
 from unriddle._base.errors import InputError, printable
-from unriddle._stress.desk import Desk
-from unriddle._stress.process import Patience, Run
-from unriddle._stress.scratch import Scratch
+from unriddle._stress.capture import Limits, Run
+from unriddle._stress.scratch import Copy, Scratch, twin
+from unriddle._stress.workspace import Workspace
 
 PLACEHOLDER = "{}"
 
 Command = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 _SHELL_OPERATORS = {"|", "<", ">", ">>", "2>", "&&", "||", ";", "2>&1"}
+_OUTPUT_NAME = re.compile(r"(?i)out|ans")
 
 
 class CannotRun(InputError):
@@ -25,53 +27,84 @@ class CannotRun(InputError):
 
 class Program(NamedTuple):
     words: tuple[str, ...]
-    folder: str  # the user's current one
-    input_name: str | None = None  # under which it is served its input, in the scratch folder
-    scratch: Scratch | None = None
-    moved: tuple[int, ...] = ()  # which of the words are paths to be followed into the scratch
-
-    def run(self, desk: Desk, data: bytes, seconds: float, patience: Patience | None = None) -> Run:
-        """Run it, in a worker. The input is a file, so that nobody need read it."""
-        words, folder, name = list(self.words), self.folder, "input.txt"
-        if scratch := self.scratch:
-            scratch.build(desk.folder)
-            folder, name = (
-                str(scratch.twin(desk.folder, p)) for p in (scratch.here, scratch.wanted)
-            )
-            for index in self.moved:
-                words[index] = str(scratch.twin(desk.folder, Path(words[index])))
-        path = desk.write(name, data)
-        words = [word.replace(PLACEHOLDER, path) for word in words]
-        return self.launch(desk, words, path, seconds, patience, folder)
+    scratch: Scratch
+    source: str | None = None  # the file that it was built from
+    input_name: str | None = None  # under which it is served its input
+    moved: tuple[int, ...] = ()  # which of the words are full paths, to be followed into the copy
 
     @property
     def knows_path(self) -> bool:
         """Tell whether it gets its input as a file that it could change, and not just on stdin."""
-        return bool(self.scratch) or PLACEHOLDER in " ".join(self.words)
+        return self.input_name is not None or PLACEHOLDER in " ".join(self.words)
 
-    def launch(
-        self,
-        desk: Desk,
-        words: Sequence[str],
-        stdin_path: str,
-        seconds: float,
-        patience: Patience | None = None,
-        folder: str | None = None,
-    ) -> Run:
-        """Run these words in place of its own."""
-        self.enter(desk, folder)
+    def run(self, workspace: Workspace, data: bytes, limits: Limits) -> Run:
+        """Run it, in a worker. The input is a file, so that nobody need read it."""
+        if not self.knows_path:
+            return self.launch(workspace, (), workspace.stdin(data), limits)
+        copy = workspace.copy_of(self.scratch)
+        path = workspace.write(self._input_path(copy) if self.input_name else "input.txt", data)
+        served = os.stat(path).st_mtime_ns
+        words = tuple(word.replace(PLACEHOLDER, path) for word in self.words)
+        run = self._replace(words=words).launch(workspace, (), path, limits)
+        if self.input_name and not run.output.strip():
+            written = _take_output(copy.here, served, path, limits.output)
+            return run._replace(output=written or run.output)
+        return run
+
+    def withdraw(self, workspace: Workspace) -> bool:
+        """Take its input out of the copy, and put back any file of that name."""
+        copy = workspace.copy_of(self.scratch)
+        with suppress(OSError):
+            os.unlink(self._input_path(copy))
+        copy.fill()
+        return True  # a worker's None means that it has gone
+
+    def _input_path(self, copy: Copy) -> str:
+        return twin(
+            copy.root, os.path.normpath(os.path.join(self.scratch.here, self.input_name or ""))
+        )
+
+    def launch(self, workspace: Workspace, more: Sequence[str], stdin: str, limits: Limits) -> Run:
+        """Run it with more arguments, and the file `stdin`."""
+        words = [*self.enter(workspace), *more]
         try:
-            return desk.runner.run(words, stdin_path, seconds, patience)
+            run = workspace.runner.run(words, stdin, limits)
         except OSError as error:
-            name = self.words[0]
-            raise CannotRun(f"cannot run '{printable(name)}': {_why(name, error)}") from None
+            raise self.cannot_run(error) from None
+        return self.with_own_paths(workspace, run)
 
-    def enter(self, desk: Desk, folder: str | None = None) -> None:
-        folder = folder or self.folder
-        try:
-            desk.runner.enter(folder)
-        except OSError:
-            raise CannotRun(f"the folder {printable(folder, 300)} has gone") from None
+    def enter(self, workspace: Workspace) -> list[str]:
+        """Go to its copy of the folder, and return its words as they hold there."""
+        copy, words = workspace.copy_of(self.scratch), list(self.words)
+        workspace.runner.enter(copy.here)
+        for index in self.moved:
+            words[index] = twin(copy.root, words[index])
+        return words
+
+    def with_own_paths(self, workspace: Workspace, run: Run) -> Run:
+        """Make a run's error messages name the user's files, and not their copies."""
+        if not run.errors:
+            return run
+        root = workspace.copy_of(self.scratch).root
+        errors = run.errors.replace(os.fsencode(root), b"")
+        return run._replace(errors=errors, sanitiser=run.sanitiser.replace(root, ""))
+
+    def cannot_run(self, error: OSError) -> CannotRun:
+        name = self.words[0]
+        return CannotRun(f"cannot run '{printable(name)}': {_why(name, error)}")
+
+
+def _take_output(folder: str, since: int, input_path: str, most: int) -> bytes:
+    """Read and remove the file, such as output.txt, that a run wrote in place of stdout."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            fits = _OUTPUT_NAME.search(entry.name) and entry.path != input_path
+            if fits and entry.is_file() and entry.stat().st_mtime_ns >= since:
+                with open(entry, "rb") as file:
+                    output = file.read(min(most, entry.stat().st_size))
+                os.unlink(entry)
+                return output
+    return b""
 
 
 def program(command: Command, role: str) -> Program:
@@ -93,7 +126,7 @@ def program(command: Command, role: str) -> Program:
             )
     if not words or not words[0]:
         raise InputError(f"{role} is empty")
-    return Program(tuple(words), os.getcwd())
+    return Program(tuple(words), Scratch(os.getcwd()))
 
 
 def _why(name: str, error: OSError) -> str:

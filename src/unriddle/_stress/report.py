@@ -1,5 +1,6 @@
 """What a hunt has found, and the wording that every hunt shares."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -8,8 +9,8 @@ from typing import Any, Literal
 from unriddle._base.errors import printable
 from unriddle._base.limits import in_units
 from unriddle._show.pages import counted
+from unriddle._stress.capture import Run
 from unriddle._stress.hunt import Hunt, Stopped
-from unriddle._stress.process import MAX_OUTPUT_BYTES, Run
 from unriddle._stress.trial import Kind, Trial, ending, without_colours
 
 MOST_LINES = 30  # of an input or a witness
@@ -27,8 +28,9 @@ class Report:
     """What `check` found. `str(report)` is what the command prints.
 
     The verdict is "passed"; a fault of the program: "wrong", "crash", "silent" (an answer is
-    missing), "flood" (too much output) or "slow"; "broken", for a fault of the `culprit`; or
-    "unfinished", if the budget ran out before any fault was found.
+    missing), "unclear" (the output can be read in two ways), "deadlock", "flood" (too much
+    output), "slow" or "memory"; "broken", for a fault of the `culprit`; or "unfinished", if a
+    limit of ours left the program unjudged.
     """
 
     verdict: Verdict
@@ -38,8 +40,11 @@ class Report:
     input: bytes | None = None  # the smallest that fails
     output: bytes | None = None  # the program's, on that input
     expected: bytes | None = None  # the reference's, or our own answer
-    culprit: str | None = None  # "reference", "generator", "validator" or "checker"
+    culprit: str | None = None  # "reference", "generator", "validator", "checker" or "interactor"
     mistakes: tuple[str, ...] = ()  # well-known ones that give the program's answer
+    skipped: int = 0  # inputs on which the reference was too slow
+    slowest: float | None = None  # the seconds of the slowest run that passed
+    peak_memory: int | None = None  # bytes, of those runs; a bound if it is too small to measure
     _text: str = field(default="", repr=False)
 
     @property
@@ -55,26 +60,54 @@ class Report:
 
 def report_of(hunt: Hunt[Any], paragraphs: Paragraphs, **more: Any) -> Report:
     text = "\n\n".join(filter(None, map("\n".join, [*paragraphs, dict.fromkeys(hunt.remarks)])))
-    found: dict[str, Any] = {"verdict": "unfinished" if hunt.stopped else "passed"} | more
+    verdict = "unfinished" if hunt.stopped else "passed"
+    found: dict[str, Any] = {"verdict": verdict, "inputs": hunt.passed} | more
+    if hunt.slowest:
+        found |= {"slowest": hunt.slowest.run.seconds, "peak_memory": hunt.memory.size or None}
     if trial := hunt.smallest:
         assert hunt.first
         fault = hunt.first.faults[0]
         own = {"culprit": fault.detail} if fault.kind == "broken" else {"output": trial.run.output}
         found |= own | {"verdict": fault.kind, "input": trial.data or None}
-    return Report(inputs=hunt.passed, runs=hunt.runs, stopped=hunt.stopped, _text=text, **found)
+    return Report(runs=hunt.runs, stopped=hunt.stopped, _text=text, **found)
 
 
-def headline(trial: Trial, time_limit: float) -> str:
-    fault = trial.faults[0]
+def headline(trial: Trial, hunt: Hunt[Any]) -> str:
+    fault, run = trial.faults[0], trial.run
     part = f" to part {fault.part}" if fault.part else ""
     return {
         "wrong": f"Wrong answer{part}",
         "silent": f"Missing answer{part}",
-        "crash": f"Crashed with {ending(trial.run.status)}",
-        "slow": f"Too slow: still running after {time_limit:g} s",
-        "flood": f"Printed over {in_units(MAX_OUTPUT_BYTES)}, the limit on output,",
+        "crash": "A sanitiser found a fault"
+        if run.sanitiser
+        else f"Crashed with {ending(run.status)}",
+        "unclear": "Unclear answer",
+        "deadlock": "Deadlock: the program and the interactor wait for each other",
+        "memory": f"Over the memory limit of {in_units(hunt.settings.memory_limit)}",
+        "slow": f"Too slow: still running after {hunt.time_limit:g} s",
+        "flood": "Printed more than the limit on output",
         "broken": f"The {fault.detail} failed",
     }[fault.kind]
+
+
+def resources(hunt: Hunt[Any]) -> Iterator[str]:
+    """Yield the most time and memory that a run which passed has used."""
+    if trial := hunt.slowest:
+        where = f", on {trial.origin}" * (hunt.passed > 1)
+        peak = f"{'under ' * (not hunt.memory.measured)}{in_units(hunt.memory.size)}"
+        memory = f" Peak memory: {peak}." * bool(hunt.memory.size)
+        yield f"Slowest run: {trial.run.seconds:.3f} s{where}.{memory}"
+
+
+def unfinished(hunt: Hunt[Any]) -> Paragraphs:
+    """Yield what the run that was in hand at the end had printed."""
+    if not hunt.passed:
+        yield ["Nothing was checked: the first run did not finish."]
+    if (last := hunt.workers.unfinished) and (
+        not hunt.passed or last.run.output or last.run.errors
+    ):
+        command = " ".join(map(os.path.basename, last.command)) or "The generator"
+        yield [f"Still running, and stopped by us: {printable(command)}", *printed(last.run)]
 
 
 def second_run(hunt: Hunt[Any]) -> str:
@@ -84,7 +117,7 @@ def second_run(hunt: Hunt[Any]) -> str:
     if before.faults[0] in after.faults:
         return "gave another wrong answer"
     if after.faults:
-        return f"failed in another way ({headline(after, hunt.time_limit)})"
+        return f"failed in another way ({headline(after, hunt)})"
     return "passed"
 
 
@@ -105,7 +138,11 @@ def introduction(hunt: Hunt[Any], size: str, how: str = "") -> str:
 
 def printed(run: Run) -> Iterator[str]:
     """Yield the end of what a run printed."""
-    streams = {"stdout": run.stdout, "stderr": run.stderr}
+    streams = {"stdout": run.output[-20_000:].decode(errors="replace"), "stderr": run.stderr}
+    if run.sanitiser:  # its report starts with what matters
+        _, found, rest = streams.pop("stderr").rpartition(run.sanitiser)
+        yield "The sanitiser:"
+        yield from indented([run.sanitiser, *filter(None, rest.splitlines() * bool(found))], 8)
     for name, text in streams.items():
         lines = without_colours(text[-20_000:]).rstrip().splitlines()
         cut = len(lines) > _MOST_OUTPUT_LINES
@@ -114,7 +151,7 @@ def printed(run: Run) -> Iterator[str]:
         if lines:
             yield f"Its {name}{', in part' * cut}:"
             yield from indented(lines[-_MOST_OUTPUT_LINES:])
-    if not any(map(str.strip, streams.values())):
+    if not any(map(str.strip, [*streams.values(), run.sanitiser])):
         yield "It printed nothing."
 
 

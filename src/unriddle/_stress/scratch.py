@@ -1,6 +1,6 @@
-"""A copy of the current folder, for programs that open their input by a fixed name.
+"""A copy of the current folder, in which every program runs.
 
-Nothing in it leads back to an original, so the program may write and delete as it likes. It keeps
+Nothing in it leads back to an original, so a program may write and delete as it likes. It keeps
 its full path below the worker's folder, so `../utils` works once that is copied too.
 """
 
@@ -9,72 +9,86 @@ import shutil
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from unriddle._base.errors import InputError, printable
-from unriddle._base.limits import in_units
+NEAREST = 32 * 10**6, 500  # the bytes and files that are copied at first
+WHOLE = 10**9, 100_000  # and for a program that misses something in those
 
-MOST_BYTES, MOST_FILES = 10**9, 100_000  # of the current folder, which is copied whole
-
-_NEARBY_BYTES, _NEARBY_FILES = 64 * 10**6, 3_000  # of the other folders, the nearest first
-_WATCHED = 200  # the nearest entries, which are put back if a run deletes them
+_NEARBY = 64 * 10**6, 3_000  # the most from outside the current folder
 _NEVER_COPIED = (".git", ".hg", "__pycache__", ".mypy_cache", ".ruff_cache")
 
 
+class Contents(NamedTuple):
+    paths: list[Path]
+    size: int
+    complete: bool
+
+
 class Scratch(NamedTuple):
-    """What to copy, and where the input goes. All paths are absolute."""
+    """What to copy. All paths are absolute, and are text since they go with every job."""
 
-    here: Path
-    wanted: Path
-    nearby: tuple[Path, ...]
+    here: str
+    named: tuple[str, ...] = ()  # files that are copied whatever their size
+    nearby: tuple[str, ...] = ()  # folders outside `here`
+    room: tuple[int, int] = NEAREST
 
-    def contents(self) -> tuple[list[Path], int]:
-        """Return the files and folders to copy, and their bytes, or raise InputError."""
-        paths, total = [self.here], 0
-        seen = {self.wanted, self.here}
-        for path, size in walk([self.here], seen, hidden=True):
+    def contents(self) -> Contents:
+        """Return the nearest files and folders that there is room for."""
+        here, named = Path(self.here), list(map(Path, self.named))
+        seen = {here, *named}
+        shown = walk([here], seen)
+        hidden = walk([here], set(), hidden=True)
+        inside = _fitting(chain(shown, (each for each in hidden if each[0] not in seen)), self.room)
+        outside = _fitting(walk(map(Path, self.nearby), seen), min(self.room, _NEARBY))
+        return Contents(
+            [here, *named, *inside.paths, *outside.paths],
+            inside.size + outside.size,
+            inside.complete and outside.complete,
+        )
+
+
+class Copy:
+    """A worker's own copy. The twin of a path is `root` followed by that path."""
+
+    def __init__(self, scratch: Scratch, root: str) -> None:
+        self.root, self.here = root, twin(root, scratch.here)
+        workspace = os.path.dirname(root)
+        self._paths = [p for p in scratch.contents().paths if not p.is_relative_to(workspace)]
+        self._names: set[str] | None = None
+
+    def mend(self) -> None:
+        """Make the copy, or put back what a run has deleted from its top."""
+        with suppress(OSError):
+            if self._names is not None and self._names.issubset(os.listdir(self.here)):
+                return
+        self.fill()
+
+    def fill(self) -> None:
+        for path in self._paths:
+            copy = twin(self.root, str(path))
+            if not os.path.lexists(copy):
+                with suppress(FileNotFoundError, PermissionError):
+                    os.makedirs(copy if path.is_dir() else os.path.dirname(copy), exist_ok=True)
+                    if not path.is_dir():
+                        shutil.copy2(path, copy)
+        self._names = self._names or set(os.listdir(self.here))
+
+
+def twin(root: str, path: str) -> str:
+    return root + os.path.splitdrive(path)[1]
+
+
+def _fitting(entries: Iterator[tuple[Path, int]], room: tuple[int, int]) -> Contents:
+    paths, total, complete = [], 0, True
+    for path, size in islice(entries, room[1]):
+        if total + size <= room[0]:
             paths.append(path)
             total += size
-            if total > MOST_BYTES or len(paths) > MOST_FILES:
-                raise InputError(
-                    f"to serve the input as {printable(self.wanted.name)} and keep your files "
-                    f"safe, the current folder must be copied, but it holds over "
-                    f"{in_units(MOST_BYTES)} or {MOST_FILES:,} files; run from a smaller folder, "
-                    "or have the program read stdin"
-                )
-        bytes_left = _NEARBY_BYTES
-        for count, (path, size) in enumerate(walk(self.nearby, seen)):
-            if count == _NEARBY_FILES:
-                break
-            if size <= bytes_left:
-                paths.append(path)
-                bytes_left -= size
-        return paths, total + _NEARBY_BYTES - bytes_left
-
-    def twin(self, folder: str, path: Path) -> Path:
-        return Path(folder, f"{hash(self) % 16**6:x}", path.relative_to(path.anchor))
-
-    def build(self, folder: str) -> None:
-        """Make the copy, or mend it."""
-        paths = _contents(self, folder)
-        if all(os.path.lexists(self.twin(folder, path)) for path in paths[:_WATCHED]):
-            return
-        for path in paths:
-            twin = self.twin(folder, path)
-            if not os.path.lexists(twin) and os.access(path, os.R_OK):
-                twin.parent.mkdir(parents=True, exist_ok=True)
-                if path.is_dir():
-                    twin.mkdir()
-                else:
-                    with suppress(FileNotFoundError):
-                        shutil.copy2(path, twin)
-
-
-@cache
-def _contents(scratch: Scratch, folder: str) -> list[Path]:
-    return [path for path in scratch.contents()[0] if not path.is_relative_to(folder)]
+        else:
+            complete = False
+    return Contents(paths, total, complete and next(entries, None) is None)
 
 
 def walk(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
@@ -57,6 +57,59 @@ def halvings(number: int) -> Iterator[int]:
     while number > 0:
         yield number
         number //= 2
+
+
+def leave_out(size: Callable[[], int], without: Callable[[range], bool], patience: int) -> None:
+    """Do delta debugging on a list that `without` shortens whenever it returns True.
+
+    It gives up after `patience` stretches of one width have had to stay in a row.
+
+    >>> items = list(range(100))
+    >>> def without(gap):
+    ...     if still := {7, 42}.isdisjoint(items[gap.start : gap.stop]):
+    ...         del items[gap.start : gap.stop]
+    ...     return still
+    >>> leave_out(items.__len__, without, 10); items
+    [7, 42]
+    """
+    width = size() + 1
+    while width > 1 and size():
+        width = (min(width, size()) + 1) // 2
+        stop, misses = size(), 0
+        while stop:  # from the end, since later items refer to earlier ones
+            start = max(0, stop - width)
+            misses = 0 if without(range(start, stop)) else misses + 1
+            if misses > patience:
+                return
+            stop = min(start, size())
+
+
+class Lowering(NamedTuple):
+    value: int
+    goal: int
+    exactly: bool = True  # or else a power of ten is near enough
+
+
+def lower(lowering: Lowering, accepts: Callable[[int], bool]) -> None:
+    """Offer values between the goal and the value, so that the last accepted is the nearest.
+
+    >>> offers = []
+    >>> lower(Lowering(-9_999, 0), lambda n: n < -345 and not offers.append(n)); offers[-1]
+    -346
+    """
+    value, goal, exactly = lowering
+    sign, refused, accepted = (1 if value > goal else -1), -1, abs(value - goal)
+    for distance in (0, 1, 2, *(10**power for power in range(1, len(str(accepted))))):
+        if distance >= accepted or accepts(goal + sign * distance):
+            accepted = min(distance, accepted)
+            break
+        refused = distance
+    while accepted - refused > 1 and (exactly or accepted <= 10):
+        middle = (accepted + refused) // 2
+        if accepts(goal + sign * middle):
+            accepted = middle
+        else:
+            refused = middle
 
 
 def replaced(items: Sequence[T], index: int, item: T) -> list[T]:

@@ -5,14 +5,14 @@ These are only guesses. A name is used if serving the input under it changes wha
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from unriddle._base.errors import InputError, printable
 from unriddle._stress.program import Program
-from unriddle._stress.scratch import Scratch, is_environment, walk
+from unriddle._stress.scratch import NEAREST, WHOLE, Scratch, is_environment, walk
 
 _MOST_ENTRIES, _MOST_SOURCES, _LARGEST_SOURCE = 2_000, 40, 32 * 10**6
 _LARGEST_INPUT = 10**6
@@ -43,7 +43,7 @@ _PARENTS = re.compile(r"(?:\.parent\b)+|(?:(?:os\.path\.)?dirname\()+|\.parents\
 
 def texts(program: Program) -> dict[Path, str]:
     """Return the files that the command names, then the source files around them, by path."""
-    here, named = Path(program.folder), _named(program)
+    here, named = Path(program.scratch.here), _named(program)
     roots = dict.fromkeys([*(path.parent for path in named), here])
     around = [
         path
@@ -64,7 +64,7 @@ def input_names(program: Program, complaints: str, is_input: Callable[[bytes], b
 
     `complaints` is what it printed, and `is_input` recognises the contents of an input file.
     """
-    here, named = Path(program.folder), _named(program)
+    here, named = Path(program.scratch.here), _named(program)
     sources = texts(program)
     own = [sources.pop(path, "") for path in named] + [" ".join(program.words[1:])]
     bases = dict.fromkeys([here, *(path.parent for path in named)])
@@ -128,45 +128,79 @@ def pasted_input(program: Program, pattern: str) -> str | None:
             if not path:
                 return "the command"
             line = text.count("\n", 0, found.start()) + 1
-            name = printable(os.path.relpath(path, program.folder))
+            name = printable(os.path.relpath(path, program.scratch.here))
             return name if "\0" in text else f"{name}, line {line}"
     return None
 
 
+def confined(programs: Mapping[str, Program]) -> dict[str, Program]:
+    """Return the programs as run in one copy of the current folder, with all that they name."""
+    here = Path(next(iter(programs.values())).scratch.here)
+    files, folders, changed, builds_itself = [], [here], {}, False
+    for role, program in programs.items():
+        words, moved = list(program.words), []
+        for index, word in enumerate(words):
+            path = Path(os.path.normpath(here / word))
+            if not os.path.exists(path) or (not index and not os.path.dirname(word)):
+                continue
+            if any(map(is_environment, path.parents)):
+                words[index] = str(path)
+            elif not os.path.isabs(word) or path.is_relative_to(here):
+                folders.append(path if path.is_dir() else path.parent)
+                files += [str(path)] * path.is_file()
+                if os.path.isabs(word):
+                    words[index] = str(path)
+                    moved.append(index)
+        changed[role] = program._replace(words=tuple(words), moved=tuple(moved))
+        builds_itself |= not _named(program) and _is_project(here)  # such as `cargo run`
+    scripts = [each for each in programs.values() if not each.source]
+    read = {path: text for each in scripts for path, text in texts(each).items()}
+    climbs = max(map(_climbs, ["", *(" ".join(each.words) for each in scripts), *read.values()]))
+    folders += [above for folder in folders for above in folder.parents[:climbs]]
+    folders += filter(_is_project, here.parents[:3] if scripts else ())
+    outside = dict.fromkeys(str(path) for path in folders if not path.is_relative_to(here))
+    scratch = Scratch(str(here), (*files,), (*outside,), room=WHOLE if builds_itself else NEAREST)
+    return {role: program._replace(scratch=scratch) for role, program in changed.items()}
+
+
 def served_as(program: Program, name: str) -> Program:
-    """Return the program as run in a copy of its folder, with the input under this name."""
-    here = Path(program.folder)
+    """Return the program with the input under this name."""
+    scratch, here = program.scratch, Path(program.scratch.here)
     wanted = Path(os.path.normpath(here / name))
     if os.path.isabs(name) or wanted.is_dir() or name.endswith(("/", os.sep)):
         raise InputError(
             "--input-name must be the relative path of a file, such as input.txt, "
             f"not '{printable(name)}'"
         )
-    words, moved, nearby = list(program.words), [], [here]
-    for index, word in enumerate(words):
-        path = Path(os.path.normpath(here / word))
-        if not os.path.exists(path) or (not index and not os.path.dirname(word)):
-            continue
-        if any(map(is_environment, path.parents)):
-            words[index] = str(path)
-        elif not os.path.isabs(word):
-            nearby.append(path if path.is_dir() else path.parent)
-        elif path.is_relative_to(here) or (index and wanted.is_relative_to(path.parent)):
-            words[index] = str(path)  # a script may look for its input beside itself
-            moved.append(index)
-            nearby.append(path if path.is_dir() else path.parent)
-    climbs = max(map(_climbs, [" ".join(words), *texts(program).values()]))
-    nearby += [above for folder in nearby for above in folder.parents[:climbs]]
-    nearby += [up for up in here.parents[:3] if any(os.path.exists(up / f) for f in _PROJECT_FILES)]
-    nearby.append(wanted.parent)
-    outside = tuple(dict.fromkeys(path for path in nearby if not path.is_relative_to(here)))
-    return Program(tuple(words), program.folder, name, Scratch(here, wanted, outside), tuple(moved))
+    beside = {  # scripts elsewhere, which look for the input in their own folder
+        index: Path(word)
+        for index, word in enumerate(program.words)
+        if index and index not in program.moved and os.path.isabs(word) and os.path.isfile(word)
+        if wanted.is_relative_to(os.path.dirname(word))
+    }
+    folders = [*(path.parent for path in beside.values()), wanted.parent]
+    scratch = scratch._replace(
+        named=(*scratch.named, *map(str, beside.values())),
+        nearby=(*scratch.nearby, *(str(each) for each in folders if not each.is_relative_to(here))),
+    )
+    return program._replace(scratch=scratch, input_name=name, moved=(*program.moved, *beside))
+
+
+def lacks_something(complaints: str) -> bool:
+    """Tell whether a program says that it cannot find a file or a module."""
+    return bool(_COMPLAINT.search(complaints) or "No module named" in complaints)
+
+
+def _is_project(folder: Path) -> bool:
+    return any(os.path.exists(folder / name) for name in _PROJECT_FILES)
 
 
 def _named(program: Program) -> list[Path]:
     """Return the user's own files among the words of the command."""
+    if program.source:
+        return [Path(program.source)]
     first, *rest = program.words
-    paths = [Path(os.path.normpath(Path(program.folder, word))) for word in (first, *rest)]
+    paths = [Path(os.path.normpath(Path(program.scratch.here, word))) for word in (first, *rest)]
     installed = not os.path.dirname(first) or any(map(os.path.isfile, paths[1:]))
     installed = installed and (os.path.isabs(first) or not os.path.dirname(first))
     return [

@@ -25,10 +25,10 @@ _Random = random.Random
 _FRACTIONS = 2**53
 
 
-class _Helm:
+class _Chooser:
     """Makes the choices. A plan may hold:
 
-    values    the choices in order, or a dict of them by the place in the source that asks
+    values    the choices in order, by the place in the source that asks
     most      how many may be asked for: a loop that waits for a new value might never end
     fresh     whether those beyond `values` are random, and not the simplest
     redraw    a seed for those, in place of the script's own
@@ -36,9 +36,7 @@ class _Helm:
 
     def __init__(self, plan: dict[str, Any]) -> None:
         self.made: list[tuple[str, int, int, int]] = []  # place, least, most, value
-        values = plan.get("values", {})
-        self._in_order = iter(values) if isinstance(values, list) else None
-        self._by_place = {} if self._in_order else {at: iter(v) for at, v in values.items()}
+        self._by_place = {at: iter(values) for at, values in plan.get("values", {}).items()}
         self._most, self._fresh = plan.get("most"), plan.get("fresh", True)
         self._redraw = _Random(plan["redraw"]) if "redraw" in plan else None
 
@@ -50,11 +48,11 @@ class _Helm:
             frame = frame.f_back
         caller = frame.f_back or frame  # since scripts wrap `randint` in a function of their own
         place = f"{frame.f_lineno}:{frame.f_lasti}:{caller.f_lineno}:{caller.f_lasti}"
-        value: int | None = next(self._in_order or self._by_place.get(place) or iter(()), None)
+        value: int | None = next(self._by_place.get(place) or iter(()), None)
         if value is None and self._fresh:
             value = self._redraw.randint(least, most) if self._redraw else natural
-        elif value is None or (self._in_order and not least <= value <= most):
-            value = 0  # as Hypothesis does
+        elif value is None:
+            value = 0
         value = min(max(value, least), most)
         self.made.append((place, least, most, value))
         return value
@@ -68,7 +66,7 @@ def _seeded(seeds: random.Random) -> Any:
     return Seeded
 
 
-def _steered(seeded: Any, helm: _Helm) -> Any:
+def _steered(seeded: Any, chooser: _Chooser) -> Any:
     class Steered(seeded):  # type: ignore[misc]
         _shuffling = False
 
@@ -82,11 +80,11 @@ def _steered(seeded: Any, helm: _Helm) -> Any:
             if n < 1:
                 return 0
             offset = n - 1 if self._shuffling else 0  # the simplest shuffle moves nothing
-            return helm.choose(-offset, n - 1 - offset, self._natural_below(n) - offset) + offset
+            return chooser.choose(-offset, n - 1 - offset, self._natural_below(n) - offset) + offset
 
         def randrange(self, start: Any, stop: Any = None, step: Any = 1) -> int:
             if type(start) is type(stop) is int and start < stop and step == 1:
-                return helm.choose(start, stop - 1, start + self._natural_below(stop - start))
+                return chooser.choose(start, stop - 1, start + self._natural_below(stop - start))
             return int(super().randrange(start, stop, *[step] * (step != 1)))
 
         def shuffle(self, x: Any) -> None:
@@ -98,21 +96,21 @@ def _steered(seeded: Any, helm: _Helm) -> Any:
 
         def random(self) -> float:
             natural = int(super().random() * _FRACTIONS)
-            return helm.choose(0, _FRACTIONS - 1, natural) / _FRACTIONS
+            return chooser.choose(0, _FRACTIONS - 1, natural) / _FRACTIONS
 
         def getrandbits(self, k: int) -> int:
             natural = super().getrandbits(k)
-            return helm.choose(0, 2**k - 1, natural)
+            return chooser.choose(0, 2**k - 1, natural)
 
     return Steered
 
 
 def steer(plan: dict[str, Any], argv: list[str]) -> int:
     """Run the script, write its choices to the plan's `log`, and return its exit status."""
-    helm = _Helm(plan)
+    chooser = _Chooser(plan)
     steered = _seeded(_Random(plan["seed"]))  # a script that sets no seed is repeatable too
     if "log" in plan:
-        steered = _steered(steered, helm)
+        steered = _steered(steered, chooser)
     shared = steered()
     for name in random.__all__:
         if isinstance(getattr(getattr(random, name), "__self__", None), _Random):
@@ -120,7 +118,7 @@ def steer(plan: dict[str, Any], argv: list[str]) -> int:
     vars(random).update(Random=steered, SystemRandom=steered, _inst=shared)
     sys.argv = argv
     sys.path.insert(0, os.path.dirname(os.path.realpath(argv[0])))
-    # Buffered, whatever PYTHONUNBUFFERED says.
+    # Buffered, even in a fork of a Python that is not.
     sys.stdout = stdout = open(1, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
     status = _run_script(argv[0])
     for stream in (sys.stdout, stdout, sys.stderr):
@@ -128,7 +126,7 @@ def steer(plan: dict[str, Any], argv: list[str]) -> int:
             stream.flush()
     if "log" in plan:
         with open(plan["log"], "w") as log:
-            log.write(json.dumps(helm.made))
+            log.write(json.dumps(chooser.made))
     return status
 
 

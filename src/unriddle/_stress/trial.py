@@ -5,9 +5,13 @@ import signal
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from unriddle._stress.process import Run
+from unriddle._stress.capture import Run
 
-Kind = Literal["wrong", "crash", "silent", "slow", "flood", "broken"]
+Kind = Literal[
+    "wrong", "crash", "silent", "unclear", "deadlock", "slow", "memory", "flood", "broken"
+]
+
+_STOPS: dict[str, Kind] = {"memory": "memory", "output": "flood", "deadlock": "deadlock"}
 
 _COLOUR = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|\([A-Z0-9])")
 _ERROR_NAME = re.compile(r"\b\w*(?:Error|Exception)\b")
@@ -42,14 +46,21 @@ class Trial:
         return self.run.output.split()
 
     @property
+    def is_broken(self) -> bool:
+        return bool(self.faults) and self.faults[0].kind == "broken"
+
+    @property
     def is_slow(self) -> bool:
         return bool(self.faults) and self.faults[0].kind == "slow"
 
 
 def failure(run: Run) -> Fault | None:
     """Return the fault of a run that did not end well, whatever it printed."""
+    if run.sanitiser:  # known by its place or its kind, without the values that it quotes
+        report = re.split(": runtime error| on ", run.sanitiser.rpartition("==")[2])[0]
+        return Fault("crash", detail=report)
     if run.stopped:
-        return {"time": Fault("slow"), "output": Fault("flood"), "answered": None}[run.stopped]
+        return None if run.stopped == "answered" else Fault(_STOPS.get(run.stopped, "slow"))
     if not run.status:
         return None
     # A crash is known by its status, its error's name and its place in the source.

@@ -1,4 +1,4 @@
-"""Processes that run programs for us, one a core. `desk` is their side of the pipes."""
+"""Processes that run programs for us, one a core. `workspace` is their side of the pipes."""
 
 import os
 import pickle
@@ -13,17 +13,18 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from unriddle._base.errors import InputError
-from unriddle._stress.desk import Job, receive, remove
+from unriddle._stress.workspace import Job, Unfinished, receive, remove
 
 T = TypeVar("T")
 
 SCRATCH_PREFIX = "unriddle-"
 
 _TICK_SECONDS = 0.05
+_LAST_WORD_SECONDS = 1
 _LEAD = 64  # results that may wait for an earlier, slower one
 _START = (
-    "import sys; sys.path.append(sys.argv[1]); from unriddle._stress.desk import serve; "
-    "serve(*sys.argv[2:])"
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from unriddle._stress.workspace import serve; serve(*sys.argv[2:])"
 )
 
 
@@ -39,7 +40,9 @@ class _Worker:
             env=os.environ | {"PYTHONHASHSEED": "0"},  # generators run in forks of it
             start_new_session=True,  # a signal for our whole group must leave it to clear up
         )
-        Thread(target=self._listen, args=[inbox], daemon=True).start()
+        self.unfinished: Unfinished | None = None
+        self._listener = Thread(target=self._listen, args=[inbox], daemon=True)
+        self._listener.start()
 
     def send(self, job: Job | None) -> None:
         assert self._process.stdin
@@ -54,13 +57,17 @@ class _Worker:
 
     def join(self) -> None:
         self._process.wait()
+        self._listener.join(_LAST_WORD_SECONDS)
         remove(self._folder)
 
     def _listen(self, inbox: "SimpleQueue[tuple[_Worker, Any]]") -> None:
         assert self._process.stdout
         with self._process.stdout as pipe:
             while (outcome := receive(pipe)) is not None:
-                inbox.put((self, outcome))
+                if isinstance(outcome, Unfinished):
+                    self.unfinished = outcome
+                else:
+                    inbox.put((self, outcome))
         inbox.put((self, InputError("the process that runs the programs was killed")))
 
 
@@ -68,6 +75,7 @@ class Workers:
     """Started as they are needed. `tick` is called often while they work, and may raise."""
 
     def __init__(self, tick: Callable[[], None]) -> None:
+        self.unfinished: Unfinished | None = None  # the earliest run that was last cut off
         self._tick = tick
         self._inbox: SimpleQueue[tuple[_Worker, Any]] = SimpleQueue()
         self._all: list[_Worker] = []
@@ -113,6 +121,8 @@ class Workers:
                         self._idle.append(worker)
         finally:
             _dismiss(list(busy))
+            if busy:
+                self.unfinished = min(busy, key=lambda worker: busy[worker][0]).unfinished
 
     def close(self) -> None:
         """End them all, and remove their folders. More are started if they are needed."""

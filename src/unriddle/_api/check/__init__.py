@@ -1,7 +1,8 @@
-"""Find an input on which a program is wrong: on one of our puzzles, or against a reference."""
+"""Find an input on which a program is wrong: on one of our puzzles, or on any problem."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from typing import Any
 
@@ -10,12 +11,27 @@ from unriddle._base.errors import InputError, OptionError
 from unriddle._base.feedback import Listener, listener, note, option
 from unriddle._base.limits import require_at_most
 from unriddle._base.machine import usable_cores
-from unriddle._base.options import PART, TIME_LIMIT, Option, check_options, seconds, whole_number
+from unriddle._base.options import (
+    MEMORY_LIMIT,
+    PART,
+    TIME_LIMIT,
+    Option,
+    check_options,
+    one_of,
+    seconds,
+    switch,
+    whole_number,
+)
 from unriddle._input.text import Text
 from unriddle._stress import saving
-from unriddle._stress.hunt import BUDGET_SECONDS, RUN_SECONDS, Probe
+from unriddle._stress.building import runnable
+from unriddle._stress.compare import MODES, Comparison
+from unriddle._stress.hunt import BUDGET_SECONDS, RUN_SECONDS, Probe, Settings
 from unriddle._stress.program import Command, Program, program
 from unriddle._stress.report import Report
+from unriddle._stress.samples import Sample, find_samples
+from unriddle._stress.stress import HUNT_SECONDS, REFERENCE_SECONDS, StressTest
+from unriddle._stress.stress_report import stress_report
 from unriddle.puzzles import _catalog
 
 _MOST_WORKERS = 1_024
@@ -42,32 +58,48 @@ def _command(value: Any) -> Any:
     return value
 
 
-def _option(name: str, metavar: str, convert: Callable[[Any], Any], about: str) -> Option:
+def _option(name: str, metavar: str | None, convert: Callable[[Any], Any], about: str) -> Option:
     return Option(name, f"--{name.replace('_', '-')}", metavar, convert, about)
 
 
-PUZZLE_OPTIONS = (PART._replace(help="check only this part, and do not wait for the other"), TRICKY)
-DUEL_OPTIONS = (
-    _option("against", "COMMAND", _command, "compare with this reference, on any problem"),
-    _option("generator", "COMMAND", _command, "gen.py or a command: prints the input of a seed"),
-    _option("validator", "COMMAND", _command, "exits with 0 if the input on its stdin is valid"),
-    _option("checker", "COMMAND", _command, "judges, given files: input, output, expected"),
+PUZZLE_OPTIONS = (PART._replace(help="check only this part; for 1, do not wait for 2"), TRICKY)
+PROBLEM_OPTIONS = (
+    _option("against", "PROGRAM", _command, "compare with this reference, such as a brute force"),
+    _option("generator", "PROGRAM", _command, "prints the input of a seed, its last argument"),
+    _option("validator", "PROGRAM", _command, "exits with 0 or 42 if its stdin is a valid input"),
+    _option("checker", "PROGRAM", _command, "judges an output, as testlib's or Kattis's do"),
+    _option(
+        "interactor", "PROGRAM", _command, "talks with the program, as testlib's or Kattis's do"
+    ),
+    _option("compare", "|".join(MODES), one_of(*MODES), "what must agree (default: tokens)"),
+    _option("ignore_case", None, switch, "take YES and yes to be the same"),
     _option("tolerance", "E", _tolerance, "allow this absolute or relative error in floats"),
+    _option(
+        "reference_time_limit",
+        "S",
+        seconds,
+        f"skip an input that takes the reference longer (default: {REFERENCE_SECONDS})",
+    ),
 )
 OPTIONS = (
+    _option("sanitize", None, switch, "build your source file with sanitisers"),
     _option("save", "FILE", _path, "write the failing input to FILE"),
-    _option("input_name", "NAME", _path, "run in a copy of this folder, with the input as NAME"),
+    _option("input_name", "NAME", _path, "give the program its input as the file NAME"),
     TIME_LIMIT._replace(help=f"stop one run after S seconds; 0 lifts it (default: {RUN_SECONDS})"),
+    MEMORY_LIMIT._replace(help="fail a run that uses more than SIZE, such as 256MB"),
     _option(
         "budget",
         "S",
         seconds,
-        f"stop the hunt after S seconds; 0 lifts it (default: {BUDGET_SECONDS})",
+        f"stop everything after S seconds; 0 lifts it (default: {BUDGET_SECONDS}, "
+        f"of which a generator gets {HUNT_SECONDS})",
     ),
     SEED._replace(help="the seed of the first generated input (default: 0)"),
     _option("runs", "N", whole_number(1), "generate N inputs at most"),
     _option("workers", "N", whole_number(1), "run N programs at once (default: one a core)"),
 )
+_SAMPLES = _option("samples", "PATH", _path, "files or folders")._replace(repeatable=True)
+_COMPARING = ("compare", "ignore_case", "tolerance")
 
 
 def check(
@@ -75,17 +107,19 @@ def check(
 ) -> Report:
     """Run a program until it fails, shrink the input that it fails on, and return the report.
 
-    `command` is a list of words, or a string that is split as a shell would split it. The program
-    is held to our answers to `puzzle`, or on any problem to those of the command `against`. It is
-    tried on the input `text`, or else on generated ones.
+    `command` is a source file, a list of words, or a string that is split as a shell would split
+    it. On a `puzzle` it is held to our answers, on the input `text` or else on generated ones. On
+    any other problem it is tried on `text`, on the files and folders in `samples`, and on the
+    inputs of a `generator`.
 
     Options are those of `unriddle check`: `part` and `tricky` for a puzzle; `against`,
-    `generator`, `validator`, `checker` and `tolerance` for any problem; and `save`, `input_name`,
-    `time_limit`, `budget`, `seed`, `runs` and `workers` for both.
+    `generator`, `validator`, `checker`, `interactor`, `compare`, `ignore_case`, `tolerance` and
+    `reference_time_limit` for any problem; and `sanitize`, `save`, `input_name`, `time_limit`,
+    `memory_limit`, `budget`, `seed`, `runs` and `workers` for both.
 
     The report has a `verdict`, is true only if that is "passed", and holds the smallest failing
     `input` with its `output` and what was `expected`. Raises InputError for a bad argument or
-    input, or a command that cannot be started.
+    input, or a program that cannot be built or started.
 
     >>> report = check(["echo", "Part 1: 436"], "memory", "0,3,6", part=1)
     >>> report.verdict
@@ -94,7 +128,9 @@ def check(
     if not isinstance(text, str | bytes | None):
         raise TypeError(f"the input must be its text, as str or bytes, not {type(text).__name__}")
     data = text.encode() if isinstance(text, str) else text
-    examination = Examination(command, puzzle, data, "your input", options)
+    given = None if data is None else Sample("your input", data)
+    examination = Examination(command, puzzle, given, options)
+    examination.build()
     report = examination.run()
     examination.save(report)
     if report.stopped == "interrupt":
@@ -103,46 +139,52 @@ def check(
 
 
 class Examination:
-    """A checked request. `origin` names the given input, and is its path if it has one."""
+    """A checked request."""
 
     def __init__(
-        self,
-        command: Command,
-        puzzle: str | None,
-        data: bytes | None,
-        origin: str,
-        options: dict[str, Any],
+        self, command: Command, puzzle: str | None, given: Sample | None, options: dict[str, Any]
     ) -> None:
-        self.options = check_options("check", (*PUZZLE_OPTIONS, *DUEL_OPTIONS, *OPTIONS), options)
-        self._puzzle, self._given = puzzle, None if data is None else Probe(origin, data)
+        known = (*PUZZLE_OPTIONS, *PROBLEM_OPTIONS, _SAMPLES, *OPTIONS)
+        checked = check_options("check", known, options).items()
+        self.options = {name: value for name, value in checked if value is not False}
+        self._puzzle, self._samples = puzzle, [given] if given else []
+        self._own = [
+            each.name for each in (*PROBLEM_OPTIONS, _SAMPLES) if each.name in self.options
+        ]
         self._require_one_kind()
-        self._program = program(command, "the command")
-        self._tools = {
-            each.name: program(self.options[each.name], option(each.name))
-            for each in DUEL_OPTIONS
+        self._programs = {"program": program(command, "the command")} | {
+            _role(each.name): program(self.options[each.name], option(each.name))
+            for each in PROBLEM_OPTIONS
             if each.name in self.options and each.convert is _command
         }
+        words = self._programs["program"].words
+        source = next(filter(os.path.isfile, reversed(words)), words[0])
+        self._samples += find_samples(self.options.get("samples", ()), source)
+        if self._own and not (self._samples or "generator" in self.options):
+            needs = f"needs an input, or {option('generator')} to make some"
+            raise OptionError(f"{option(self._own[0])} {needs}")
         require_at_most(self.options.get("workers", 1), _MOST_WORKERS, "workers")
         self._destination = None
         if "save" in self.options:
-            in_use = [origin, self.options.get("input_name", "")]
-            in_use += (
-                word for each in [self._program, *self._tools.values()] for word in each.words
-            )
-            self._destination = saving.destination(self.options["save"], in_use, bool(self._tools))
+            in_use = [self.options.get("input_name", "")]
+            in_use += (file for each in self._samples for file in each.files)
+            in_use += (word for each in self._programs.values() for word in each.words)
+            self._destination = saving.destination(self.options["save"], in_use, bool(self._own))
 
     def run(self) -> Report:
         """Hunt. Ctrl-C and the budget end it early, with what is known."""
-        settings = {
-            "input_name": None,
-            "seed": 0,
-            "runs": None,
-            "time_limit": RUN_SECONDS,
-            "budget": BUDGET_SECONDS,
-            "workers": usable_cores(),
-        }
-        settings |= {name: self.options[name] for name in settings if name in self.options}
-        return self._duel(settings) if self._tools else self._on_puzzle(settings)
+        chosen = {name: self.options[name] for name in Settings._fields if name in self.options}
+        settings, programs = Settings(workers=usable_cores())._replace(**chosen), self._programs
+        if not self._own:
+            return self._on_puzzle(programs["program"], settings)
+        options = self.options.get
+        comparison = Comparison(
+            options("compare", "tokens"), options("tolerance"), options("ignore_case", False)
+        )
+        limit = options("reference_time_limit")
+        test = StressTest(programs, self._samples, comparison, limit, settings)
+        test.run()
+        return stress_report(test)
 
     def save(self, report: Report) -> str | None:
         """Save the failing input if that was asked for, and return a line that says so."""
@@ -150,61 +192,69 @@ class Examination:
             return None
         return self._destination.write(report.input, report.expected)
 
+    def build(self) -> None:
+        """Make each source file into a command, or raise InputError."""
+        tell, sanitize = listener.get().inform, self.options.get("sanitize", False)
+
+        def build(role: str) -> Program:
+            return runnable(self._programs[role], tell, sanitize and role == "program")
+
+        with ThreadPoolExecutor(usable_cores()) as pool:
+            built = list(pool.map(build, self._programs))
+        self._programs = dict(zip(self._programs, built, strict=True))
+
     def _require_one_kind(self) -> None:
-        against, given = option("against"), self.options.keys()
-        if "against" not in given:
-            if stray := [each.name for each in DUEL_OPTIONS if each.name in given]:
-                raise OptionError(f"{option(stray[0])} needs {against}, the reference program")
-            if not (self._puzzle or self._given):
-                names = ", ".join(each.name for each in _catalog.PUZZLES)
-                raise InputError(f"name a puzzle: {names}; or for any problem, give {against}")
-        elif self._puzzle:
-            raise OptionError(f"{against} takes the place of a puzzle, so leave out one of them")
-        elif stray := [each.name for each in PUZZLE_OPTIONS if self.options.get(each.name)]:
-            raise OptionError(f"{option(stray[0])} is for a puzzle, so it cannot go with {against}")
-        elif not (self._given or "generator" in given):
-            raise OptionError(f"{against} needs an input, or {option('generator')} to make some")
-        elif {"checker", "tolerance"} <= given:
-            raise OptionError(f"{option('checker')} compares, so leave out {option('tolerance')}")
+        given = self.options.keys()
+        if not self._own and not (self._puzzle or self._samples):
+            names = ", ".join(each.name for each in _catalog.PUZZLES)
+            raise InputError(
+                f"name a puzzle: {names}; or for any problem, give samples or {option('generator')}"
+            )
+        if self._own:
+            own = option(self._own[0])
+            if self._puzzle:
+                raise OptionError(
+                    f"{own} is for any problem but our puzzles; leave out one of them"
+                )
+            _refuse(
+                [each.name for each in PUZZLE_OPTIONS], given, f"is for a puzzle, not for {own}"
+            )
+        for judge in {"checker", "interactor"} & given:
+            _refuse(_COMPARING, given, f"has no use, since {option(judge)} judges the output")
+        if "interactor" in given and not hasattr(os, "fork"):
+            raise OptionError(f"{option('interactor')} does not work on Windows")
+        if self.options.get("compare") == "exact":
+            _refuse(["tolerance"], given, f"cannot go with {option('compare', 'exact')}")
         unused = sorted(given & {"seed", "runs", "tricky"})
-        if self._given and unused and "generator" not in given:
+        if (self._samples or "samples" in given) and unused and "generator" not in given:
             note(f"{option(unused[0])} is for generated inputs, so it has no effect here")
 
-    def _duel(self, settings: dict[str, Any]) -> Report:
-        from unriddle._stress.duel import Duel
-        from unriddle._stress.duel_report import duel_report
-        from unriddle._stress.referee import Referee, generator, with_python
-
-        tools: dict[str, Program] = {name: with_python(each) for name, each in self._tools.items()}
-        referee = Referee(
-            with_python(self._program),
-            tools["against"],
-            generator(tools["generator"]) if "generator" in tools else None,
-            tools.get("validator"),
-            tools.get("checker"),
-            self.options.get("tolerance"),
-        )
-        duel = Duel(referee, self._given, **settings)
-        duel.run()
-        return duel_report(duel)
-
-    def _on_puzzle(self, settings: dict[str, Any]) -> Report:
+    def _on_puzzle(self, program: Program, settings: Settings) -> Report:
         from unriddle._api.check.hunt import PuzzleHunt
         from unriddle._api.check.report import puzzle_report
 
-        source = self._given.source if self._given else b""
-        assert isinstance(source, bytes)
-        puzzle = _catalog.identify(self._puzzle, Text(source))
+        data = self._samples[0].data if self._samples else b""
+        given = Probe(self._samples[0].origin, data) if self._samples else None
+        puzzle = _catalog.identify(self._puzzle, Text(data))
         part, tricky = self.options.get("part"), self.options.get("tricky", False)
-        hunt = PuzzleHunt(puzzle, self._program, self._given, part=part, tricky=tricky, **settings)
-        if self._given:
-            hunt.rules.read(source)  # for its notes, which the inputs that we make must not add to
+        hunt = PuzzleHunt(puzzle, program, given, settings, part=part, tricky=tricky)
+        if given:
+            hunt.rules.read(data)  # for its notes, which the inputs that we make must not add to
         listening = listener.set(_WithoutNotes(listener.get()))
         try:
             hunt.run()
             return puzzle_report(hunt)
         finally:
             listener.reset(listening)
+
+
+def _role(name: str) -> str:
+    return "reference" if name == "against" else name
+
+
+def _refuse(names: Sequence[str], given: Container[str], why: str) -> None:
+    if stray := [name for name in names if name in given]:
+        raise OptionError(f"{option(stray[0])} {why}")
 
 
 class _WithoutNotes(Listener):

@@ -9,29 +9,31 @@ from math import inf
 from typing import Any
 
 from unriddle._api.check.trial import PuzzleTrial, by_judge, by_numbers, our_parts
+from unriddle._api.check.watch import Habits, Watch
 from unriddle._api.generate import generate
 from unriddle._api.solve import solve
 from unriddle._base.answer import Answer
 from unriddle._base.dice import Dice
 from unriddle._base.errors import InputError, LimitError
 from unriddle._base.limits import Budget
-from unriddle._stress.answers import take_answers
-from unriddle._stress.desk import Job
+from unriddle._stress.capture import Limits, Run
 from unriddle._stress.hunt import (
     QUICK_SECONDS,
     Hunt,
     OverBudget,
     Probe,
+    Reader,
+    Settings,
     reads_elsewhere,
-    route_in_words,
 )
-from unriddle._stress.process import Run
 from unriddle._stress.program import Program
 from unriddle._stress.shrinking import shrink
 from unriddle._stress.trial import failure
-from unriddle._stress.watch import Habits, Watch
+from unriddle._stress.workspace import Job
 from unriddle.puzzles._contract import AnyPuzzle
 
+_MOST_OUTPUT_BYTES = 16 * 10**6
+_MOST_UNCLEAR = 10  # more inputs, on which an unclear output may turn out plainly wrong
 _MOST_ROUNDS = 10
 _PROBES = 2  # small inputs, beside the simplest, that must fail for "every input" to be said
 _LESSONS = 4  # small inputs that show whether a program revises its answers
@@ -46,38 +48,34 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
         puzzle: AnyPuzzle,
         program: Program,
         given: Probe | None,
+        settings: Settings,
         *,
         part: int | None,
         tricky: bool,
-        input_name: str | None,
-        seed: int,
-        runs: int | None,
-        time_limit: float,
-        budget: float,
-        workers: int,
     ) -> None:
-        super().__init__(program, time_limit, budget, workers)
-        if input_name is not None:
-            self.program = self.served_as(program, input_name)
+        super().__init__({"program": program}, settings)
         self.puzzle, self.given, self.part, self.tricky = puzzle, given, part, tricky
         self.rules, self.examiner = puzzle.shrinker(), puzzle.examiner()
-        self.reached: dict[str, int] = {}  # the extremes of the inputs that passed
-        self.passed_briefly = 0  # inputs on which part 2 was wanted, but not waited for
         self.mistakes: list[str] = []
         self.tolerated: set[str] = set()  # edge cases that the program is known to cope with
-        self._seed, self._runs = seed, runs
-        self._ending = "\n"
-        self._habits, self._hasty = Habits(), False
+        self._seed, self._runs = settings.seed, settings.runs
+        self._ending, self._hasty = "\n", False
         self._heard: set[object] = set()  # the different answers of the runs that passed
         self._wrong: list[PuzzleTrial] = []  # in the way of the first, as they got smaller
-        self._solve = lru_cache(2 * workers + 8)(self._solved)
+        self._solve = lru_cache(2 * settings.workers + 8)(self._solved)
         self._verdicts = lru_cache(None)(self._verdicts_on)
+
+    def start_again(self) -> None:
+        super().start_again()
+        self.reached: dict[str, int] = {}  # the extremes of the inputs that passed
+        self.passed_briefly = 0  # inputs on which part 2 was wanted, but not waited for
+        self.cut_short = 0  # runs that passed, but did not end well by themselves
+        self._habits = Habits()
 
     def job(self, probe: Probe, seconds: float) -> Job:
         assert isinstance(probe.source, bytes)
         self._solve(probe.source, self._part(probe.brief))  # a bad input is refused before a run
-        patience = None if self.puzzle.judge else self._watch(probe, probe.brief).patience
-        return partial(self.program.run, data=probe.source, seconds=seconds, patience=patience)
+        return partial(self.program.run, data=probe.source, limits=self._limits(probe, seconds))
 
     def judge(self, probe: Probe, result: Run) -> PuzzleTrial:
         data, brief = probe.source, probe.brief and result.stopped is not None
@@ -86,14 +84,15 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
         if self.puzzle.judge:
             faults, objection = by_judge(self.puzzle, data, result)
             return PuzzleTrial(data, probe.origin, result, faults, objection, answer, {})
-        faults, taken = by_numbers(self._watch(probe, brief), result)
-        if not faults or not (result.stopped or result.status):
+        faults, taken, rival = by_numbers(self._watch(probe, brief), result)
+        if not faults or result.ended_well:
             self._habits = self._habits.having_seen(result.stdout, taken)
-        return PuzzleTrial(data, probe.origin, result, faults, None, answer, taken)
+        return PuzzleTrial(data, probe.origin, result, faults, None, answer, taken, rival)
 
     def note_pass(self, trial: PuzzleTrial) -> None:
         super().note_pass(trial)
         self._heard.add(trial.run.output if self.puzzle.judge else trial.said)
+        self.cut_short += not (self.first or trial.run.ended_well)
         if not (self.first or self.given):
             if not (self.part or self.puzzle.judge) and 2 not in our_parts(trial.answer):
                 self.passed_briefly += 1
@@ -104,14 +103,16 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
     def case_of(self, trial: PuzzleTrial) -> Any:
         return self.rules.read(trial.data)
 
-    def find(self) -> None:
-        self._look()
-        if self.first and self._finds_input(self.first):
-            self.passed, self.passed_briefly, self.reached, self._habits = 0, 0, {}, Habits()
-            self.note_failure(None)
-            self._look()
-        if self.first and self.first.is_slow:
+    def follow_up(self, first: PuzzleTrial) -> None:
+        if first.is_slow:
             self.outrank_slowness(self._small_inputs())
+        elif first.faults[0].kind == "unclear" and not self.given:
+            # Small answers are often equal by chance, so the right reading may be an accident.
+            later = islice(self._inputs(), self.passed + 1, None)
+            for trial in self.search(islice(later, _MOST_UNCLEAR), self.patience()):
+                if trial.faults[0].kind == "wrong":
+                    self.note_failure(trial)
+                    return
 
     def narrow_down(self, first: PuzzleTrial) -> None:
         size = self.rules.describe(self.case_of(first))
@@ -128,7 +129,7 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
 
     # Looking for a failure
 
-    def _look(self) -> None:
+    def look(self) -> None:
         inputs = iter([self.given]) if self.given else islice(self._inputs(), self._runs)
         opening = next(inputs)
         trial = self.probe(opening, inf)
@@ -205,35 +206,29 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
         self._ending = ""
         return bare
 
-    def _finds_input(self, first: PuzzleTrial) -> bool:
-        """Serve the input in another way if the program does not hear it on stdin."""
-        if len(self._heard) > 1 or not reads_elsewhere(self.program, first.run):
-            return False
-        self.task, self._hasty = "finding where it reads", True
+    def readers(self, trial: PuzzleTrial) -> Iterator[Reader]:
+        if len(self._heard) > 1 or not reads_elsewhere(self.program, trial.run):
+            return
+        self._hasty = True
         [data] = self._samples(1)
         probe = Probe("", data, brief=True)
-        before = self.probe(probe, inf)
+        before, limits = self.probe(probe, inf), self._limits(probe, inf)
         watch = None if self.puzzle.judge else self._watch(probe, brief=True)
-        self.task, self._hasty = "checking", False
-        if not before.faults:
-            return False
+        self._hasty = False
 
         def heard(run: Run) -> object:
             if failure(run):
                 return watch and [each.text for each in watch.settled(run.stdout).values()]
             if not watch:
                 return run.output.split()
-            taken = take_answers(run.stdout.strip() or run.stderr, watch.ours, watch.given)
+            taken = watch.readings(run.stdout.strip() or run.stderr).plausible[0]
             return [each.text for each in taken.values()]
 
         def is_input(contents: bytes) -> bool:
             return bool(re.match(self.examiner.LOOKS_LIKE, contents.decode("latin-1")))
 
-        patience = watch.patience if watch else None
-        if other := self.rerouted(self.program, data, before.run, heard, is_input, patience):
-            self.program = other
-            self.remarks.append(route_in_words(other, "The program"))
-        return other is not None
+        if before.faults:
+            yield Reader("program", data, before.run, heard, limits, is_input)
 
     # Confirming and shrinking it
 
@@ -378,6 +373,12 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
 
     def _part(self, brief: bool) -> int | None:
         return self.part or (1 if brief else None)
+
+    def _limits(self, probe: Probe, seconds: float) -> Limits:
+        limits = self.limits(seconds)._replace(output=_MOST_OUTPUT_BYTES)
+        if self.puzzle.judge:
+            return limits
+        return limits._replace(patience=self._watch(probe, probe.brief).patience, terminal=True)
 
     def _watch(self, probe: Probe, brief: bool) -> Watch:
         ours = our_parts(self._solve(probe.source, self._part(brief)))

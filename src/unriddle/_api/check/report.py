@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
+from unriddle._api.check.answers import Reading
 from unriddle._api.check.hunt import PuzzleHunt
 from unriddle._api.check.trial import PuzzleTrial, our_parts
 from unriddle._base.errors import printable
@@ -12,6 +13,7 @@ from unriddle._stress import report, sources
 from unriddle._stress.hunt import reads_elsewhere
 from unriddle._stress.program import PLACEHOLDER
 from unriddle._stress.report import MOST_LINES, Paragraphs, Report, indented
+from unriddle._stress.trial import ending
 
 _WIDTH = 96
 _MOST_MISTAKES = 2
@@ -29,16 +31,30 @@ def puzzle_report(hunt: PuzzleHunt) -> Report:
 
 def _passed(hunt: PuzzleHunt) -> Paragraphs:
     if not (trial := hunt.last_passed):
-        yield ["Nothing was checked: the first run did not finish."]
+        yield from report.unfinished(hunt)
         return
     inputs = f"{trial.origin} ({_size(hunt, trial)})"
     if not hunt.given:
         inputs = f"{counted(hunt.passed, 'generated input')}, the last of {_size(hunt, trial)}"
     yield [f"{'No fault so far' if hunt.stopped else 'Passed'} on {inputs}.", *_answers(trial)]
+    yield [*_endings(hunt, trial), *report.resources(hunt)]
+    if hunt.stopped:
+        yield from report.unfinished(hunt)
     if not hunt.given:
         yield _coverage(hunt)
         harder = f"For a harder test, {option('tricky')} adds edge cases that real inputs lack."
         yield [harder] * (not hunt.tricky and not hunt.stopped)
+
+
+def _endings(hunt: PuzzleHunt, last: PuzzleTrial) -> Iterator[str]:
+    """Yield what became of the runs that had given part 1's answer, but did not end well."""
+    if hunt.passed > 1 and hunt.cut_short:
+        runs = counted(hunt.cut_short, "run")
+        yield f"After part 1's answer, {runs} did not end well or had to be cut short."
+    elif last.run.stopped:
+        yield "The run was cut short after part 1's answer, so how it ends is unknown."
+    elif last.run.status:
+        yield f"After part 1's answer it crashed, with {ending(last.run.status)}."
 
 
 def _coverage(hunt: PuzzleHunt) -> Iterator[str]:
@@ -59,9 +75,13 @@ def _failed(hunt: PuzzleHunt, mistakes: tuple[str, ...]) -> Paragraphs:
     first, smallest = hunt.first, hunt.smallest
     assert first
     assert smallest
-    headline = report.headline(first, hunt.time_limit)
+    headline = report.headline(first, hunt)
     yield [f"{headline} on {first.origin} ({_size(hunt, first)}).", *_answers(first)]
     fault = first.faults[0]
+    if first.rival:
+        yield _rival(first.rival)
+        yield report.printed(first.run)
+        return
     if hunt.diagnosis:
         yield _diagnosis(hunt, first)
     if hunt.diagnosis == "ignores-input":
@@ -92,6 +112,12 @@ def _failed(hunt: PuzzleHunt, mistakes: tuple[str, ...]) -> Paragraphs:
         yield hunt.examiner.contrast(case, mistakes)
     if edge_cases := hunt.rules.edge_cases(case) - hunt.tolerated:
         yield [f"Worth a look: this input has {'; '.join(sorted(edge_cases))}."]
+
+
+def _rival(reading: Reading) -> Iterator[str]:
+    numbers = " and ".join(printable(each.text) for _, each in sorted(reading.items()))
+    yield f"The output can also be read as {numbers}, which would be right, so it cannot be judged."
+    yield "Label the answers, as in 'Part 1: 7', or print the other numbers on stderr."
 
 
 def _named(mistakes: tuple[str, ...]) -> Iterator[str]:
@@ -125,7 +151,8 @@ def _hints(hunt: PuzzleHunt, trial: PuzzleTrial) -> Iterator[str]:
     if hunt.diagnosis == "ignores-input":
         yield from _input_hints(hunt, trial)
     elif fault.kind == "silent" and trial.taken:
-        yield f"If it solves only one part, add {option('part', min(labelled or trial.taken))}."
+        right = [n for n in ours if any(each.means(ours[n]) for each in trial.taken.values())]
+        yield f"If it solves only one part, add {option('part', min(labelled or right or ours))}."
     elif len(ours) == 2 and _swapped(trial):
         yield "It seems to print part 2 first; label the answers, as in 'Part 1: 7'."
     elif fault.part and labelled == [3 - fault.part]:
@@ -153,8 +180,8 @@ def _input_hints(hunt: PuzzleHunt, trial: PuzzleTrial) -> Iterator[str]:
         flag = option("input_name", name)
         yield f"If it opens a file by a fixed name, add {flag}, with that name."
         yield "If it takes the input's path as an argument, put {} there in the command."
-    elif program.scratch:
-        yield f"Is {printable(program.input_name or '')} the very path that it opens, from here?"
+    elif program.input_name:
+        yield f"Is {printable(program.input_name)} the very path that it opens, from here?"
         yield "It runs in a copy of this folder, which has only the nearest files from outside it."
     if any(PLACEHOLDER in word != PLACEHOLDER for word in program.words):
         yield "Every {} in the command became the input's path; for empty braces write { }."

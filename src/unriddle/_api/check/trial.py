@@ -3,18 +3,19 @@
 import re
 from dataclasses import dataclass
 
+from unriddle._api.check.answers import Reading
+from unriddle._api.check.watch import Watch
 from unriddle._base.answer import Answer, PartsAnswer
-from unriddle._stress.answers import Taken, take_answers
-from unriddle._stress.process import Run
+from unriddle._stress.capture import Run
 from unriddle._stress.trial import Fault, Kind, Trial, failure, without_colours
-from unriddle._stress.watch import Watch
 from unriddle.puzzles._contract import AnyPuzzle
 
 
 @dataclass(frozen=True)
 class PuzzleTrial(Trial):
     answer: Answer  # ours
-    taken: dict[int, Taken]  # theirs, by part
+    taken: Reading  # theirs, by part
+    rival: Reading | None = None  # a reading that is right, where `taken` is not
 
     @property
     def said(self) -> object:
@@ -44,19 +45,24 @@ def by_judge(puzzle: AnyPuzzle, data: bytes, run: Run) -> tuple[tuple[Fault, ...
     return (Fault(kind, detail=re.sub(r"[\d\s]|s\b", "", objection)),), objection
 
 
-def by_numbers(watch: Watch, run: Run) -> tuple[tuple[Fault, ...], dict[int, Taken]]:
-    """Return the faults of a run, and the answers taken from it."""
+def by_numbers(watch: Watch, run: Run) -> tuple[tuple[Fault, ...], Reading, Reading | None]:
+    """Return the faults of a run, the answers taken from it, and any rival that is right."""
     ours, fault = watch.ours, failure(run)
-    taken = {} if run.stopped == "output" else take_answers(run.stdout, ours, watch.given)
-    all_right = all(n in taken and taken[n].means(ours[n]) for n in ours)
-    if run.stopped != "output" and (fault or (run.stopped and not all_right)):
+    if run.stopped == "output":
+        return (Fault("flood"),), {}, None
+    plausible, remote = watch.readings(run.stdout if fault or run.stdout.strip() else run.stderr)
+    taken = next((each for each in plausible if not watch.is_right(each)), plausible[0])
+    if fault or (run.stopped and not watch.is_right(taken)):
         taken = watch.settled(run.stdout)  # any other number may be work in progress
-    elif not fault and not run.stdout.strip():
-        taken = take_answers(run.stderr, ours, watch.given)
+    elif not watch.is_right(taken):
+        if rival := next(filter(watch.is_right, plausible + remote), None):
+            return (Fault("unclear"),), taken, rival
+        taken = plausible[0]
     faults = [Fault("wrong", n) for n, each in sorted(taken.items()) if not each.means(ours[n])]
     missing = [n for n in ours if n not in taken and ours[n] is not None]
     if fault:
-        if list(ours) != [1] or not taken:  # what it does after part 1 was not asked about
+        # What it does after part 1 was not asked about, but a sanitiser's report may come before.
+        if list(ours) != [1] or not taken or run.sanitiser:
             faults.insert(len(faults) if run.stopped else 0, fault)
     elif run.stopped and faults:
         pass  # it was given no time for the rest
@@ -64,4 +70,4 @@ def by_numbers(watch: Watch, run: Run) -> tuple[tuple[Fault, ...], dict[int, Tak
         faults = [Fault("silent")]  # there is no telling which part a lone number is for
     else:
         faults += (Fault("silent", n) for n in missing)
-    return tuple(faults), taken
+    return tuple(faults), taken, None

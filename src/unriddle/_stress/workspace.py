@@ -10,21 +10,51 @@ import shutil
 import signal
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
-from unriddle._stress.process import Runner
+from unriddle._stress.capture import Run
+from unriddle._stress.process import Dismissed, Runner
+from unriddle._stress.scratch import Copy, Scratch
 
 if TYPE_CHECKING:
     from unriddle._stress.process_windows import PortableRunner
 
-Job = Callable[["Desk"], Any]  # it and its result are pickled
+Job = Callable[["Workspace"], Any]  # it and its result are pickled
+
+# The user's own settings come after these, and so win. Judges do not mind a leak.
+_SANITISER_OPTIONS = {
+    "ASAN_OPTIONS": "detect_leaks=0:print_legend=0",
+    "UBSAN_OPTIONS": "halt_on_error=1",
+}
 
 
-class Desk(NamedTuple):
-    folder: str
-    runner: "Runner | PortableRunner"
+class Unfinished(NamedTuple):
+    """A worker's last message: the run that it had in hand."""
+
+    run: Run
+    command: Sequence[str]
+
+
+class Workspace:
+    def __init__(self, folder: str, runner: "Runner | PortableRunner") -> None:
+        self.folder, self.runner = folder, runner
+        self._copies: dict[Scratch, Copy] = {}
+        self._stdin: tuple[bytes | None, str] = None, ""
+
+    def copy_of(self, scratch: Scratch) -> Copy:
+        if scratch not in self._copies:
+            root = os.path.join(self.folder, f"copy{len(self._copies)}")
+            self._copies[scratch] = Copy(scratch, root)
+        self._copies[scratch].mend()
+        return self._copies[scratch]
+
+    def stdin(self, data: bytes) -> str:
+        """Return the path of a file that holds the data, which several programs may share."""
+        if self._stdin[0] is not data or not os.path.exists(self._stdin[1]):
+            self._stdin = data, self.write("stdin.txt", data)
+        return self._stdin[1]
 
     def write(self, name: str, data: bytes) -> str:
         """Put a new file in the folder, whatever a program has done there, and return its path."""
@@ -44,17 +74,22 @@ def serve(folder: str, hash_seed: str) -> None:
     os.environ["PYTHONHASHSEED"] = hash_seed  # the caller's again, for the programs
     if not hash_seed:
         del os.environ["PYTHONHASHSEED"]
-    os.environ.setdefault("PYTHONUNBUFFERED", "1")  # so that part 1 is seen though part 2 hangs
+    for name, ours in _SANITISER_OPTIONS.items():
+        os.environ[name] = ":".join(filter(None, [ours, os.environ.get(name)]))
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: sys.exit())
     try:
         with suppress(BrokenPipeError), open(os.dup(0), "rb") as jobs, open(os.dup(1), "wb") as out:
             next_job, runner = _equipment(jobs, folder)
-            desk = Desk(folder, runner)
+            workspace = Workspace(folder, runner)
             while job := next_job():
                 try:
-                    outcome = job(desk)
+                    outcome = job(workspace)
+                except Dismissed as dismissed:
+                    if dismissed.run:
+                        pickle.dump(Unfinished(dismissed.run, dismissed.command), out)
+                    return
                 except Exception as error:
                     outcome = error
                 pickle.dump(outcome, out)

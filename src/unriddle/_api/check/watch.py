@@ -1,7 +1,8 @@
 """Tell, while a program is still running, whether the answers that we wait for are there.
 
-A right answer needs little proof. A wrong number may be work in progress, so it counts only
-behind its label, or where every earlier run has put the answer.
+A run is cut short at a wrong answer, or at part 1's if that is all we ask for. A wrong number may
+be work in progress, so it counts only behind its label, or where every earlier run has put the
+answer.
 """
 
 import re
@@ -10,13 +11,11 @@ from collections.abc import Collection, Mapping
 from math import inf
 from typing import NamedTuple
 
-from unriddle._stress.answers import Taken, take_answers
+from unriddle._api.check.answers import REHEARSAL, Reading, Readings, Taken, read_answers
 from unriddle._stress.trial import without_colours
 
 # Seconds for which the answers must stand before a run is ended.
-_KNOWN, _LIKELY, _NEW, _DOUBTED = 0.02, 0.25, 1, 2
-
-_REHEARSAL = re.compile(r"(?i)example|sample|\btest|demo")
+_KNOWN, _LIKELY, _REVISED, _DOUBTED, _NEW = 0.02, 0.25, 1, 2, 3
 
 
 class Habits(NamedTuple):
@@ -41,30 +40,43 @@ class Watch(NamedTuple):
     habits: Habits
     hasty: bool = False  # a wrong answer has been confirmed, so another is no surprise
 
+    def readings(self, output: str) -> Readings:
+        """Read an output. A lone number is for the only part that has an answer, if one has."""
+        readings = read_answers(output, list(self.ours), self.given)
+        answered = [part for part, value in self.ours.items() if value is not None]
+        first = readings.plausible[0]
+        if answered == [2] and list(first) == [1] and not first[1].labelled:
+            return Readings([{2: first[1]}], [])
+        return readings
+
+    def is_right(self, reading: Reading) -> bool:
+        ours = self.ours.items()
+        return all(reading[n].means(value) if n in reading else value is None for n, value in ours)
+
     def patience(self, output: str) -> tuple[object, float]:
         output = output[: output.rfind("\n") + 1]
         settled = self.settled(output)
         if any(not each.means(self.ours[part]) for part, each in settled.items()):
             return settled, _LIKELY if self.hasty else _DOUBTED
-        taken = take_answers(output, self.ours, self.given) | settled
-        if not all(part in taken and taken[part].means(self.ours[part]) for part in self.ours):
+        readings = [each | settled for each in self.readings(output).plausible]
+        if not (list(self.ours) == [1] and readings[0] and all(map(self.is_right, readings))):
             return None, inf
-        gist = taken if taken == settled else len(output)  # else any more output may be the answer
-        if list(self.ours) != [1] or not self.habits.openings or self.habits.revises:
-            return gist, _NEW
+        gist = settled or len(output)  # without that, any more output may be the answer
+        if self.habits.revises or not self.habits.openings:
+            return gist, _REVISED if self.habits.openings else _NEW
         return gist, _KNOWN if settled else _LIKELY
 
-    def settled(self, output: str) -> dict[int, Taken]:
+    def settled(self, output: str) -> Reading:
         """Return the answers in an unfinished output that are not work in progress."""
-        lines, taken = _lines(output), take_answers(output, self.ours, self.given)
+        lines, taken = _lines(output), self.readings(output).plausible[0]
         sure = {part: each for part, each in taken.items() if each.labelled}
-        if self.habits.revises or _repeats(lines, sure) or _REHEARSAL.search(output):
+        if self.habits.revises or _repeats(lines, sure) or REHEARSAL.search(output):
             return {part: each for part, each in sure.items() if each.means(self.ours[part])}
         if 1 in self.ours and len(self.habits.openings) == 1:
             [opening] = self.habits.openings
             start = "\n".join(lines[: opening.count("\n") + 1])
             if _blanked(start) == opening:
-                return take_answers(start, {1: self.ours[1]}, self.given) | sure
+                return read_answers(start, [1], self.given).plausible[0] | sure
         return sure
 
 

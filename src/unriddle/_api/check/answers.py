@@ -2,11 +2,12 @@
 
 Colours, timings, dates and headers are wiped first. A number labelled with its part is then
 that part's answer, and the last such counts. Without labels, the answers are the last numbers.
+Where that leaves several readings, all are returned.
 """
 
 import re
 from collections import deque
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import islice, product, takewhile
@@ -34,6 +35,7 @@ _NOISE = re.compile(
     | \b(?:20\d\d\W{{1,3}})?day[\ _#-]*\d\d?(?:[ab]|[.-][12])?\b(?:,?\ \(?20\d\d\b)?
     | \b(?:advent\ of\ code|aoc|year)\W{{0,3}}20\d\d(?:[-/]\d\d?)?\b | \b20\d\d[-/]\d\d?\b
     | @\ \d+\ samples
+    | {_AMOUNT}\ (?:states|nodes|calls|cache\ hits)\b
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -78,6 +80,8 @@ _PART_NUMBER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _STRAIGHT = re.compile(r"(?i)(?:\W|answer|result|solution|total|is)*")
+_ANSWER_WORD = re.compile(r"(?i)\b(?:ans|answer|result|solution|total|sum)\b")
+REHEARSAL = re.compile(r"(?i)example|sample|\btest|demo")
 _FIRST = ("1", "one", "i", "a", "first", "1st")
 
 
@@ -106,41 +110,67 @@ class Taken(NamedTuple):
         return self.value == answer or self.text == f"{answer:,}".replace(",", ".")
 
 
-def take_answers(
-    output: str, ours: Mapping[int, int | None], given: Collection[int] = ()
-) -> dict[int, Taken]:
-    r"""Return what the output says for each part in `ours`, leaving out parts that it lacks.
+Reading = dict[int, Taken]
 
-    `given` holds numbers of the puzzle's own statement, as in "after 100 steps". Our answers only
-    choose among the few readings of unclear output; they are never searched for.
 
-    >>> taken = take_answers("Day 10\nPart one: 7 (3 ms)\nPart two:\n  33.0\n", {1: 7, 2: 30})
+class Readings(NamedTuple):
+    """The ways to read an output. A part that a reading lacks is missing from it."""
+
+    plausible: list[Reading]  # the likeliest first; a program passes only if all are right
+    remote: list[Reading]  # if one of these is right, the program is not plainly wrong
+
+
+def read_answers(output: str, parts: Sequence[int], given: Collection[int] = ()) -> Readings:
+    r"""Return what the output may be saying for these parts. Our own answers play no role.
+
+    `given` holds numbers of the puzzle's own statement, as in "after 100 steps".
+
+    >>> [taken] = read_answers("Day 10\nPart one: 7 (3 ms)\nPart two:\n  33.0\n", [1, 2]).plausible
     >>> taken[1].text, taken[2].text
     ('7', '33.0')
+    >>> [(each[1].text, each[2].text) for each in read_answers("2\n10\nsum 12", [1, 2]).plausible]
+    [('10', '12'), ('2', '10')]
     """
     lines = [line.strip() for line in without_colours(output).splitlines()]
     near, rest = _near_labels(lines, _LABEL, given)
     if not near:
         near, rest = _near_loose_labels(lines, given)
-    parts = [part for part in ours if part in near]
-    choices = [near[part] for part in parts]
-    readings = [dict(zip(parts, each, strict=True)) for each in product(*choices)]
+    if not near:
+        return _unlabelled(_last_numbers(lines, given), parts)
+    present = [part for part in parts if part in near]
+    choices = product(*(near[part] for part in present))
+    labelled = [dict(zip(present, each, strict=True)) for each in choices]
+    after = _last_numbers(rest, given)
     if not any(each[0].labelled for each in near.values()):
-        readings += _readings(_last_numbers(rest if near else lines, given), ours)
-    elif len(near) == 1:  # the other answer may have no label
-        other = 3 - min(near)
-        side = rest if other == 2 else list(takewhile(lambda line: not _LABEL.search(line), lines))
-        if ours.get(other) is not None and (numbers := _last_numbers(side, given)):
-            lasts = (pool[-1] for pool in _pools(numbers) if pool and pool[-1].value is not None)
-            readings += [readings[0] | {other: last} for last in lasts]
+        # The labels may be remarks, with both answers below them.
+        below = _unlabelled(after, parts)
+        is_two_bare = len(after) >= 2 and all(map(_is_bare, after[-2:]))
+        if is_two_bare or len(present) < len(parts) <= len(after):
+            return Readings(below.plausible, below.remote + labelled)
+        return Readings(labelled, below.plausible * (len(after) >= len(parts)))
+    if len(near) == 2:
+        return Readings(labelled, [])
+    [part] = near
+    if twice := _labelled_twice(lines, given):
+        both = {each: twice[each - 1] for each in parts}
+        return Readings(labelled, [both]) if parts == [part] else Readings([both], [])
+    other = 3 - part  # whose answer may have no label
+    if other == 1:
+        after = _last_numbers(list(takewhile(lambda line: not _LABEL.search(line), lines)), given)
+    if other not in parts or not (after := [each for each in after if each.value is not None]):
+        return Readings(labelled, [])
+    alone = _unlabelled(after, [2])
+    return Readings(*([labelled[0] | {other: each[2]} for each in group] for group in alone))
 
-    def misfit(reading: dict[int, Taken]) -> tuple[int, int, Decimal]:
-        wrong = [(each.value, ours[n]) for n, each in reading.items() if not each.means(ours[n])]
-        missing = sum(part not in reading and ours[part] is not None for part in ours)
-        gaps = (abs((theirs or Decimal()) - (answer or 0)) for theirs, answer in wrong)
-        return missing, len(wrong) - len(reading), sum(gaps, Decimal())
 
-    return min(readings, key=misfit)
+def _labelled_twice(lines: list[str], given: Collection[int]) -> list[Taken]:
+    """Return the two answers of a program that gives both the same label."""
+    lines = [line for line in lines[-_LINES_SEARCHED:] if _LABEL.search(line)]
+    if any(map(REHEARSAL.search, lines)):
+        return []
+    found = (_near_labels([line], _LABEL, given)[0].values() for line in lines)
+    firm = [each[0] for near in found for each in near if each[0].labelled]
+    return firm if len(firm) == 2 else []
 
 
 def _near_labels(
@@ -174,8 +204,14 @@ def _near_labels(
                 below[part] = next(filter(_is_bare, reversed(under)), under[-1])
         if len(firm) == 2:
             break
-    near = {n: [each[n] for each in (beside, below) if n in each] for n in beside | below}
+    near = {part: _rivals(beside.get(part), below.get(part)) for part in beside | below}
     return near | firm, rest or []
+
+
+def _rivals(beside: Taken | None, below: Taken | None) -> list[Taken]:
+    """Return those of the two that look like an answer, or else both."""
+    both = list(filter(None, [beside, below]))
+    return [each for each in both if _is_bare(each) or _is_pointed(each)] or both
 
 
 def _near_loose_labels(
@@ -191,38 +227,41 @@ def _near_loose_labels(
     return near, rest
 
 
-def _readings(numbers: list[Taken], ours: Mapping[int, int | None]) -> Iterator[dict[int, Taken]]:
-    """Yield the ways to read unlabelled numbers."""
-    answered = [part for part in ours if ours[part] is not None]
-    for pool in _pools(numbers):
-        if not pool or len(pool) < min(len(numbers), len(ours)):
-            continue
-        parts = list(ours) if len(pool) >= len(ours) else answered
-        if len(pool) >= len(parts):
-            yield dict(zip(parts, pool[len(pool) - len(parts) :], strict=True))
-        else:
-            yield from ({part: pool[0]} for part in parts)
-        if list(ours) == [1] and len(pool) == 2 and _is_bare(pool[0]) == _is_bare(pool[1]):
-            yield {1: pool[0]}  # it prints both parts
+def _unlabelled(numbers: list[Taken], parts: Sequence[int]) -> Readings:
+    plausible, remote = [], []
+    for pool in _pools(numbers, len(parts)):
+        if list(parts) == [1] and len(pool) > 1:
+            prints_both = len(pool) == 2 and _is_bare(pool[0]) == _is_bare(pool[1])
+            pool = pool[-2:][:: -1 if prints_both else 1]
+            remote += [{1: pool[0]}] * (_is_bare(pool[0]) == _is_bare(pool[1]))
+        plausible.append(dict(zip(parts, pool[-len(parts) :], strict=False)))
+    return Readings(plausible, remote)
 
 
-def _pools(numbers: list[Taken]) -> Iterator[list[Taken]]:
-    """Yield selections of the numbers, of which one should end in the answers."""
-    yield numbers
-    yield [each for each in numbers if (value := each.value) is not None and value == int(value)]
-    if len(bare := list(filter(_is_bare, numbers))) <= 2:  # more are no better than the rest
-        yield bare
+def _pools(numbers: list[Taken], wanted: int) -> list[list[Taken]]:
+    """Return the selections of the numbers that may end in the answers, the likeliest first."""
+    whole = [each for each in numbers if (value := each.value) is not None and value == int(value)]
+    timeless = [each for each in numbers if not 0 < (each.value or 0) < 1]
+    if len(whole) >= 2 and _is_bare(whole[-1]) == _is_bare(whole[-2]):
+        numbers = whole  # the others are timings, or the None that a function returned
+    elif len(timeless) >= wanted:
+        numbers = timeless
+    if len(numbers) >= 4:  # two numbered rows, or R's "[1] 7"
+        one, first, two, second = numbers[-4:]
+        in_rows = (one.line, two.line) == (first.line, second.line)
+        if in_rows and one.text == "1" and (two.text == "2" or two.line.startswith("[1]")):
+            return [[first, second]]
+    pools = [numbers]
     # "Total: 7", debugging lines, "Total: 33"
     words = [_first_word(each.line) for each in numbers]
     alike = [each for each, word in zip(numbers, words, strict=True) if word and word == words[-1]]
     if len(alike) == 2:
-        yield alike
-    # Two numbered rows, or R's "[1] 7"
-    if len(numbers) >= 4:
-        one, first, two, second = numbers[-4:]
-        in_rows = (one.line, two.line) == (first.line, second.line)
-        if in_rows and one.text == "1" and (two.text == "2" or two.line.startswith("[1]")):
-            yield [first, second]
+        pools = [alike]
+    bare = list(filter(_is_bare, numbers))
+    if wanted <= len(bare) <= 2 and len(bare) < len(numbers):  # more are no better than the rest
+        is_named = any(_ANSWER_WORD.search(each.line) for each in numbers[-wanted:])
+        pools = [bare] if bare[-1] is numbers[-1] and not is_named else [*pools, bare]
+    return pools
 
 
 def _last_numbers(lines: list[str], given: Collection[int]) -> list[Taken]:
@@ -243,6 +282,12 @@ def _numbers(text: str, line: str, given: Collection[int]) -> list[Taken]:
     if not fresh and re.search(r"[^\W\d]", text) and not pointed:  # "After 100 steps:"
         return [] if text.rstrip().endswith((":", "...")) else [each for each, _ in found]
     return pointed or [each for each, _ in fresh or found]
+
+
+def _is_pointed(number: Taken) -> bool:
+    """Tell whether it follows a colon or the like."""
+    at = number.line.rfind(number.text)
+    return bool(_POINTER.search(number.line[max(0, at - 30) : at]))
 
 
 def _is_bare(number: Taken) -> bool:
