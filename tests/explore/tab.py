@@ -36,6 +36,7 @@ class Tab:
         self.driver, self._folder, self._numbers = driver, folder, count()
         self.audits, self._audited = audits, set()
         self.secret, self.is_phone = None, False
+        self._framed, self._address = False, None
         driver.set_script_timeout(PATIENCE)
         driver.set_window_size(1150, 950)
 
@@ -70,14 +71,12 @@ class Tab:
         return path
 
     def open(self, html, framed):
-        self.driver.get(self._save(html).as_uri())
-        if framed:
-            self.driver.switch_to.frame(0)
-        self.wait_for("!!document.querySelector('[data-ready]')")
+        self._framed, self._address = framed, self._save(html).as_uri()
+        self.reload()
 
     def reload(self):
-        self.driver.refresh()
-        if self.is_phone:
+        self.driver.get(self._address)
+        if self._framed:
             self.driver.switch_to.frame(0)
         self.wait_for("!!document.querySelector('[data-ready]')")
 

@@ -178,9 +178,9 @@ def test_no_step_of_any_elimination_cuts_a_digit(tab):
 def test_the_largest_machines_and_cases_fit(width, tab):
     wide = " ".join(f"({at},{at + 1})" for at in range(31)) + " (0) {" + "2," * 31 + "1}"
     long = f"(0) (0,1) (1) {{{10**29 + 1},{10**29}}}"
-    page = tab.visit("factory", f"{wide}\n{long}\n", item=1, width=width)
+    page = tab.visit("factory", f"{wide}\n{long}\n(0) {{7654321}}\n", item=1, width=width)
     page.reveal()
-    page.tap("Next step", row(2), "Show a best way", "The echelon form")
+    page.tap("Next step", row(2), "Show a best way", "The echelon form", "Part 2")
     assert f"=\N{NO-BREAK SPACE}{10**29}" in page.texts(".equations")[0] or width > 340
     cases = ["1234567 2345678 3456789", f"{10**29} {2 * 10**29} {3 * 10**29}", "1 3 " * 6]
     page = tab.visit("marbles", "\n".join(cases), item=1, width=width)
@@ -195,8 +195,10 @@ def test_octopus(visit):
     page.says(".stage", "Step 2, wave 2 of")
     assert page.is_in_view(".stage .status")
     assert page.is_in_view(".grid") or not page.is_phone
+    page.run("watch.find('Step forward').scrollIntoView()")
     page.tap("Step forward")
     page.says(".stage", "In step 2, 35 cells flash")
+    assert page.is_in_view(".stage .status")
     secret = page.allow_answers()
     page.tap("To synchrony")
     page.says(".stage", "In step 195, every cell flashes")
@@ -360,6 +362,8 @@ def test_the_pile_starts_to_settle_wholly_in_the_picture(top, tab):
     assert 0 < highest < 0.3
     assert 0.7 < lowest < 0.997
     page.wait_for("watch.find('.tower').toDataURL() !== arguments[0]", picture)
+    # WebKitGTK 2.50 later crashes if a page is left while a canvas that was read is still moving.
+    page.run("watch.find('.facts button').click()")
 
 
 def test_memory(visit):

@@ -90,7 +90,7 @@ export function editorView(playback, options) {
     }
   }
 
-  const cell = html("div", "row picked", name, typed.node, less, more);
+  const cell = html("div", "row picked", name, typed.node, row(less, more));
   return {
     node: html(
       "div",

@@ -1,7 +1,7 @@
 // The octopus page: the grid with its controls, its flashes, one cell, and its fate.
 
 import { button, choice, enable, iconButton, statusLine } from "../../../_show/web/controls.js";
-import { card, fill, html, row, set, stat } from "../../../_show/web/dom.js";
+import { bringIntoView, card, fill, html, row, set, stat } from "../../../_show/web/dom.js";
 import { numberField } from "../../../_show/web/fields.js";
 import { player } from "../../../_show/web/motion.js";
 import { counted, grouped, range } from "../../../_show/web/numbers.js";
@@ -128,6 +128,7 @@ function stageCard(playback, options) {
     enable(back, playback.step || playback.waves.length);
   });
   const controls = set(row(row(play.node, back, forward, wave), paces), { class: "row spread" });
+  controls.addEventListener("click", () => bringIntoView(status.node));
   return {
     node: card("stage", "The grid", [chooser], controls, status.node, grid.node, editor.node),
     go,
