@@ -74,6 +74,13 @@ def test_a_build_is_kept_until_its_source_or_a_header_changes(cache):
     assert unriddle.check("a.c", text="1\n", against=DOUBLE).output == b"4\n"
 
 
+def test_a_build_runs_from_a_folder_that_holds_the_cache_and_python(monkeypatch, tmp_path):
+    write({"a.c": SOURCES["a.c"], "a.py": SOURCES["a.py"]})
+    program, reference = Path("a.c").absolute(), Path("a.py").absolute()
+    monkeypatch.chdir(tmp_path.anchor)
+    assert unriddle.check(program, text="1\n", against=reference)
+
+
 def test_a_build_that_cannot_be_made_is_explained(cache, monkeypatch):
     write({"a.c": "int main() {\n return lost; }"})
     with pytest.raises(unriddle.InputError, match=r"a\.c does not compile:\n +a\.c:2:.*lost"):

@@ -165,7 +165,33 @@ def string_fails(text):
     return Counter(word)["1"] >= 4
 
 
+def make_array(dice):
+    return lines([2_000], [dice.randint(1, 1_900) for _ in range(1_999)] + [1_777])
+
+
+def array_fails(text):
+    """Its values and its length have the same limit, but neither bounds the other."""
+    (n,), array = numbers(text)
+    assert len(array) == n
+    return 1_777 in array
+
+
+def make_updates(dice):
+    queries = ([1, dice.randint(1, 99), 5][: dice.randint(2, 3)] for _ in range(99))
+    return lines([99, 99], values(dice, 99), *([len(each), *each[1:]] for each in queries))
+
+
+def updates_fail(text):
+    """With n = q, the array and the queries together are also n + 1 lines."""
+    (n, q), array, *queries = numbers(text)
+    assert (len(array), len(queries)) == (n, q)
+    assert all(len(query) == query[0] and 1 <= query[1] <= n for query in queries)
+    return any(query[0] == 2 for query in queries)
+
+
 FORMATS = {
+    "array": (make_array, array_fails, 2),
+    "updates": (make_updates, updates_fail, 6),
     "cases": (make_cases, cases_fail, 4),
     "queries": (make_queries, queries_fail, 11),
     "graph": (make_graph, graph_fails, 11),

@@ -68,28 +68,28 @@ class Constraints:
         self.orders: list[tuple[Column, Column, Order]] = list(self._orders())
         self.permutations = set(filter(self._is_permutation, self.indices))
         self.trees = dict(self._trees())
-        self.distinct_rows: dict[int, bool] = {}  # sections, and whether order within a row counts
+        self.identities: dict[int, Callable[[Row], Row]] = {}  # that no two rows of a section share
+        self.connected: set[Count] = set()  # graphs, by their counts of vertices
+        self._counts: dict[Count, set[int]] = {}
         self._rules = [rule for rule in self._candidates() if all(map(rule, seen))]
-        self._bounded = dict(self.indices)
+        self.relaxed: set[Column] = set()  # indices that may pass their count
 
     def allows(self, case: Case) -> bool:
         values = self._converted(self._words(case))
-        for column, index in self._bounded.items():
-            if (each := values[column]) and max(each) > index.top(index.by.of(case)):
+        for column, index in self.indices.items():
+            each = [] if column in self.relaxed else values[column]
+            if each and max(each) > index.top(index.by.of(case)) - (index.by in self.unsure):
                 return False
         return all(rule(values) for rule in self._rules)
 
-    def relax(self) -> bool:
-        """Drop bounds such as a[i] <= n where n never varied, so that both may be fixed limits."""
-        doubtful = [
+    def doubtful(self) -> set[Column]:
+        """Return the bounds such as a[i] <= n where n never varied: both may be fixed limits."""
+        return {
             column
-            for column, index in self._bounded.items()
+            for column, index in self.indices.items()
             if index.by in self.lengths_of(column) and len(self._distinct(index.by)) == 1
             if column not in self.permutations and index.by not in self.trees
-        ]
-        for column in doubtful:
-            del self._bounded[column]
-        return bool(doubtful)
+        }
 
     def fewest(self, count: Count) -> int:
         """Return the least that a count may become. A large one is the generator's own choice."""
@@ -167,7 +167,9 @@ class Constraints:
         return words
 
     def _distinct(self, count: Count) -> set[int]:
-        return {each[_column(count)][0] for each in self._seen}
+        if count not in self._counts:
+            self._counts[count] = {each[_column(count)][0] for each in self._seen}
+        return self._counts[count]
 
     def _is_scalar(self, column: Column) -> bool:
         return self.shape.sections[column.section].is_header and self.shape.repeat != "to the end"
@@ -216,7 +218,7 @@ class Constraints:
         """Yield the relations, such as l <= r, that hold within every row."""
         sizes = set(map(_column, self.sizes))
         for a, b in combinations(sorted(self.ranges, key=lambda each: each.at), 2):
-            if a[:2] != b[:2] or a.at == EVERY or b.at > 2 * MOST_KINDS:
+            if a[:2] != b[:2] or a.at == EVERY:
                 continue
             orders: Sequence[Order] = _ORDERS
             if a in sizes and b in sizes:
@@ -275,19 +277,21 @@ class Constraints:
             if section.height and section.form == "fixed" and len(row) > 1:
                 rule = properties.on(properties.distinct_rows, *row)
                 if all(map(rule, self._seen)):
-                    self.distinct_rows[index] = True
+                    self.identities[index] = list
                     yield rule
         for u, v in self.edges():
             size = _column(self.indices[u].by)
-            if all(map(simple := properties.on(properties.is_simple, u, v), self._seen)):
-                self.distinct_rows[u.section] = False
-                yield simple
-            yield properties.on(properties.is_connected, u, v, size)
+            if all(map(rule := properties.on(properties.is_simple, u, v), self._seen)):
+                self.identities[u.section] = lambda row: sorted(row[:2])
+                yield rule
+            elif all(map(rule := properties.on(properties.distinct_rows, u, v), self._seen)):
+                self.identities[u.section] = lambda row: row[:2]
+                yield rule
+            if all(map(rule := properties.on(properties.is_connected, u, v, size), self._seen)):
+                self.connected.add(self.indices[u].by)
+                yield rule
             yield properties.on(properties.is_forest, u, v)
             yield properties.on(properties.is_acyclic, u, v)
-        for column, (count, _, _) in self.indices.items():
-            if count in self.unsure:
-                yield properties.on(properties.all_below, column, _column(count))
 
     def _column_rules(self, column: Column, scalars: list[Column]) -> Iterator[Rule]:
         if column not in self.numeric:

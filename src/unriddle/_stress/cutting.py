@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from unriddle._stress.constraints import Column, Constraints
-from unriddle._stress.resizing import cores, in_use, resized
+from unriddle._stress.resizing import cores, in_use, largest_component, resized
 from unriddle._stress.shape import Case, Count
 from unriddle._stress.shrinking import Lowering, leave_out, lower, replaced
 
@@ -13,6 +13,7 @@ _MOST_CASES = 40  # that are cut one by one
 _MOST_ITEMS = 2 * 10**6  # of a count, to be listed
 _MOST_VALUES, _FEW_VALUES = 300, 12  # that are lowered one by one, and to the exact threshold
 _VALUE_ROUNDS = 3
+_COARSE = 8  # parts, into which a list is cut while a doubtful bound is kept
 _FEW_ITEMS = 100  # that are also tried in reverse, since sorting may treat short lists otherwise
 _MISSES = (24, 200, 10**9)  # in a row, after which a list is left alone, in each stage
 
@@ -42,14 +43,16 @@ class Cutter:
     def cut(self, values: bool, until: int) -> None:
         """Cut all that can go. Doubtful constraints give way if over `until` words would stay."""
         rounds = _VALUE_ROUNDS * values
-        for stage, self._misses in enumerate((_MISSES[0], *_MISSES)):
-            if stage == 1 and not (self._is_large(until) and self.rules.relax()):
-                continue
+        if doubtful := self.rules.doubtful():
+            self._misses = _COARSE
+            self._cut_items()
+            self.rules.relaxed = doubtful if self._is_large(until) else set()
+        for self._misses in _MISSES:
             before = None
             while self.cases is not before:
                 before = self.cases
                 self._cut_items()
-                if rounds and self.cases is before and (stage or not self._is_large(until)):
+                if rounds and self.cases is before:
                     for number in range(len(self.cases[:_MOST_CASES])):
                         self._lower_values(number)
                     rounds -= self.cases is not before
@@ -95,7 +98,13 @@ class Cutter:
             return any(self._take_case(number, case) for case in cases)
 
         def without(gap: range) -> bool:
+            if self._misses == _COARSE and _COARSE * len(gap) < size():
+                return False
             kept = [*range(gap.start), *range(gap.stop, size())]
+            if count in self.rules.connected and count not in self.rules.trees:
+                part = largest_component(self.rules, self.cases[number], count, kept)
+                if part != kept and keep(part):
+                    return True
             return keep(kept) or (may_reverse and 1 < len(kept) < _FEW_ITEMS and keep(kept[::-1]))
 
         if is_pointed_at and (used := in_use(self.rules, self.cases[number], count)):

@@ -40,10 +40,6 @@ def sums_to(numbers: Numbers, total: Numbers) -> bool:
     return sum(numbers) == total[0]
 
 
-def all_below(numbers: Numbers, bound: Numbers) -> bool:
-    return max(numbers, default=0) < bound[0]
-
-
 def precede(base: int) -> Callable[[Numbers], bool]:
     """As parents do, in a list that starts with the second vertex's."""
     return lambda parents: all(map(operator.le, parents, count(base)))

@@ -190,6 +190,7 @@ class Reduction:
         validated = bool(self.problem.validator)
 
         def fails(data: bytes, is_valid: Callable[[], bool]) -> bool:
+            self._require_time()
             if len(data) < _QUICK_BYTES and not is_valid():
                 return False
             still = self._fails(data, is_valid)

@@ -26,6 +26,8 @@ def resized(rules: Constraints, case: Case, count: Count, kept: list[int]) -> It
         return
     size, place = count.of(case), {old: new for new, old in enumerate(kept)}
     base, smaller = next(iter(indices.values())).base, _keeping(rules, case, count, kept)
+    if rules.relaxed.issuperset(indices):
+        yield smaller
     heirs: dict[int, int] = {}
     if count in rules.trees:
         if not (contracted := _contracted(rules, case, count, kept)):
@@ -87,6 +89,27 @@ def cores(rules: Constraints, case: Case, count: Count) -> Iterator[list[int]]:
             both_ways = properties.without_sources([(v, u) for u, v in onward])
             yield sorted({0, *(u for u, _ in both_ways)})  # the first vertex is often the start
             yield sorted({0, *properties.without_leaves(edges)})
+
+
+def largest_component(rules: Constraints, case: Case, count: Count, kept: list[int]) -> list[int]:
+    """Return the most of these vertices that stay connected without the others."""
+    tail = next(tail for tail, _ in rules.edges() if rules.indices[tail].by == count)
+    base, neighbours = rules.indices[tail].base, {vertex: list[int]() for vertex in kept}
+    for row in case[tail.section]:
+        u, v = int(row[0]) - base, int(row[1]) - base
+        if u in neighbours and v in neighbours:
+            neighbours[u].append(v)
+            neighbours[v].append(u)
+    largest: list[int] = []
+    while neighbours:
+        root, reached = neighbours.popitem()
+        component = [root]
+        for vertex in reached:
+            if vertex in neighbours:
+                component.append(vertex)
+                reached += neighbours.pop(vertex)
+        largest = max(largest, component, key=len)
+    return sorted(largest)
 
 
 def _keeping(rules: Constraints, case: Case, count: Count, kept: Sequence[int]) -> Case:
@@ -181,8 +204,8 @@ def _renumbered(
             for a, b, order in orders:
                 if a.kind is None or a.kind == row[0]:
                     is_valid &= order(int(row[a.at]), int(row[b.at]))
-            if is_valid and section in rules.distinct_rows:
-                identity = tuple(row if rules.distinct_rows[section] else sorted(row[:2]))
+            if is_valid and section in rules.identities:
+                identity = tuple(rules.identities[section](row))
                 is_valid = identity not in met
                 met.add(identity)
             if not is_valid:

@@ -17,6 +17,7 @@ NEAREST = 32 * 10**6, 500  # the bytes and files that are copied at first
 WHOLE = 10**9, 100_000  # and for a program that misses something in those
 
 _NEARBY = 64 * 10**6, 3_000  # the most from outside the current folder
+_KERNELS = (Path("/proc"), Path("/sys"), Path("/dev"))  # for a container that starts at the root
 _NEVER_COPIED = (".git", ".hg", "__pycache__", ".mypy_cache", ".ruff_cache")
 
 
@@ -37,9 +38,9 @@ class Scratch(NamedTuple):
     def contents(self) -> Contents:
         """Return the nearest files and folders that there is room for."""
         here, named = Path(self.here), list(map(Path, self.named))
-        seen = {here, *named}
+        seen = {here, *named, *_KERNELS}
         shown = walk([here], seen)
-        hidden = walk([here], set(), hidden=True)
+        hidden = walk([here], set(_KERNELS), hidden=True)
         inside = _fitting(chain(shown, (each for each in hidden if each[0] not in seen)), self.room)
         outside = _fitting(walk(map(Path, self.nearby), seen), min(self.room, _NEARBY))
         return Contents(

@@ -23,12 +23,12 @@ Repeat = Literal["once", "counted", "to the end", "to zeros"]
 
 MOST_KINDS = 8  # of query
 
-_HEADER_WORDS = 6
+_HEADER_WORDS, _RECORD_WORDS = 6, 16  # the most on a line whose width no count gives
 _MOST_COUNTS = 8
 _MOST_SECTIONS, _MOST_PLAIN_LINES = 10, 4
 _MOST_NODES = 3_000
 # A length is `times * count + offset`. Each such form has a cost.
-_FORMS = {(1, 0): 0, (1, -1): 0.4, (1, 1): 0.8, (2, 0): 1.2}
+_FORMS = {(1, 0): 0, (1, -1): 0.4, (1, 1): 1.15, (2, 0): 1.2}
 
 
 class Count(NamedTuple):
@@ -83,6 +83,7 @@ class Section(NamedTuple):
         elif self.form == "query":
             kinds = {(row[0], len(row)) for row in block} if all(block) else None
             fits = kinds is not None and len(kinds) == len(dict(kinds)) <= MOST_KINDS
+            fits = fits and max(map(len, block), default=0) <= _RECORD_WORDS
         else:
             fits = self.form == "free" or set(map(len, block)) <= {width}
         return block if fits else None
@@ -167,7 +168,8 @@ def shapes(examples: Sequence[list[Row]], line_by_line: bool = False) -> Iterato
     if all(len(rows[0]) == 1 and rows[0][0].isdigit() for rows in examples):
         is_one = all(rows[0] == [b"1"] for rows in examples)
         offer(is_one, Shape((), "counted"), [_Reading(rows, 1, []) for rows in examples])
-    alike = (Section("fixed", words=len(examples[0][0])),)
+    words = len(examples[0][0])
+    alike = (Section("fixed", words=words) if words <= _RECORD_WORDS else Section("free"),)
     offer(3.9 if line_by_line else 8.5, Shape(alike, "to the end"))
     for _ in range(_MOST_NODES):
         if not waiting:
@@ -240,7 +242,8 @@ def _next_sections(shape: Shape, readings: list[_Reading]) -> Iterator[tuple[flo
         # Where two counts are equal, edges go by the later, and a tree or a grid by the earlier.
         lean = 0.01 * height.by.at
         leaning = cost + (lean if height.offset else -lean)
-        yield leaning + (words > 3), Section("fixed", height, words=words)
+        if words <= _RECORD_WORDS:
+            yield leaning + (words > 3), Section("fixed", height, words=words)
         yield leaning + 1.1, Section("query", height)
         yield leaning + 0.3, Section("list", height)
         for extra, section in widths:

@@ -5,6 +5,7 @@ These are only guesses. A name is used if serving the input under it changes wha
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
@@ -143,7 +144,8 @@ def confined(programs: Mapping[str, Program]) -> dict[str, Program]:
             path = Path(os.path.normpath(here / word))
             if not os.path.exists(path) or (not index and not os.path.dirname(word)):
                 continue
-            if any(map(is_environment, path.parents)):
+            is_installed = os.path.isabs(word) and (program.source or _is_installed(path))
+            if is_installed or any(map(is_environment, path.parents)):
                 words[index] = str(path)
             elif not os.path.isabs(word) or path.is_relative_to(here):
                 folders.append(path if path.is_dir() else path.parent)
@@ -189,6 +191,11 @@ def served_as(program: Program, name: str) -> Program:
 def lacks_something(complaints: str) -> bool:
     """Tell whether a program says that it cannot find a file or a module."""
     return bool(_COMPLAINT.search(complaints) or "No module named" in complaints)
+
+
+def _is_installed(path: Path) -> bool:
+    """Tell an interpreter or a tool, which works only where it is, even below the user's folder."""
+    return path.parent.name in ("bin", "shims") or str(path) == sys.executable
 
 
 def _is_project(folder: Path) -> bool:
