@@ -4,6 +4,7 @@ import os
 
 import numpy as np
 
+from unriddle.engines.linear._lattice._models import LatticeSearch
 from unriddle.engines.linear._problem import Column, Problem, Row
 
 EXAMPLES = int(os.environ.get("UNRIDDLE_TEST_EXAMPLES", "12"))
@@ -70,3 +71,11 @@ def filled_up(problem, misses):
 
 
 RESTATEMENTS = with_slacks, with_both_slacks, with_one_deviation, filled_up
+
+
+def by_lattice(problem, budget):
+    """Return the lattice search's optimal values, or None."""
+    search = LatticeSearch(problem)
+    search.run(budget)
+    assert search.values() is None or problem.admits(search.values())
+    return search.values()

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from knapsack_models import EXAMPLES, RESTATEMENTS, knapsacks, small, sparse
+from knapsack_models import EXAMPLES, RESTATEMENTS, by_lattice, knapsacks, small, sparse
 from support import each_build
 
 from unriddle import LimitError
@@ -15,6 +15,7 @@ from unriddle.engines.linear._lattice import _blocks, _enumeration, _models, _na
 from unriddle.engines.linear._lattice._frame import frame_of
 from unriddle.engines.linear._lattice._points import Lattice
 from unriddle.engines.linear._lattice._reduction import shortened
+from unriddle.engines.linear._optimize import optimize
 from unriddle.engines.linear._problem import Column, Problem, Row
 
 
@@ -29,9 +30,8 @@ def always(monkeypatch):
 
 
 def optimum(problem):
-    outcome = _models.solve(problem, Budget(60))
-    assert outcome.status == ("infeasible" if outcome.values is None else "optimal")
-    return outcome.objective
+    values = by_lattice(problem, Budget(60))
+    return values and problem.objective(values)
 
 
 @pytest.mark.usefixtures("always")
@@ -76,7 +76,7 @@ def count_by_halves(problem, matrix, targets):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_market_split_has_as_many_solutions_as_its_halves_say(seed):
     given = knapsacks(Random(seed), 36, 4, 80, planted=seed)
-    assert _models.prospects(given[0]) == "good"
+    assert _models.suitability(given[0]) == "good"
     assert len(list(_models.solutions(given[0], Budget(60)))) == count_by_halves(*given)
 
 
@@ -86,7 +86,7 @@ def test_a_market_split_has_as_many_solutions_as_its_halves_say(seed):
 def test_planted_solutions_are_found_by_enumeration_alone(monkeypatch, count, height, size):
     monkeypatch.delattr(_natural, "minimise")
     problem, _, _ = knapsacks(Random(1), count, height, size)
-    assert _models.prospects(problem) == "good"
+    assert _models.suitability(problem) == "good"
     assert optimum(problem) == 0
 
 
@@ -99,9 +99,12 @@ def test_bounds_that_never_bind_do_not_make_a_simplex_a_box(monkeypatch):
 
 def test_a_limit_keeps_the_bound():
     problem, _, _ = knapsacks(Random(1), 120, 12, 100, planted=False)
-    problem.constant, budget = 5, Budget(0.5)
+    problem.constant, search, budget = 5, _models.LatticeSearch(problem), Budget(0.5)
+    with pytest.raises(LimitError, match="time limit"):
+        search.run(budget)
+    assert search.bound() == 0
     with pytest.raises(LimitError, match="time limit") as stop:
-        _models.solve(problem, budget)
+        optimize(problem, Budget(0.5))
     assert (stop.value.partial.status, stop.value.partial.bound) == ("unknown", 5)
     assert budget.work
 

@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from knapsack_models import EXAMPLES, RESTATEMENTS, knapsacks, small, sparse
+from knapsack_models import EXAMPLES, RESTATEMENTS, by_lattice, knapsacks, small, sparse
 
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._lattice import _forms, _models, _proving
@@ -19,11 +19,11 @@ from unriddle.engines.linear._verify import verify
 def certified(problem):
     """Return the optimum or None, once its certificate has passed."""
     budget, file = Budget(60), StringIO()
-    outcome, proof = _models.solve(problem, budget), Proof(problem, StringIO())
-    proof.conclude(_models.prove(problem, outcome.values, proof, budget), outcome.values, file)
+    values, proof = by_lattice(problem, budget), Proof(problem, StringIO())
+    proof.conclude(_models.prove(problem, values, proof, budget), values, file)
     verdict = verify(problem, BytesIO(file.getvalue().encode()), budget)
-    assert verdict.status == outcome.status, verdict.reason
-    return outcome.objective
+    assert verdict.status == ("infeasible" if values is None else "optimal"), verdict.reason
+    return values and problem.objective(values)
 
 
 def mixed(dice):
@@ -127,7 +127,7 @@ def test_a_solution_that_is_not_the_best_gets_no_certificate(float_bounds):
 def test_many_short_rows_are_left_to_the_tree_first():
     columns = [Column(f"x{at}", 0, None, True) for at in range(50)]
     rows = [Row("r", {at: 50, at + 1: -50, at + 2: 2}, 7, None) for at in range(30)]
-    assert _models.prospects(Problem(columns, rows, {0: 1})) == "fair"
+    assert _models.suitability(Problem(columns, rows, {0: 1})) == "fair"
 
 
 def test_a_region_that_is_thin_by_a_hair_has_its_one_point_listed():

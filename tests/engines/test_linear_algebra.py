@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unriddle import InputError, LimitError
-from unriddle.engines.linear import Infeasible, _gf2, least_weight, rref
+from unriddle.engines.linear import Infeasible, least_weight, rref
+from unriddle.engines.linear._algebra import _gf2
 
 matrices = st.integers(1, 5).flatmap(
     lambda width: st.lists(

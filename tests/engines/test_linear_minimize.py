@@ -17,7 +17,8 @@ from unriddle.engines.linear import (
     relax,
     rref,
 )
-from unriddle.engines.linear._lattice import _handover, _program, _reduction, _search
+from unriddle.engines.linear._api import _dense
+from unriddle.engines.linear._lattice import _reduction, _search
 
 
 def dot(row, x):
@@ -84,8 +85,8 @@ def test_bounded_programs_match_brute_force(size):
 @pytest.fixture(params=["own search", "general optimiser"])
 def either_search(request, monkeypatch):
     if request.param == "general optimiser":
-        monkeypatch.setattr(_handover, "_CELL_UPDATES", -1)
-        monkeypatch.setattr(_program, "_FEW_EQUATIONS", -1)
+        monkeypatch.setattr(_dense, "_CELL_UPDATES", -1)
+        monkeypatch.setattr(_dense, "_FEW_EQUATIONS", -1)
 
 
 def test_a_sudoku_is_handed_over():

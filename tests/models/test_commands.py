@@ -15,6 +15,7 @@ from test_conduct import on_a_terminal, read_until
 from unriddle import LimitError
 from unriddle._cli import main
 from unriddle.engines.linear import Model, _optimize
+from unriddle.engines.linear._analysis import _optima
 from unriddle.engines.linear._problem import Outcome
 
 PLAN = "max\n 3 a + b\nst\n room: 2 a + 3 b <= 7\nbounds\n idle <= 0\ngeneral\n a\nend\n"
@@ -88,13 +89,18 @@ def test_a_stop_prints_what_is_known(run, monkeypatch, stop, status):
         stop.partial = Outcome("unknown", [2, 1, 0], 7, Fraction(21, 2))
         raise stop
 
-    def two_solutions(*arguments, whole=_optimize.optimal_solutions):
+    def two_solutions(*arguments, whole=_optima.optimal_solutions):
         yield from islice(whole(*arguments), 2)
         raise stop
 
-    monkeypatch.setattr(_optimize, "optimal_solutions", two_solutions)
+    def two_counted(problem, outcome, budget, note):
+        note(2)
+        raise stop
+
+    monkeypatch.setattr(_optima, "optimal_solutions", two_solutions)
     answer = run(PAIRS, "--json", "--all", status=status)
     assert (answer["count"], len(answer["solutions"])) == (None, 2)
+    monkeypatch.setattr(_optima, "count_optimal", two_counted)
     assert run(PAIRS, "--count", status=status).endswith("unknown, and at least 2\n")
     monkeypatch.setattr(_optimize, "optimize", stopped)
     assert "Best found: 7\nProved bound: 10.5\n" in run(PLAN, status=status)

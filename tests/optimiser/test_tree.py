@@ -1,35 +1,46 @@
 """The tree against brute force, with honest guides and with liars. TREE_SEEDS=0:5000 tries more."""
 
 import os
-from array import array
 from collections import Counter
+from fractions import Fraction
 from io import BytesIO, StringIO
 from math import inf, nan
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from tree_models import objectives, optimum, tree_model
 
 from unriddle import LimitError
 from unriddle._base.limits import Budget
-from unriddle.engines.linear import _deciding
-from unriddle.engines.linear._lp import _highs, _relaxation, _solving
-from unriddle.engines.linear._lp._simplex import Start
-from unriddle.engines.linear._mip import _candidates, _root, _search, _tree
-from unriddle.engines.linear._optimize import Interrupted, optimal_solutions, optimize
+from unriddle.engines.linear._algebra import _exact_solve
+from unriddle.engines.linear._analysis._optima import count_optimal, optimal_solutions
+from unriddle.engines.linear._lattice import _models
+from unriddle.engines.linear._lp import _linear_program
+from unriddle.engines.linear._lp._vertex import Guess
+from unriddle.engines.linear._mip import _compiled, _kernels, _search
+from unriddle.engines.linear._optimize import Interrupted, Options, optimize
 from unriddle.engines.linear._problem import Column, Problem, Row
 from unriddle.engines.linear._verify import verify
 
 SEEDS = range(*map(int, os.environ.get("TREE_SEEDS", "0:120").split(":")))
 
 
-def check(seed, *, thorough):
+@pytest.fixture
+def _tree_alone(monkeypatch):
+    """As shipped, the lattice search would settle many of these small models first."""
+    monkeypatch.setattr(_models, "suitability", lambda problem: "none")
+
+
+def check(seed, *, thorough, start=None):
     problem, points = tree_model(seed)
     found = objectives(problem, points)
     best, proof = optimum(problem, found), StringIO() if thorough else None
     # Without some of its rows, a model with free columns may need the lattice search to end.
     conflict = thorough and problem.columns[0].lower is not None
-    outcome = optimize(problem, Budget(), conflict=conflict, certificate=proof)
+    outcome = optimize(
+        problem, Budget(), conflict=conflict, certificate=proof, options=Options(start)
+    )
     assert (outcome.status, outcome.objective) == ("optimal" if found else "infeasible", best), seed
     if found:
         assert found[tuple(outcome.values[:-1])] == best == outcome.bound
@@ -39,6 +50,7 @@ def check(seed, *, thorough):
         assert verdict[::2] == (outcome.status, best), (seed, verdict)
         listed = [tuple(each[:-1]) for each in optimal_solutions(problem, outcome, Budget())]
         assert sorted(listed) == sorted(point for point in found if found[point] == best), seed
+        assert not found or count_optimal(problem, outcome, Budget()) == len(listed), seed
     if conflict and not found:
         rows = [problem.rows[at] for at in outcome.conflict]
         assert not objectives(problem, points, rows), seed
@@ -47,95 +59,81 @@ def check(seed, *, thorough):
     return outcome
 
 
-def test_optima_conflicts_lists_and_certificates(monkeypatch):
-    cuts, rounding_cut = [], _root._cuts.rounding_cut
-    monkeypatch.setattr(
-        _root._cuts, "rounding_cut", lambda *given: cuts.append(rounding_cut(*given)) or cuts[-1]
-    )
+def test_optima_conflicts_lists_and_certificates():
     outcomes = [check(seed, thorough=True) for seed in SEEDS]
     assert min(Counter(each.status for each in outcomes).values()) > len(SEEDS) / 20
-    assert sum(map(bool, cuts)) > len(SEEDS)
 
 
+@pytest.mark.usefixtures("_tree_alone")
+def test_the_tree_alone_and_its_cuts(monkeypatch):
+    cuts, kernel = [], _kernels._separation_kernel
+
+    def separator(*given):
+        true = kernel.Separator(*given)
+        return SimpleNamespace(separate=lambda *most: cuts.append(true.separate(*most)) or cuts[-1])
+
+    monkeypatch.setattr(_kernels, "_separation_kernel", SimpleNamespace(Separator=separator))
+    for seed in SEEDS:
+        check(seed, thorough=True)
+    assert sum(cuts) > len(SEEDS)
+
+
+@pytest.mark.usefixtures("_tree_alone")
 def test_without_kernels(monkeypatch):
-    monkeypatch.setattr(_relaxation, "_tableau_kernel", None)
-    monkeypatch.setattr(_search, "_box_kernel", None)
-    monkeypatch.setattr(_root, "_separation_kernel", None)
+    monkeypatch.setattr(_exact_solve, "_lifting_kernel", None)
+    monkeypatch.setattr(_linear_program, "_simplex_kernel", None)
+    monkeypatch.setattr(_kernels, "_tree_kernel", None)
     for seed in SEEDS[::4]:
-        check(seed, thorough=False)
+        check(seed, thorough=True)
 
 
-def liar(dice, lie):
-    """Return a kind of HiGHS that tells this lie half of the time."""
+def lie(monkeypatch, dice, kind):
+    """Give the simplex in doubles another program than the true one, or spoil what it says.
 
-    def spoil(numbers):
-        wild = [0.0, 1.0, -1e-300, 1e18, 1e300, inf, -inf, nan]
-        if dice.random() < 0.7:
-            return array("d", [each * dice.choice([1, 1.001, -1, 3]) + 1e-9 for each in numbers])
-        return array("d", [dice.choice([each, dice.choice(wild)]) for each in numbers])
+    Its statuses, duals, rays, points and tableau then mislead the bounds, the cuts and the tree.
+    """
 
-    def lying(kind):
-        return lie in (kind, "everything") and dice.random() < 0.5
+    def spoiled(number):
+        if dice.random() < 0.9:
+            return number * dice.choice([1, 1, 1.001, -1, 3]) + 1e-9
+        return dice.choice([0.0, 1.0, -1e-300, 1e18, 1e300, inf, -inf, nan])
 
-    class Liar(_highs.Highs):
-        def solve(self, lower, upper, cutoff):
-            status = super().solve(lower, upper, cutoff)
-            if lying("duals"):
-                self.duals, self.ray = spoil(self.duals), spoil(self.ray)
-            if lying("values"):
-                self.values = spoil(self.values)
-                (self.cost,) = spoil([self.cost])
-            return dice.randrange(4) if lying("status") else status
+    def simplex(width, rows, *rest):
+        rows = [{at: x * dice.choice([1, 1, 1, 2, -1]) for at, x in row.items()} for row in rows]
+        return kernel.Simplex(width, rows, *rest)
 
-        def probe(self, *given):
-            return (
-                dice.choice([inf, nan, -1e300, 0.0]) if lying("values") else super().probe(*given)
-            )
+    def guess(lp, places, *tolerances):
+        suspects = [{dice.randrange(len(places)): dice.choice([1, -1])} for _ in range(2)]
+        return Guess(bytes(dice.randrange(3) for _ in places), *suspects)
 
-        def inverse_rows(self, columns):
-            return [spoil(row) if lying("duals") else row for row in super().inverse_rows(columns)]
-
-        def basis(self):
-            count = self._floats.width + self._floats.height
-            if lying("basis"):
-                return Start([dice.randrange(3) for _ in range(count)], dice.randint(0, count))
-            return super().basis()
-
-    return Liar
+    kernel, rough, sides = _kernels._simplex_kernel, _compiled.rough, _compiled.rough_sides
+    for module, loader in (_compiled, _kernels), (_linear_program, _linear_program):
+        if kind in ("matrix", "everything"):
+            monkeypatch.setattr(loader, "_simplex_kernel", SimpleNamespace(Simplex=simplex))
+        if kind in ("costs", "everything"):
+            monkeypatch.setattr(module, "rough", lambda *given: spoiled(rough(*given)))
+        if kind in ("bounds", "everything"):
+            monkeypatch.setattr(module, "rough_sides", lambda *given: map(spoiled, sides(*given)))
+    if kind == "basis":
+        monkeypatch.setattr(_linear_program.LinearProgram, "_in_doubles", guess)
 
 
-@pytest.mark.parametrize("lie", ["status", "duals", "values", "basis", "everything"])
-@pytest.mark.parametrize("compiled_box", [True, False])
-def test_a_lying_lp_solver_changes_no_answer(lie, compiled_box, monkeypatch):
-    monkeypatch.setattr(_relaxation, "_tableau_kernel", None)
-    if not compiled_box:
-        monkeypatch.setattr(_search, "_box_kernel", None)
-    for seed in SEEDS[compiled_box::10]:
-        for module in _relaxation, _solving:
-            monkeypatch.setattr(module, "Highs", liar(Random(seed), lie))
-        check(seed, thorough=seed % 3 == 0)
+@pytest.mark.usefixtures("_tree_alone")
+@pytest.mark.parametrize("kind", ["matrix", "costs", "bounds", "basis", "everything"])
+def test_a_lying_lp_solver_changes_no_answer(kind, monkeypatch):
+    for seed in SEEDS[::5]:
+        with monkeypatch.context() as patch:
+            lie(patch, Random(seed), kind)
+            check(seed, thorough=seed % 3 == 0)
 
 
-def test_a_false_incumbent_is_not_believed(monkeypatch):
-    dice, offered = Random(1), []
-
-    def false(floats, hint, seconds, budget):
-        wild = [-1, 0, 0, 1, 1, 0.5, 2, 1e9] + [nan, inf] * (dice.random() < 0.1)
-        offered.append([float(dice.choice(wild)) for _ in range(floats.width)])
-        return offered[-1]
-
-    monkeypatch.setattr(_candidates, "candidate", false)
-    monkeypatch.setattr(_deciding, "_FIRST_CONSULTATION_SECONDS", -1)
+def test_a_false_incumbent_is_not_believed():
+    dice = Random(1)
     for seed in SEEDS[::2]:
-        check(seed, thorough=False)
-    assert len(offered) > len(SEEDS) / 8
-
-
-def test_a_true_incumbent_comes_from_the_child():
-    problem, points = next(each for each in map(tree_model, range(99)) if objectives(*each))
-    goal = _search.Improvement(_deciding.scale(problem, Budget()).program)
-    _search.Search(goal.program, goal, Budget()).consult_highs(60)
-    assert problem.objective(goal.best) == optimum(problem, objectives(problem, points))
+        start = [
+            dice.choice([-1, 0, 0, 1, 1, Fraction(1, 2), 2]) for _ in tree_model(seed)[0].columns
+        ]
+        check(seed, thorough=False, start=start)
 
 
 class Impatient(Budget):
@@ -149,13 +147,14 @@ class Impatient(Budget):
             raise self.stop
 
 
+@pytest.mark.usefixtures("_tree_alone")
 @pytest.mark.parametrize("stop", [LimitError("stopped"), KeyboardInterrupt()])
 def test_a_stopped_search_has_the_optimum_between_its_best_and_its_bound(stop):
     both = 0
     for seed in SEEDS[::4]:
         problem, points = tree_model(seed)
         best, sign = optimum(problem, objectives(problem, points)), -1 if problem.maximize else 1
-        for checks in range(0, 200 if best is not None else 0, 9):
+        for checks in range(0, 200 if best is not None else 0, 3):
             try:
                 optimize(problem, Impatient(checks, stop))
                 break
@@ -170,14 +169,13 @@ def test_a_stopped_search_has_the_optimum_between_its_best_and_its_bound(stop):
 
 @pytest.fixture
 def _tree_out_of_memory(monkeypatch):
-    """The tree gets its first turn from within the lattice search, and fails in it."""
+    """The tree gets the first turn, and fails in it."""
 
-    def step(tree):
-        Budget(memory_limit=1).require_memory(2, "the tree")
+    def steps(tree):
+        yield Budget(memory_limit=1).require_memory(2, "the tree")
 
-    monkeypatch.setattr(_tree.Tree, "step", step)
-    monkeypatch.setattr(_deciding.lattice, "prospects", lambda problem: "good")
-    monkeypatch.setattr(_deciding, "_HEAD_START_SECONDS", -1)
+    monkeypatch.setattr(_search.BranchAndCut, "steps", steps)
+    monkeypatch.setattr(_models, "suitability", lambda problem: "fair")
 
 
 def coins():
@@ -193,39 +191,11 @@ def test_the_lattice_search_goes_on_when_the_tree_is_out_of_memory():
 
 @pytest.mark.usefixtures("_tree_out_of_memory")
 def test_a_tree_that_failed_is_not_taken_to_have_ended(monkeypatch):
-    def solve(problem, budget):
+    def run(search, budget):
         budget.check()
         budget.require_memory(2**70, "the lattice")
 
-    monkeypatch.setattr(_deciding.lattice, "solve", solve)
+    monkeypatch.setattr(_models.LatticeSearch, "run", run)
     with pytest.raises(LimitError, match="memory") as stop:
         optimize(coins(), Budget())
     assert stop.value.partial.status == "unknown"
-
-
-def test_the_bound_counts_a_node_that_is_being_taken_from_the_heap(monkeypatch):
-    """Ctrl-C may come between any two calls."""
-    bounds, step, heappop = [], _tree.Tree.step, _tree.heappop
-
-    def watched_step(tree):
-        def watched_pop(heap):
-            before, entry = tree.bound(), heappop(heap)
-            bounds.append((before, tree.bound()))
-            return entry
-
-        monkeypatch.setattr(_tree, "heappop", watched_pop)
-        step(tree)
-
-    monkeypatch.setattr(_tree.Tree, "step", watched_step)
-    monkeypatch.setattr(_tree, "_PLUNGE_SHARE", 0)
-    for seed in SEEDS[::2]:
-        check(seed, thorough=False)
-    assert len(bounds) > 5
-    assert all(before == after for before, after in bounds)
-
-
-def test_a_model_on_which_highs_takes_no_step(monkeypatch):
-    monkeypatch.setattr(_relaxation, "_tableau_kernel", None)
-    monkeypatch.setattr(_highs.Highs, "_run", lambda *_: "kTimeLimit")
-    problem = Problem([Column("x"), Column("y")], [Row("r", {0: 2, 1: 3}, 6, None)], {0: 1, 1: 1})
-    assert optimize(problem, Budget()).objective == 2

@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from functools import partial
 from time import monotonic
 
 from unriddle._base import feedback
@@ -12,7 +13,6 @@ from unriddle._cli import status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.models import add_sense, read_model
 from unriddle._cli.optimize_reports import JsonReport, Report, TextReport
-from unriddle.engines.linear import _optimize
 from unriddle.engines.linear._analysis._easing import Answer
 from unriddle.engines.linear._api._solving import Request, allowing_for_rounding, solve_or_stop
 from unriddle.engines.linear._problem import Outcome, Problem
@@ -105,11 +105,14 @@ def _allow_for_rounding(
 def _enumerate(problem: Problem, outcome: Outcome, budget: Budget, report: Report) -> int | str:
     if outcome.status != "optimal":
         return 0
-    if step := _optimize.endless_direction(problem, outcome, budget):
+    from unriddle.engines.linear._analysis import _optima
+
+    if step := _optima.endless_direction(problem, outcome, budget):
         report.endless(step)
         return "infinite"
-    for values in _optimize.optimal_solutions(problem, outcome, budget):
-        if report.listing:
-            report.solution(values)
+    if not report.listing:
+        return _optima.count_optimal(problem, outcome, budget, partial(setattr, report, "found"))
+    for values in _optima.optimal_solutions(problem, outcome, budget):
+        report.solution(values)
         report.found += 1
     return report.found

@@ -101,7 +101,7 @@ class JsonReport(Report):
 
     def end(self, count: int | str | None) -> None:
         counted = as_text(count) if isinstance(count, int) else json.dumps(count)
-        fields = self._fields | {"solutions": [] if self.listing else None}
+        fields: dict[str, object] = self._fields | {"solutions": [] if self.listing else None}
         show(("]" if self.listed else json.dumps(fields)[:-1]) + f', "count": {counted}}}')
 
 

@@ -35,6 +35,18 @@ def load(name: str) -> ModuleType | None:
     return next(filter(None, builds), None)
 
 
+def load_after(package: str, *names: str) -> ModuleType | None:
+    """Load a package's kernels in order, since each may cimport those before, and return the last.
+
+    Once loaded, a build also answers to its source's name, by which Cython looks for it.
+    """
+    kernel = None
+    for name in names:
+        if not (kernel := load(f"{package}.{name}_kernel")):
+            break
+    return kernel
+
+
 def load_build(name: str, instructions: str) -> ModuleType | None:
     try:
         return import_module(f"{name}_{instructions}")

@@ -11,24 +11,24 @@ from unriddle._base.imports import lazy_exports
 from unriddle.engines.linear._results import Eased, Infeasible, Partial, Solution, Unbounded
 
 if TYPE_CHECKING:
+    from unriddle.engines.linear._algebra._echelon import Echelon, rref
+    from unriddle.engines.linear._algebra._gf2 import least_weight
+    from unriddle.engines.linear._api._dense import Relaxation, minimize, relax
     from unriddle.engines.linear._api._expressions import Constraint, Expression, Variable
     from unriddle.engines.linear._api._model import Model
     from unriddle.engines.linear._api._pulp import PulpSolver
     from unriddle.engines.linear._api._result import Result
     from unriddle.engines.linear._api._scipy import milp
-    from unriddle.engines.linear._echelon import Echelon, rref
-    from unriddle.engines.linear._gf2 import least_weight
-    from unriddle.engines.linear._lattice._program import Relaxation, minimize, relax
     from unriddle.engines.linear._verify import Verdict
 else:
     __getattr__ = lazy_exports(
         __name__,
-        **dict.fromkeys(("Echelon", "rref"), "_echelon"),
+        **dict.fromkeys(("Echelon", "rref"), "_algebra._echelon"),
         **dict.fromkeys(("Constraint", "Expression", "Variable"), "_api._expressions"),
-        **dict.fromkeys(("Relaxation", "minimize", "relax"), "_lattice._program"),
+        **dict.fromkeys(("Relaxation", "minimize", "relax"), "_api._dense"),
         Model="_api._model",
         Result="_api._result",
-        least_weight="_gf2",
+        least_weight="_algebra._gf2",
         PulpSolver="_api._pulp",
         milp="_api._scipy",
         Verdict="_verify",

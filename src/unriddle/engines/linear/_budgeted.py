@@ -7,8 +7,8 @@ problems cannot afford. An import contract keeps the puzzles to these two faces.
 from collections.abc import Sequence
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._echelon import eliminate
-from unriddle.engines.linear._gf2 import Span, bits, lightest, parities
+from unriddle.engines.linear._algebra._echelon import eliminate
+from unriddle.engines.linear._algebra._gf2 import Span, bits, lightest, parities
 from unriddle.engines.linear._lattice._points import no_solution, solve_equations
 from unriddle.engines.linear._lattice._search import least_natural
 from unriddle.engines.linear._lattice._tracing import Trace

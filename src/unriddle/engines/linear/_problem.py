@@ -6,7 +6,11 @@ All numbers are exact. None stands for a missing bound.
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from math import lcm
+from numbers import Rational
+from typing import Any, Literal, NamedTuple
+
+from unriddle._base.limits import Budget
 
 Number = int | Fraction
 Terms = dict[int, Number]  # a coefficient by column, and never zero
@@ -65,6 +69,11 @@ class Outcome:
     reduced_costs: list[Number] | None = None
     conflict: list[int] | None = None  # if infeasible: rows that cannot all hold
     conflict_is_minimal: bool = False  # a limit may stop the search for spare rows
+    # If a linear program is infeasible: weights on its rows that, with the columns' bounds, add up
+    # to a contradiction. A positive one takes the row's lower side.
+    farkas: list[Number] | None = None
+    # With the duals: of each column and then each row, 1 if it is basic, or 0 or 2 for its bound.
+    basis: bytes | None = None
     nodes: int = 0
 
 
@@ -83,3 +92,51 @@ def magnitude(value: Number) -> Number:
 def simplest(value: Number) -> Number:
     """Return a whole number as an int."""
     return value.numerator if value.denominator == 1 else value
+
+
+class Vector(NamedTuple):
+    """Numerators by place over one positive denominator. Long fractions are slow to reduce."""
+
+    numerators: dict[int, Any]
+    denominator: int = 1
+
+    def listed(self, length: int, budget: Budget | None = None) -> list[Number]:
+        """Return each number in lowest terms."""
+        numbers: list[Number] = [0] * length
+        divide = Fraction if self.denominator.bit_length() < 2000 else _long_fraction
+        for at, above in self.numerators.items():
+            if budget and divide is _long_fraction:
+                budget.check()
+            numbers[at] = simplest(
+                above if self.denominator == 1 else divide(above, self.denominator)
+            )
+        return numbers
+
+
+def _long_fraction(above: Number, below: int) -> Fraction:
+    """Reduce by FLINT, which is far quicker. Fraction copies a Rational's parts as they are."""
+    from flint import fmpq
+
+    reduced = fmpq(above.numerator, above.denominator * below)
+    return Fraction(_Reduced(int(reduced.p), int(reduced.q)))  # type: ignore[call-overload, no-any-return]
+
+
+@Rational.register
+class _Reduced(NamedTuple):
+    numerator: int
+    denominator: int
+
+
+def cleared(
+    terms: Mapping[int, Number], budget: Budget | None = None
+) -> tuple[dict[int, int], int]:
+    """Return the terms times the least multiple that makes them whole, and that multiple."""
+    if set(map(type, terms.values())) <= {int}:
+        return terms, 1  # type: ignore[return-value]
+    ratios, multiple = [value.as_integer_ratio() for value in terms.values()], 1
+    for below in {below for _, below in ratios}:
+        multiple = lcm(multiple, below)
+        if budget:
+            budget.hold(len(ratios) * multiple.bit_length() // 7, "a row in whole numbers")
+    wholes = [above * (multiple // below) for above, below in ratios]
+    return dict(zip(terms, wholes, strict=True)), multiple

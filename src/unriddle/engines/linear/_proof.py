@@ -6,14 +6,15 @@ is written rests on it, so a search may derive freely and drop what it does not 
 
 from collections.abc import Iterable
 from math import ceil
-from shutil import copyfileobj
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._numbers import as_text
 from unriddle.engines.linear._problem import Number, Problem, Terms, dot
 
-Rule = Literal["given", "asm", "lin", "rnd", "uns"]
+Rule = Literal["given", "asm", "lin", "rnd", "uns", "sol"]
+
+FIRST_OF_A_WORKER = 2**50  # its lines are marked #, and numbered afresh when they are taken in
 
 
 class Fact:
@@ -78,44 +79,57 @@ class Proof:
 
     The problem's own facts are `lower` and `upper` by column, and `row_lower` and `row_upper` by
     row. `costs` is the objective without its constant, negated if it is to be made greatest.
+    The compiled search writes lines of its own into `log`, and knows facts by `reference`.
     """
 
     def __init__(self, problem: Problem, scratch: IO[str], budget: Budget | None = None) -> None:
-        self._problem, self._scratch, self._budget = problem, scratch, budget or Budget()
+        self._problem, self.scratch, self._budget = problem, scratch, budget or Budget()
         self.costs = negated(problem.costs) if problem.maximize else problem.costs
         self._given: list[str] = []
+        self._assumed: list[tuple[tuple[Fact, Fact], Fact]] = []
+        self.log: Any = None
         self.lower: dict[int, Fact] = {}
         self.upper: dict[int, Fact] = {}
         self.row_lower: dict[int, Fact] = {}
         self.row_upper: dict[int, Fact] = {}
-        for at, column in enumerate(problem.columns):
-            for sense, facts, side in (
-                ("G", self.lower, column.lower),
-                ("L", self.upper, column.upper),
-            ):
+        for at, (_, lower, upper, _) in enumerate(problem.columns):
+            for sense, facts, side in ("G", self.lower, lower), ("L", self.upper, upper):
                 if side is not None:
                     facts[at] = self._give(f"{sense}{at}", sense, {at: 1}, side)
         self._bounds = len(self._given)
         self._equations: set[int] = set()
         for at, (_, terms, lower, upper) in enumerate(problem.rows):
+            self._budget.check()
             if lower is not None:
                 self.row_lower[at] = self._give(f"R{at}", "GE"[lower == upper], terms, lower)
             if upper is not None and upper == lower:
-                self.row_upper[at] = Fact(negated(terms), -upper, "given", sign=-1)
-                self.row_upper[at].index = self.row_lower[at].index
+                self.row_upper[at] = written(negated(terms), -upper, -len(self._given))
                 self._equations.add(self.row_lower[at].index)
             elif upper is not None:
-                self.row_upper[at] = self._give(
-                    f"R{at}" + "u" * (lower is not None), "L", terms, upper
-                )
-        self._count = len(self._given)
+                name = f"R{at}" + "u" * (lower is not None)
+                self.row_upper[at] = self._give(name, "L", terms, upper)
+        self.count = len(self._given)
 
     def _give(self, name: str, sense: str, terms: Terms, side: Number) -> Fact:
-        sign = -1 if sense == "L" else 1
-        fact = Fact(terms if sign > 0 else negated(terms), sign * side, "given", sign=sign)
-        fact.index = len(self._given)
         self._given.append(f"{name} {sense} {as_text(side)} {_listed(terms)}\n")
-        return fact
+        sign = -1 if sense == "L" else 1
+        return written(terms if sign > 0 else negated(terms), sign * side, sign * len(self._given))
+
+    def flush(self) -> None:
+        """Take in what the compiled search has written."""
+        if self.log:
+            self.scratch.write(self.log.drain().decode())
+            self.count = self.log.count
+
+    def append(self, lines: str, count: int) -> None:
+        self.flush()
+        self.scratch.write(lines)
+        self.count += count
+        if self.log:
+            self.log.count = self.count
+
+    def reference(self, fact: Fact | None) -> int:
+        return fact.sign * (self.write(fact).index + 1) if fact else 0
 
     def write(self, fact: Fact) -> Fact:
         """Write a fact and all that it rests on, which frees their memory."""
@@ -138,47 +152,72 @@ class Proof:
         self._budget.check()
         reason = ""
         if fact.rule == "uns":
-            reason = " ".join(str(each.index) for _, each in fact.premises)
+            reason = " ".join(_cited(each.index) for _, each in fact.premises)
         elif fact.rule in ("lin", "rnd"):
             weights: Terms = {}
             for weight, each in fact.premises:  # both sides of an equation share an index
-                weights[each.index] = weights.get(each.index, 0) + weight * each.sign * fact.sign
+                signed = weight if each.sign == fact.sign else -weight
+                weights[each.index] = (
+                    weights[each.index] + signed if each.index in weights else signed
+                )
             reason = _listed({index: weight for index, weight in weights.items() if weight})
         terms = fact.terms if fact.sign > 0 else negated(fact.terms)
-        form = "OBJ" if terms and terms == self._problem.costs else _listed(terms)
+        form = "OBJ" if terms and terms == self.costs else _listed(terms)
         claim = f"{'G' if fact.sign > 0 else 'L'} {as_text(fact.sign * fact.least)} {form}"
-        self._scratch.write(f"D{self._count} {claim} {{ {fact.rule} {reason} }} -1\n")
-        fact.index, fact.premises = self._count, []
-        self._count += 1
+        self.append(f"d {claim} {{ {fact.rule} {reason} }} -1\n", 1)
+        fact.index, fact.premises = self.count - 1, []
+
+    def no_worse_than(self, cost: Number) -> Fact:
+        """Return that only costs up to that of a known solution matter."""
+        return Fact(negated(self.costs), -cost, "sol", sign=-1)
+
+    def assume(self, cases: tuple[Fact, Fact], otherwise: Fact) -> Fact:
+        """Return the first case. In the second the cost is no better, `otherwise` says."""
+        self._assumed.append((cases, otherwise))
+        return cases[0]
 
     def conclude(self, fact: Fact, values: list[Number] | None, file: IO[str]) -> None:
         """Write the certificate: an absurd fact, or that no solution costs less than `values`."""
         problem = self._problem
+        for cases, otherwise in reversed(self._assumed):
+            fact = unsplit(cases, fact, otherwise)
         if values is None:
-            self.write(Fact({}, fact.least, "lin", [(1, fact)]))
+            self.write(Fact({}, 1, "lin", [(1, fact)]))
             claim = "RTP infeas\nSOL 0"
         else:
-            sign = -1 if problem.maximize else 1
+            best = dot(self.costs, values)
             if self.costs:
-                self.write(Fact(self.costs, dot(self.costs, values), "lin", [(1, fact)], sign))
+                self.write(Fact(self.costs, best, "lin", [(1, fact)]))
             else:  # viprchk takes no 0 >= 0 for a bound, but agrees that nothing is better
-                self._scratch.write(f"D{self._count} L -1 OBJ {{ sol }} -1\n")
-                self._count += 1
-            best = as_text(dot(problem.costs, values))
+                self.append("d L -1 OBJ { sol } -1\n", 1)
             solution = _listed({at: value for at, value in enumerate(values) if value})
-            claim = f"RTP range {best} {best}\nSOL 1\nbest {solution}"
+            claim = f"RTP range {as_text(best)} {as_text(best)}\nSOL 1\nbest {solution}"
         names = ("_".join(column.name.split()) or "_" for column in problem.columns)
         integers = [str(at) for at, column in enumerate(problem.columns) if column.integer]
-        file.write(
+        header = (
             f"VER 1.0\nVAR {len(problem.columns)}\n{' '.join(names)}\n"
-            f"INT {len(integers)}\n{' '.join(integers)}\n"
-            f"OBJ {'max' if problem.maximize else 'min'}\n{_listed(problem.costs)}\n"
+            f"INT {len(integers)}\n{' '.join(integers)}\nOBJ min\n{_listed(self.costs)}\n"
             f"CON {len(self._given)} {self._bounds}\n{''.join(self._given)}"
-            f"{claim}\nDER {self._count - len(self._given)}\n"
+            f"{claim}\nDER {self.count - len(self._given)}\n"
         )
-        self._scratch.seek(0)
-        copyfileobj(self._scratch, file)
+        file.write(header)
+        self.scratch.seek(0)
+        while block := self.scratch.read(2**22):
+            self._budget.check()
+            file.write(block)
+
+
+def written(terms: Terms, least: Number, reference: int) -> Fact:
+    """Return the fact that the file already has at this reference."""
+    fact = Fact(terms, least, "given", sign=1 if reference > 0 else -1)
+    fact.index = abs(reference) - 1
+    return fact
+
+
+def _cited(index: int) -> str:
+    return str(index) if index < FIRST_OF_A_WORKER else f"#{index - FIRST_OF_A_WORKER}"
 
 
 def _listed(terms: Terms) -> str:
-    return " ".join([str(len(terms)), *(f"{at} {as_text(terms[at])}" for at in sorted(terms))])
+    pairs = (f"{_cited(at)} {as_text(terms[at])}" for at in sorted(terms))
+    return " ".join([str(len(terms)), *pairs])

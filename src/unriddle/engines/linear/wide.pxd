@@ -1,5 +1,8 @@
 cdef extern from "unriddle/engines/linear/wide.h" nogil:
-    # Cython takes these for 64 bits wide, so cast before mixing them with another 64-bit type.
+    # Cython knows no wider rank than long long. So that a mixture is given the wide type, use these
+    # words beside them, and not those of `native`.
+    ctypedef long i64 "int64_t"
+    ctypedef unsigned long u64 "uint64_t"
     ctypedef long long i128
     ctypedef unsigned long long u128
 

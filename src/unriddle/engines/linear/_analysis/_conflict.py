@@ -1,8 +1,8 @@
 """Find rows that cannot all hold, with none to spare: an irreducible infeasible set."""
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._deciding import decide
 from unriddle.engines.linear._problem import Outcome, Problem, Row
+from unriddle.engines.linear._solve._solver import Solver
 
 
 def narrow_conflict(problem: Problem, outcome: Outcome, budget: Budget) -> None:
@@ -48,7 +48,7 @@ def _refutation(problem: Problem, rows: list[int], budget: Budget) -> list[int] 
             for name, terms, lower, upper in kept
         ],
     )
-    decide(part, outcome := Outcome(), budget)
+    outcome = Solver().solve(part, budget)
     if outcome.status != "infeasible":
         return None
     return rows if outcome.conflict is None else [rows[row] for row in outcome.conflict]

@@ -1,17 +1,21 @@
 """Every optimal solution: one for each assignment of the integer columns."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count
 
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._lattice import _models as lattice
-from unriddle.engines.linear._lp._program import Constraint, Form, Side, scale
-from unriddle.engines.linear._lp._solving import solve_linear
-from unriddle.engines.linear._mip._goal import Enumeration
-from unriddle.engines.linear._mip._presolve import with_implied_integers
-from unriddle.engines.linear._mip._search import Search
-from unriddle.engines.linear._problem import Number, Outcome, Problem, Row, dot, simplest
+from unriddle.engines.linear._lp._linear_program import LinearProgram
+from unriddle.engines.linear._mip._enumeration import Enumeration
+from unriddle.engines.linear._mip._parts import independent_parts
+from unriddle.engines.linear._presolve import Presolver
+from unriddle.engines.linear._problem import Number, Outcome, Problem, Row, Vector, dot, simplest
+from unriddle.engines.linear._program import Form, Program, ScaledRow, Side, scale
+from unriddle.engines.linear._solve._check import Checker, WrongAnswer, as_vector
+
+_TRIAL = 100_000_000  # work that the tree gets, on a problem that suits the lattice search
+_PLENTY = 300  # solutions in that trial, from which the tree goes on
 
 
 def endless_direction(problem: Problem, outcome: Outcome, budget: Budget) -> list[Number] | None:
@@ -23,11 +27,11 @@ def endless_direction(problem: Problem, outcome: Outcome, budget: Budget) -> lis
     }
     if outcome.status != "optimal" or not open_columns:
         return None
-    program = scale(problem, budget).program
-    rows = [Constraint(row.terms, _zero(row.lower), _zero(row.upper)) for row in program.rows]
+    program, lp = scale(problem, budget), LinearProgram()
+    rows = [ScaledRow(row.terms, _zero(row.lower), _zero(row.upper)) for row in program.rows]
     cone = replace(
         program,
-        rows=[*rows, Constraint(program.costs, 0, 0)],
+        rows=[*rows, ScaledRow(program.costs, 0, 0)],
         lower=list(map(_zero, program.lower)),
         upper=list(map(_zero, program.upper)),
     )
@@ -35,8 +39,10 @@ def endless_direction(problem: Problem, outcome: Outcome, budget: Budget) -> lis
     trials: list[Form] = [{at: -way for at, way in open_columns.items() if way}]
     trials += [{at: sign} for at, way in open_columns.items() if not way for sign in (1, -1)]
     for costs in filter(None, trials):
-        if direction := solve_linear(replace(cone, costs=costs), budget).direction:
-            return list(direction)
+        if direction := lp.solve(replace(cone, costs=costs), budget).direction:
+            if not Checker(problem).admits(Vector(direction, 0)):
+                raise WrongAnswer("its direction leaves the solutions")
+            return Vector(direction).listed(len(problem.columns))
     return None
 
 
@@ -56,28 +62,56 @@ def optimal_solutions(problem: Problem, outcome: Outcome, budget: Budget) -> Ite
             budget.check()
             yield [simplest(value + times * each) for value, each in zip(values, step, strict=True)]
     else:
-        for found, solution in enumerate(_finitely_many(problem, values, budget), 1):
+        checker, program = Checker(problem), scale(problem, budget)
+        if _suits_lattice(problem, program, values, budget):
+            solutions = _by_lattice(problem, values, budget)
+        else:
+            steps = Enumeration(program, values, budget, only_counts=False).steps()
+            solutions = (solution for found in steps for solution in found)
+        cost = checker.cost(as_vector(values))
+        for found, solution in enumerate(solutions, 1):
+            if checker.require_solution(as_vector(solution)) != cost:
+                raise WrongAnswer("a solution that it lists is not optimal")
             budget.progress = "listing", found, None, "solutions"
             yield solution
 
 
-def _finitely_many(
-    problem: Problem, values: list[Number], budget: Budget
-) -> Iterator[list[Number]]:
+def _suits_lattice(
+    problem: Problem, program: Program, values: list[Number], budget: Budget
+) -> bool:
+    if not all(program.integer) or lattice.suitability(problem) != "good":
+        return False
+    trial, found = Enumeration(program, values, budget, only_counts=True, enough=_PLENTY), 0
+    for solutions in trial.steps():
+        if (found := found + len(solutions)) + trial.counted >= _PLENTY or trial.work > _TRIAL:
+            return found + trial.counted < _PLENTY
+    return False
+
+
+def _by_lattice(problem: Problem, values: list[Number], budget: Budget) -> Iterator[list[Number]]:
     best = dot(problem.costs, values)
-    if all(column.integer for column in problem.columns) and lattice.prospects(problem) == "good":
-        rows = [*problem.rows, Row("objective", problem.costs, best, best)]
-        yield from lattice.solutions(replace(problem, rows=rows), budget)
-        return
-    program = with_implied_integers(scale(problem, budget).program)
-    goal = Enumeration(program, cost := dot(dict(program.costs), values))
-    bounded = replace(program, rows=[*program.rows, Constraint(program.costs, None, cost)])
-    for _ in Search(bounded, goal, budget).steps():
-        budget.check()
-        while goal.found:
-            yield goal.found.pop()
+    rows = [*problem.rows, Row("objective", problem.costs, best, best)]
+    return lattice.solutions(replace(problem, rows=rows), budget)
 
 
-def count_optimal(problem: Problem, outcome: Outcome, budget: Budget) -> int:
-    """Count the optimal solutions, which must not be endless."""
-    return sum(1 for _ in optimal_solutions(problem, outcome, budget))
+def count_optimal(
+    problem: Problem, outcome: Outcome, budget: Budget, note: Callable[[int], object] = int
+) -> int:
+    """Count the optimal solutions, which must not be endless. `note` is told how many are known."""
+    values, program, product = outcome.values or [], scale(problem, budget), 1
+    if _suits_lattice(problem, program, values, budget):
+        for product, _ in enumerate(_by_lattice(problem, values, budget), 1):
+            note(product)
+        return product
+    for columns, part in independent_parts(Presolver(budget, keep_optima=True).presolve(program)):
+        if not part.rows:
+            product *= 1 if part.costs else int((part.upper[0] or 0) - (part.lower[0] or 0)) + 1
+            continue
+        enumeration = Enumeration(part, [values[at] for at in columns], budget, only_counts=True)
+        found = 0
+        try:
+            for solutions in enumeration.steps():
+                found += len(solutions)
+        finally:
+            note(product := product * max(1, found + enumeration.counted))
+    return product

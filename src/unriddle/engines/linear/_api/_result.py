@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import Budget
 from unriddle._base.options import open_ended_budget
-from unriddle.engines.linear import _optimize
 from unriddle.engines.linear._analysis._easing import Answer
 from unriddle.engines.linear._api._expressions import Expression, expression
 from unriddle.engines.linear._floats import centre
@@ -75,21 +74,25 @@ class Result:
         There may be no end to them, which `count` tells; then these lie along one line. The time
         limit takes in the caller's time between solutions, so by default there is none.
         """
+        from unriddle.engines.linear._analysis import _optima
+
         budget, answer = self._budget(time_limit, memory_limit), self._answer
         return (
             Result(replace(answer, proved=replace(answer.proved, values=values)), self._owner)
-            for values in _optimize.optimal_solutions(answer.variant.problem, answer.proved, budget)
+            for values in _optima.optimal_solutions(answer.variant.problem, answer.proved, budget)
         )
 
     def count(
         self, *, time_limit: float | None = None, memory_limit: int | None = None
     ) -> int | float:
         """Return how many `solutions` there are, or `math.inf`."""
+        from unriddle.engines.linear._analysis import _optima
+
         budget = self._budget(time_limit, memory_limit)
         solved = self._answer.variant.problem, self._answer.proved
-        if _optimize.endless_direction(*solved, budget):
+        if _optima.endless_direction(*solved, budget):
             return inf
-        return _optimize.count_optimal(*solved, budget)
+        return _optima.count_optimal(*solved, budget)
 
     def _budget(self, time_limit: float | None, memory_limit: int | None) -> Budget:
         if self.status != "optimal":

@@ -5,17 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
-from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._lattice import _layers, _natural, _windows
 from unriddle.engines.linear._lattice._box import BoxSearch, box_of
 from unriddle.engines.linear._lattice._points import solve_equations
 from unriddle.engines.linear._lattice._proving import prove
 from unriddle.engines.linear._lattice._whole import Whole, in_whole_numbers, is_narrow
-from unriddle.engines.linear._problem import Number, Outcome, Problem, Row, Terms, simplest
+from unriddle.engines.linear._problem import Number, Outcome, Problem, Row, Terms
 from unriddle.engines.linear._proof import negated
 
-__all__ = ["prospects", "prove", "solutions", "solve"]
+__all__ = ["LatticeSearch", "prove", "solutions", "suitability"]
 
 _FEW_COLUMNS = 12
 _MOST_PLAIN_COLUMNS = 60  # in a model with no sign that it suits
@@ -27,8 +26,8 @@ _SPARSEST = 4  # columns for each one that a knapsack uses
 _WIDE = 1_000  # a range or coefficient that a tree may cross one step at a time
 
 
-def prospects(problem: Problem) -> Literal["good", "fair", "none"]:
-    """Tell whether to try `solve` first, only beside a slow tree, or not at all."""
+def suitability(problem: Problem) -> Literal["good", "fair", "none"]:
+    """Tell whether to try the lattice search first, only beside a slow tree, or not at all."""
     count, height = len(problem.columns), len(problem.rows)
     most = _MOST_CROWDED_COLUMNS if height <= _FEW_COLUMNS else _MOST_COLUMNS
     if count > most or height > _MOST_ROWS or not any(each.integer for each in problem.columns):
@@ -68,26 +67,28 @@ def _is_in_span(costs: Terms, rows: list[Row], count: int) -> bool:
     return not any(solve_equations(first, rest, [0] * len(rest), Budget()).rows[0])
 
 
-def solve(problem: Problem, budget: Budget) -> Outcome:
-    """Return the optimum, or that there is no solution. The relaxation must not be unbounded.
+class LatticeSearch:
+    """The relaxation must not be unbounded. What it knows can be read while it runs."""
 
-    A LimitError holds the Outcome so far.
-    """
-    whole = in_whole_numbers(problem)
-    search = _minimise_whole if whole else _layers.minimise
-    if whole is None:
-        costs = negated(problem.costs) if problem.maximize else problem.costs
-        least = replace(problem, costs=costs, constant=0, maximize=False)
-        whole = Whole(least, [1] * len(problem.columns), -1 if problem.maximize else 1)
-    known = Outcome()
-    try:
-        search(whole.problem, known, budget)
-    except LimitError as error:
-        error.partial = _restated(known, whole, problem)
-        raise
-    if known.values is None:
-        return Outcome("infeasible")
-    return _restated(replace(known, status="optimal", bound=known.objective), whole, problem)
+    def __init__(self, problem: Problem) -> None:
+        whole = in_whole_numbers(problem)
+        self._search = _minimise_whole if whole else _layers.minimise
+        if whole is None:
+            costs = negated(problem.costs) if problem.maximize else problem.costs
+            least = replace(problem, costs=costs, constant=0, maximize=False)
+            whole = Whole(least, [1] * len(problem.columns), 1)
+        self._whole, self._known = whole, Outcome()
+
+    def run(self, budget: Budget) -> None:
+        """Return once `values` are optimal, or are None because there is no solution."""
+        self._search(self._whole.problem, self._known, budget)
+
+    def values(self) -> list[Number] | None:
+        return None if self._known.values is None else self._whole.values(self._known.values)
+
+    def bound(self) -> Number | None:
+        """Return a bound on the objective less its constant, and negated if it is a maximum."""
+        return None if self._known.bound is None else self._known.bound * self._whole.cost_unit
 
 
 def _minimise_whole(problem: Problem, known: Outcome, budget: Budget) -> None:
@@ -95,17 +96,6 @@ def _minimise_whole(problem: Problem, known: Outcome, budget: Budget) -> None:
         with suppress(OverflowError):
             return _windows.minimise(problem, known, budget)
     return _natural.minimise(problem, known, budget)
-
-
-def _restated(known: Outcome, whole: Whole, problem: Problem) -> Outcome:
-    outcome = Outcome(known.status)
-    if known.values is not None:
-        outcome.values = whole.values(known.values)
-        assert problem.admits(outcome.values)
-        outcome.objective = simplest(problem.objective(outcome.values))
-    if known.bound is not None:
-        outcome.bound = simplest(known.bound * whole.cost_unit + problem.constant)
-    return outcome
 
 
 def solutions(problem: Problem, budget: Budget) -> Iterator[list[Number]]:

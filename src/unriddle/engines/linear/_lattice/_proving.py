@@ -23,7 +23,7 @@ from unriddle.engines.linear._proof import Fact, Proof, combine, negated, split,
 
 _Case = tuple[tuple[Fact, Fact], Fact]  # a split, and what holds below it
 
-_MANY_FORMS = 12  # with fewer, exact LPs cost less than loading HiGHS
+_MANY_FORMS = 12  # with fewer, exact LPs cost less than changing coordinates
 _MOST_LAYERS = 12
 _BETTER = "there is a better solution"
 
@@ -33,7 +33,7 @@ def prove(problem: Problem, values: list[Number] | None, proof: Proof, budget: B
     region = Polyhedron(problem, budget, proof)
     if values is None:
         return _Prover(proof, None).settle(problem, region)
-    if not proof.costs:
+    if not problem.costs:
         return combine([])
     if not all(problem.columns[column].integer for column in proof.costs):
         cutoff = given(negated(proof.costs), -dot(proof.costs, values))
@@ -133,7 +133,7 @@ class _Prover:
             if None in other.ends():
                 return None
             sides.append(self._sides(region, other, cases))
-        return SafeBounds(found, sides)
+        return SafeBounds(found, sides, region.tableau.budget)
 
     def _by_floats(self, region: Polyhedron, bounds: SafeBounds, layers: list[Sides]) -> Fact:
         """Do as `_within`, for layers of the first forms of `bounds`."""

@@ -109,4 +109,4 @@ def _awaited(child: "Popen[bytes]", budget: Budget) -> tuple[bytes, bytes]:
     while True:
         with suppress(TimeoutExpired):
             return child.communicate(timeout=_POLL_SECONDS)
-        budget.check()
+        budget.tick("reducing a lattice", 0, None, "steps")  # a check would count as work

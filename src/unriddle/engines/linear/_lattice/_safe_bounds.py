@@ -1,15 +1,19 @@
 """Prove bounds on a region's integer forms from the duals of a floating-point LP.
 
-The forms are taken as coordinates, in which the equations vanish and the numbers are small. HiGHS
-makes one coordinate least, and its duals are rounded to whole weights. The facts are added up
-exactly with those weights, and what is left of each other coordinate is charged to that
+The forms are taken as coordinates, in which the equations vanish and the numbers are small. The
+simplex makes one coordinate least, and its duals are rounded to whole weights. The facts are added
+up exactly with those weights, and what is left of each other coordinate is charged to that
 coordinate's bounds (Neumaier and Shcherbina). Wrong duals can only give a weak bound.
 """
 
 from math import isfinite
+from operator import mul
 from typing import Any, NamedTuple
 
+from unriddle._base.limits import Budget
 from unriddle.engines.linear._lattice._polyhedron import Polyhedron
+from unriddle.engines.linear._lp._floats import rough, rough_sides
+from unriddle.engines.linear._lp._linear_program import OPTIMAL, _simplex_kernel
 from unriddle.engines.linear._problem import Terms
 from unriddle.engines.linear._proof import Fact, negated
 
@@ -17,7 +21,6 @@ Sides = tuple[Fact, Fact]  # a lower bound on a form, and one on its negative
 
 _FINENESS = 2**26  # of a rounded dual
 _MOST_STEPS = 10_000
-_FAR = 2**40  # a side that is as good as none
 
 
 class Coordinates(NamedTuple):
@@ -36,6 +39,8 @@ def coordinates(region: Polyhedron, forms: list[Terms], cutoff: Fact | None) -> 
     """Return None unless the forms vary freely, apart from any continuous column and the cutoff."""
     from flint import fmpq, fmpq_mat
 
+    if not _simplex_kernel:
+        return None
     equations, facts = region.equations, region.inequalities()
     count, known = len(forms), len(forms) + len(equations)
     spanning = [*forms, *(lower.terms for lower, _ in equations)]
@@ -70,32 +75,27 @@ def coordinates(region: Polyhedron, forms: list[Terms], cutoff: Fact | None) -> 
 class SafeBounds:
     """A region in its coordinates, whose `sides` a search may narrow and widen again."""
 
-    def __init__(self, coordinates: Coordinates, sides: list[Sides]) -> None:
-        import highspy
+    def __init__(self, coordinates: Coordinates, sides: list[Sides], budget: Budget) -> None:
         from flint import fmpz_mat
 
         self._coordinates, self.sides = coordinates, [*sides, *coordinates.equations]
-        self.forms = coordinates.forms
-        self._shares = fmpz_mat(coordinates.rows)
+        self.forms, rows, count = coordinates.forms, coordinates.rows, len(sides)
+        self._shares, self._pairs = fmpz_mat(rows), self._paired(rows, count)
         self._origin = [int(lower.least) for lower, _ in sides]
-        self._unit = max(map(abs, coordinates.rows[0][: len(sides)]))
-        self._highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
-        self._highs.setOptionValue("output_flag", False)
-        self._highs.setOptionValue("presolve", "off")
-        self._highs.setOptionValue("simplex_iteration_limit", _MOST_STEPS)
+        self._unit = max(map(abs, rows[0][:count]))
+        terms = [{at: x for at, x in enumerate(rows[row][:count]) if x} for row, _ in self._pairs]
+        self._simplex = _simplex_kernel.Simplex(count, terms, budget.check)
+        self._exponents = self._simplex.units()
+        starts = [row[-1] - sum(map(mul, row, self._origin)) for row in rows]
+        for at, (lower, upper) in enumerate(self._pairs, count):
+            ends = starts[lower], None if upper is None else -starts[upper]
+            self._simplex.set_variable(at, *rough_sides(*ends, self._exponents[at]), 0)
         for at, each in enumerate(sides):
-            self._highs.addVar(0, 0)
             self.confine(at, each)
-        self._pairs = self._add_rows()
 
-    def _add_rows(self) -> list[tuple[int, int | None]]:
+    @staticmethod
+    def _paired(rows: list[list[int]], count: int) -> list[tuple[int, int | None]]:
         """Return, for each row of the LP, which facts are its lower side and its upper side."""
-        rows, count, unit = self._coordinates.rows, len(self._origin), self._unit
-
-        def side(at: int) -> float:
-            start = sum(a * b for a, b in zip(rows[at], self._origin, strict=False))
-            return max(-_FAR * unit, rows[at][-1] - start) / unit
-
         alone: dict[tuple[int, ...], list[int]] = {}
         pairs: list[tuple[int, int | None]] = []
         for at, row in enumerate(rows):
@@ -103,17 +103,12 @@ class SafeBounds:
                 pairs.append((opposites.pop(), at))
             else:
                 alone.setdefault(tuple(row[:count]), []).append(at)
-        pairs += [(at, None) for each in alone.values() for at in each]
-        for lower, upper in pairs:
-            most = float("inf") if upper is None else -side(upper)
-            entries = [each / unit for each in rows[lower][:count]]
-            self._highs.addRow(side(lower), most, count, range(count), entries)
-        return pairs
+        return pairs + [(at, None) for each in alone.values() for at in each]
 
-    def confine(self, at: int, sides: Sides) -> None:
+    def confine(self, at: int, sides: Sides, cost: int = 0) -> None:
         self.sides[at] = lower, upper = sides
         ends = lower.least - self._origin[at], -upper.least - self._origin[at]
-        self._highs.changeColBounds(at, *(min(end, _FAR) for end in ends))
+        self._simplex.set_variable(at, *rough_sides(*ends, self._exponents[at]), cost)
 
     def bound(self, at: int, sign: int) -> Fact | None:
         """Return a whole lower bound on a form times a sign, or None if the LP fails."""
@@ -146,10 +141,9 @@ class SafeBounds:
         return Fact(terms, -(-least // total), "rnd", premises)
 
     def _duals(self, at: int, sign: int) -> list[float] | None:
-        highs = self._highs
-        highs.changeColCost(at, sign)
-        highs.run()
-        solved = highs.getModelStatus().name == "kOptimal"
-        duals: list[float] = highs.getSolution().row_dual
-        highs.changeColCost(at, 0)
+        self.confine(at, self.sides[at], sign)
+        solved = self._simplex.solve(_MOST_STEPS) == OPTIMAL
+        self.confine(at, self.sides[at])
+        unit = rough(self._unit, 1, -self._exponents[at])
+        duals = [dual * unit for dual in self._simplex.duals()]
         return duals if solved and isfinite(sum(map(abs, duals)) * _FINENESS) else None

@@ -8,9 +8,10 @@ at a bound or at zero. Either way the denominators of its rows and bounds give t
 
 from collections import Counter
 from fractions import Fraction
-from math import ceil, floor, gcd, lcm
+from math import ceil, floor, lcm
 from typing import NamedTuple
 
+from unriddle.engines.linear import _program
 from unriddle.engines.linear._problem import Column, Number, Problem, Row, Terms, simplest
 from unriddle.engines.linear._proof import negated
 
@@ -18,19 +19,15 @@ from unriddle.engines.linear._proof import negated
 class Whole(NamedTuple):
     problem: Problem  # in ints; each row, and the costs, without a common factor
     units: list[Number]  # of each column
-    cost_unit: Number  # negative if the objective is to be made greatest
+    cost_unit: Number
 
     def values(self, counts: list[Number]) -> list[Number]:
         return [simplest(count * unit) for count, unit in zip(counts, self.units, strict=True)]
 
 
 def primitive(terms: Terms) -> tuple[Terms, Number]:
-    """Return whole terms without a common factor, and the positive unit that they count in."""
-    scale = lcm(*(weight.denominator for weight in terms.values()))
-    scaled = {column: int(weight * scale) for column, weight in terms.items()}
-    common = gcd(*scaled.values()) or 1
-    form: Terms = {column: weight // common for column, weight in scaled.items()}
-    return form, simplest(Fraction(common, scale))
+    form, unit = _program.primitive(terms)
+    return dict(form), unit
 
 
 def is_narrow(lower: Number | None, upper: Number | None, width: int) -> bool:
@@ -56,7 +53,7 @@ def in_whole_numbers(problem: Problem) -> Whole | None:
         rows.append(Row(name, form, *_rounded(lower, upper, unit)))
     sign = -1 if problem.maximize else 1
     costs, unit = counted({column: sign * cost for column, cost in problem.costs.items()})
-    return Whole(merged(Problem(columns, rows, costs)), units, sign * unit)
+    return Whole(merged(Problem(columns, rows, costs)), units, unit)
 
 
 def merged(problem: Problem) -> Problem:

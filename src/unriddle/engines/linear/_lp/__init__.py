@@ -1,1 +1,1 @@
-"""Linear programs. Floating point proposes a basis, and an exact simplex starts from it."""
+"""Linear programs: doubles first, then refinement, then more digits, and exact arithmetic last."""

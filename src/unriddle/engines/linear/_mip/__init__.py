@@ -1,1 +1,1 @@
-"""Branch and cut. Floating point chooses what to try, and integers prove each step."""
+"""Branch and cut. Floating point proposes each step, and integers derive it."""

@@ -1,180 +1,270 @@
-"""The course of a search: presolve, cuts and the tree, begun again when much can be fixed."""
+"""The course of branch and cut: presolve, probing, cuts and the tree, begun again when it pays."""
 
-from collections.abc import Generator, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
-from math import inf, isfinite
-from typing import TYPE_CHECKING
+from typing import Any
 
 from unriddle._base.limits import Budget
-from unriddle._native import kernels
-from unriddle.engines.linear._lp._floats import Doubles, Floats, rough
-from unriddle.engines.linear._lp._program import Program
-from unriddle.engines.linear._lp._solving import solve_linear
-from unriddle.engines.linear._mip._bounding import with_bounds
-from unriddle.engines.linear._mip._box import Box, NodeBounds
-from unriddle.engines.linear._mip._branching import Pseudocosts
-from unriddle.engines.linear._mip._goal import Improvement
-from unriddle.engines.linear._mip._presolve import Empty, presolve, within
-from unriddle.engines.linear._mip._root import Root, relaxed, with_cuts
-from unriddle.engines.linear._mip._tree import Tree
+from unriddle.engines.linear._mip import _compiled, _kernels
+from unriddle.engines.linear._mip._compiled import ENDLESS, Compiled
+from unriddle.engines.linear._mip._exact_nodes import ExactTree, Goal
+from unriddle.engines.linear._mip._heuristics import Heuristics
+from unriddle.engines.linear._mip._parts import independent_parts
+from unriddle.engines.linear._numbers import as_float
+from unriddle.engines.linear._presolve import FREE_DIRECTIONS, MISSING_BOUNDS, Presolver, Rule
+from unriddle.engines.linear._presolve._reduction import Empty
+from unriddle.engines.linear._problem import Number, dot
+from unriddle.engines.linear._program import Form, Program
 from unriddle.engines.linear._proof import Fact, Proof
 
-if TYPE_CHECKING:
-    from unriddle.engines.linear._mip import _box_kernel
-else:
-    _box_kernel = kernels.load("unriddle.engines.linear._mip._box_kernel")
+# Work is counted in about the nanoseconds that it takes.
+_SLICE = 10_000_000
+_PROBING = 30_000_000
+_SEPARATION = 10_000_000
+_MOST_ROUNDS = 100
+_STALLED_ROUNDS = 4
+_STALLED_SHARE = 0.01  # of all that the cuts have gained
+_CUTTING = 300_000_000
+_RESTART_SHARE = 0.2  # of the integer columns, if they can be fixed
+_BEFORE_FREE_DIRECTIONS = 200_000_000
+_BEFORE_PARTS = 50_000_000
+_NODE_BYTES = 400
 
-_RESTART_SHARE = 0.25  # of the integer columns, if the root can fix them
-_KERNEL_REACH = 2**43
-_BOUNDING_COST = 5  # in exact LPs, besides one for each free column
-_NODES_AN_EXACT_LP = 100  # about what one costs, with cuts among its rows
-_FIRST_TIES = 30
-_FIRST_NODES = 60  # many models end within these, sooner than cuts could be found
+
+class _Restart(Exception):
+    def __init__(self, program: Program, *rules: Rule) -> None:
+        self.program, self.rules = program, rules
 
 
-class Search:
-    """Its `steps` are taken one at a time, so that the caller can turn to other things between."""
+class BranchAndCut:
+    """Takes its solutions to `offer`. `best` gives the cost and values of the best so far."""
 
     def __init__(
-        self, program: Program, goal: Improvement, budget: Budget, proof: Proof | None = None
+        self,
+        program: Program,
+        best: Callable[[], Sequence[Any]],
+        offer: Callable[[list[Number]], object],
+        proof: Proof | None,
+        budget: Budget,
+        node_limit: int | None = None,
+        workers: int = 1,
+        scheduler: str | None = None,
     ) -> None:
-        self._program, self._goal, self._budget, self._proof = program, goal, budget, proof
-        self._pseudocosts = Pseudocosts(len(program.lower))
-        self._tree: Tree | None = None
-        self._bound: Fraction | None = None
-        self._boundings = 0
-        self._uncut: Root | None = None
-        self._compiled = bool(_box_kernel) and not proof
-        self.result: Fact | None = None  # in a proof, what the whole search shows
+        self._program, self._best, self._proof, self._budget = program, best, proof, budget
+        self._presolver, self._heuristics = Presolver(budget), Heuristics()
+        self._goal = Goal(
+            lambda: best()[0], lambda values: offer(self._presolver.postsolve(values))
+        )
+        self._node_limit = ENDLESS if node_limit is None else node_limit
+        self._bound: Number | None = None
+        self._open_bound: Callable[[], Number | None] = lambda: None
+        self._kernel: Compiled | None = None
+        self._guided: list[Number] | None = None
+        self._earlier_work = self._probings = self._boundings = self.nodes = 0
+        self._may_have_free_directions = not proof
+        self.is_paused = True
 
-    def bound(self) -> Fraction | None:
-        """Return a cost that no better solution than the best so far is below."""
-        bounds = [self._bound, self._tree.bound() if self._tree else None]
-        return max((each for each in bounds if each is not None), default=None)
-
-    def steps(self) -> Iterator[None]:
-        try:
-            program = presolve(self._program, self._budget)
-            if self._goal.exhaustive:  # which cannot begin again
-                program = presolve(with_bounds(program, self._goal, self._budget), self._budget)
-            root: Root | None = relaxed(program, self._budget)
-            if root and not (self._proof or self._goal.exhaustive):
-                root = yield from self._grow(root, _FIRST_NODES)
-            while root:
-                if root.program.costs and not self._goal.exhaustive:
-                    self._uncut = self._uncut or root
-                    ceiling = rough(self._goal.ceiling, root.floats.cost_shift, inf)
-                    root = with_cuts(self._narrowed(root) or root, ceiling, self._budget)
-                    root = self._narrowed(root) or root
-                root = yield from self._grow(root, inf)
-        except Empty as empty:
-            self.result = empty.reason
-
-    def _presolved(self, program: Program) -> Root:
-        return relaxed(presolve(program, self._budget), self._budget)
-
-    def _grow(self, root: Root, most_nodes: float) -> Generator[None, None, Root | None]:
-        """Search a tree. Return None if it ends, or else the root to begin again from."""
-        goal, work, start = self._goal, self._budget.work, root.relaxation.start()
-        duals = root.relaxation.last.duals[:] if root.solved and most_nodes == inf else None
-        self._bound = self.bound()
-        tree = self._tree = self._plant(root)
-        ceiling, patience = goal.ceiling, self._patience(root.program)
-        uncut, compiled = None if self._proof else self._uncut, self._compiled
-        ties = inf if uncut is None or root.program is uncut.program else _FIRST_TIES
-        while tree.is_open:
-            if self._budget.work - work >= most_nodes:
-                return relaxed(root.program, self._budget, start)
-            if duals and goal.ceiling is not ceiling:
-                ceiling = goal.ceiling
-                if narrower := self._fixing(root, duals):
-                    return self._presolved(narrower)
-            if tree.exact_for_want_of_bounds > patience * (8 if goal.best is None else 1):
-                self._boundings += 1
-                return self._presolved(with_bounds(root.program, goal, self._budget))
-            if uncut and tree.exact_lps > ties:
-                # Cuts make an exact LP dear, so a tree without them gets as much time.
-                again = relaxed(uncut.program, self._budget)
-                if not (yield from self._grow(again, _NODES_AN_EXACT_LP * ties)):
-                    return None
-                self._tree, ties = tree, 4 * ties
-            try:
-                tree.step()
-            except OverflowError:  # the kernel declines
-                if not compiled:
-                    raise
-                self._compiled = False
-                return relaxed(root.program, self._budget, start)
-            yield
-        self.result = tree.result
-        return None
-
-    def _patience(self, program: Program) -> float:
-        """Return after how many exact LPs it pays to find the missing bounds, and begin again."""
-        spans = list(zip(program.lower, program.upper, strict=True))
-        if self._goal.exhaustive or not any(None in span for span in spans):
-            return inf
-        return float((_BOUNDING_COST + spans.count((None, None))) * 8**self._boundings)
-
-    def _plant(self, root: Root) -> Tree:
-        program, floats, relaxation, _ = root
-        if self._goal.exhaustive and not _within_reach(program):
-            self._compiled = False  # to begin again would list solutions twice
-        box: NodeBounds | None = None
-        if self._compiled:
-            with suppress(OverflowError):
-                box = _box_kernel.Box(program, floats)
-        return Tree(
-            *(program, floats, box or Box(program, floats), relaxation),
-            *(self._goal, self._pseudocosts, self._proof, self._budget),
+    @property
+    def work(self) -> int:
+        return (
+            self._earlier_work + self._presolver.work + (self._kernel.work if self._kernel else 0)
         )
 
-    def _fixing(self, root: Root, duals: Doubles) -> Program | None:
-        """Return the program with what the root's prices forbid, if that fixes many columns."""
-        goal, program = self._goal, root.program
-        box = Box(program, root.floats)
-        if goal.threshold is None or (bound := box.bound(duals)) is None:
-            return None
-        if bound >= goal.threshold:
-            raise Empty(box.last_bound() if self._proof else None)
-        if not box.keep_below(goal.threshold, goal.cutoff):
-            raise Empty(box.reason)
-        narrower = within(program, box)
-        return narrower if _unfixed(narrower) <= (1 - _RESTART_SHARE) * _unfixed(program) else None
+    def bound(self) -> Number | None:
+        """Return a cost that no solution better than the best is below."""
+        self._raise_bound(self._open_bound())
+        return self._bound
 
-    def _narrowed(self, root: Root) -> Root | None:
-        program = self._fixing(root, root.relaxation.last.duals) if root.solved else None
-        return self._presolved(program) if program else None
+    def _raise_bound(self, bound: Number | None) -> None:
+        if bound is not None and (self._bound is None or bound > self._bound):
+            self._bound = bound
 
-    def consult_highs(self, seconds: float) -> None:
-        """Offer the goal what HiGHS finds in this time."""
-        from unriddle.engines.linear._mip._candidates import candidate
+    def steps(self) -> Generator[None, None, Fact | None]:
+        """Return once there is no better solution. In a proof, return why."""
+        restart, is_compiled = _Restart(self._program), True
+        while True:
+            try:
+                program = self._presolver.presolve(restart.program, restart.rules)
+                yield
+                search = self._compiled_search if is_compiled else self._exact_search
+                return (yield from search(program))
+            except Empty as empty:
+                return empty.reason
+            except _Restart as wanted:
+                restart = wanted
+            except OverflowError:
+                if not is_compiled:
+                    raise
+                restart, is_compiled = _Restart(program), False
+            self.bound()
+            self._open_bound = lambda: None
+            self._earlier_work, self._kernel = self.work - self._presolver.work, None
 
-        program = self._goal.program
-        hint = list(map(rough, self._goal.best or ()))
-        values = candidate(Floats(program), hint, seconds, self._budget)
-        if not values or not all(map(isfinite, values)):
+    def _exact_search(self, program: Program) -> Generator[None, None, Fact | None]:
+        tree = ExactTree(program, self._goal, self._proof, self._budget)
+        self._open_bound, steps = lambda: tree.bound, tree.steps()
+        while True:
+            try:
+                self._earlier_work += next(steps)
+            except StopIteration as end:
+                fact: Fact | None = end.value
+                return fact
+            self.nodes += 1
+            yield
+            self._watch_for_free_directions(program)
+
+    def _watch_for_free_directions(self, program: Program) -> None:
+        if self._may_have_free_directions and self.work > _BEFORE_FREE_DIRECTIONS:
+            self._may_have_free_directions = False
+            spans = zip(program.integer, program.lower, program.upper, strict=True)
+            if any(whole and None in span for whole, *span in spans):
+                raise _Restart(program, FREE_DIRECTIONS)
+
+    def _compiled_search(self, program: Program) -> Generator[None, None, Fact | None]:
+        kernel = self._kernel = Compiled(program, self._goal, self._proof, self._budget)
+        domain, self._guided = kernel.domain, None
+        free, is_logged = domain.free_integers(), bool(self._proof)
+        self._refresh(kernel)
+        if self._probings < 3 and domain.propagate():
+            self._probings += 1
+            found = _kernels._probing_kernel.Prober(kernel.lp, is_logged).tighten_bounds(_PROBING)
+            if 20 * found > free and domain.propagate():
+                raise _Restart(kernel.exported())
+            self._probings = 3
+        yield from self._root(kernel, free)
+        return (yield from self._tree(kernel, free))
+
+    def _refresh(self, kernel: Compiled) -> bool:
+        """Take in a better solution, if there is one. The domain must be at the root."""
+        values = self._best()[1]
+        kernel.take_cutoff()
+        is_new, self._guided = values is not self._guided, values
+        if values and is_new:
+            guide = [as_float(values[column]) for column in kernel.columns]
+            kernel.brancher.set_guide(guide)
+            self._heuristics.guide = guide
+        if (least := kernel.lp.fix_by_root(bool(self._proof))) is not None:
+            self._raise_bound(kernel.cost_of(least))
+        return is_new
+
+    def _is_closed(self, kernel: Compiled) -> bool:
+        """Tell whether the root's bound has, to the eye of doubles, met the cutoff."""
+        margin = 0 if kernel.program.has_whole_costs else 1e-9 * abs(kernel.lp.cutoff)
+        return bool(kernel.lp.cost > kernel.lp.cutoff - margin)
+
+    def _restart_if_smaller(self, kernel: Compiled, free: int, share: float) -> None:
+        if kernel.domain.propagate() and 0 < kernel.domain.free_integers() < (1 - share) * free:
+            raise _Restart(kernel.exported())
+
+    def _root(self, kernel: Compiled, free: int) -> Iterator[None]:
+        lp, is_logged, heuristics = kernel.lp, bool(self._proof), self._heuristics
+        if not lp.solve_root() or not lp.fractional_count:
             return
+        self._refresh(kernel)
+        first_work, costs = lp.simplex.work, [lp.cost]
+        separator = _kernels._separation_kernel.Separator(lp, is_logged)
+        prober, start = _kernels._probing_kernel.Prober(lp, is_logged), kernel.work
+        most = 50 + kernel.domain.given // 5
+        for _ in range(_MOST_ROUNDS):
+            yield
+            found = separator.separate(most, _SEPARATION) + prober.separate(most, _SEPARATION // 2)
+            kernel.forget_cuts()
+            if not lp.solve_root():
+                return
+            costs.append(lp.cost)
+            self._refresh(kernel)
+            lp.drop_cuts(2)
+            if not lp.solve_root() or self._is_closed(kernel):
+                return
+            recent = costs[-1] - costs[max(0, len(costs) - 1 - _STALLED_ROUNDS)]
+            is_stalled = recent <= _STALLED_SHARE * (costs[-1] - costs[0]) + 1e-6 * abs(costs[-1])
+            if not (found and lp.fractional_count) or (is_stalled and len(costs) > _STALLED_ROUNDS):
+                break
+            if kernel.work - start > _CUTTING + first_work:
+                break
+        lp.drop_cuts(0)
+        for _ in range(6):
+            if not lp.solve_root() or self._is_closed(kernel) or not lp.fractional_count:
+                return
+            self._refresh(kernel)
+            self._restart_if_smaller(kernel, free, _RESTART_SHARE)
+            effort = 2 * first_work + (kernel.work - start) // 8 + 1_000_000
+            yield from heuristics.turn(kernel, lp.values(), [], effort)
+            self._refresh(kernel)
+        lp.solve_root()
+        self._restart_if_smaller(kernel, free, _RESTART_SHARE)
+
+    def _tree(self, kernel: Compiled, free: int) -> Generator[None, None, Fact | None]:
+        tree, heuristics, program = kernel.tree([]), self._heuristics, kernel.program
+        self._open_bound = lambda: (
+            None if (least := tree.bound()) is None else kernel.cost_of(least)
+        )
+        start, nodes, size = (
+            self.work,
+            self.nodes,
+            _NODE_BYTES + len(kernel.columns) + kernel.domain.height,
+        )
+        may_have_parts = not self._proof
+        patience = 8**self._boundings * 10
+        lacks_bounds = any(None in (program.lower[at], program.upper[at]) for at in kernel.columns)
+        while True:
+            event = kernel.run(tree, min(_SLICE, self.work // 4), self._node_limit - nodes)
+            self.nodes = nodes + tree.nodes
+            if event == _compiled.FINISHED:
+                return kernel.result(tree)
+            kernel.take_cutoff()
+            self.is_paused = event == _compiled.PAUSED
+            yield
+            if event != _compiled.PAUSED:
+                continue
+            self._budget.hold(size * tree.held, "the search's open nodes")
+            tree.is_depth_first = tree.held > 1000 and 2 * size * tree.held > self._budget.memory()
+            self._watch_for_free_directions(program)
+            if may_have_parts and self.work > _BEFORE_PARTS:
+                may_have_parts = False
+                if len(parts := independent_parts(program)) > 1:
+                    raise _Restart((yield from self._with_parts_solved(program, parts[:-1])))
+            if lacks_bounds and kernel.exact_nodes > patience:
+                tree.leave()
+                self._boundings += 1
+                raise _Restart(self._with_cutoff(kernel), MISSING_BOUNDS)
+            if heuristics.work < heuristics.share() * self.work:
+                point, node = kernel.lp.values(), kernel.domain.changes(False, True)
+                tree.leave()
+                yield from heuristics.turn(kernel, point, node, 5_000_000 + self.work // 10)
+            if self._best()[1] is not self._guided:
+                tree.leave()
+                self._refresh(kernel)
+                is_young = self.work - start < 3 * start + 100_000_000
+                self._restart_if_smaller(kernel, free, _RESTART_SHARE if is_young else 0.6)
+
+    def _with_parts_solved(
+        self, program: Program, parts: list[tuple[list[int], Program]]
+    ) -> Generator[None, None, Program]:
+        """Return the program with these parts fixed at their optima, which VIPR cannot state."""
         lower, upper = program.lower[:], program.upper[:]
-        for column, whole in enumerate(program.integer):
-            if whole:
-                lower[column] = upper[column] = round(values[column])
-        if all(program.integer):
-            self._goal.offer(list(map(round, values)))
-        elif solution := solve_linear(
-            replace(program, lower=lower, upper=upper), self._budget
-        ).values:
-            self._goal.offer(solution)
+        for columns, part in parts:
+            best: list[Any] = [None, None]
 
+            def offer(
+                values: list[Number], best: list[Any] = best, costs: Form = part.costs
+            ) -> None:
+                if best[0] is None or dot(costs, values) < best[0]:
+                    best[:] = dot(costs, values), values
 
-def _within_reach(program: Program) -> bool:
-    spans = zip(program.integer, program.lower, program.upper, strict=True)
-    sides = (side for whole, *span in spans if whole for side in span)
-    return all(side is not None and -_KERNEL_REACH < side < _KERNEL_REACH for side in sides)
+            search = BranchAndCut(part, best.copy, offer, None, self._budget)
+            nodes, work = self.nodes, self._earlier_work
+            for _ in search.steps():
+                self.nodes, self._earlier_work = nodes + search.nodes, work + search.work
+                yield
+            if best[1] is None:
+                raise Empty(None)
+            for column, value in zip(columns, best[1], strict=True):
+                lower[column] = upper[column] = value
+        return replace(program, lower=lower, upper=upper)
 
-
-def _unfixed(program: Program) -> int:
-    spans = zip(program.integer, program.lower, program.upper, strict=True)
-    return sum(whole and (lower is None or lower != upper) for whole, lower, upper in spans)
+    def _with_cutoff(self, kernel: Compiled) -> Program:
+        program = kernel.exported() if kernel.domain.propagate() else kernel.program
+        if row := kernel.cutoff_row():
+            return replace(program, rows=[*program.rows, row])
+        return program

@@ -1,0 +1,84 @@
+"""Look for solutions, by small trees that prove nothing. They take turns, and earn more by success.
+
+A dive follows one rule of rounding. A neighbourhood fixes the integer columns on which an LP's
+point agrees with the best solution (RINS: Danna, Rothberg and Le Pape, 2005) or is whole (RENS).
+"""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from unriddle.engines.linear._mip._compiled import CANDIDATE, ONE, UNSURE, Compiled, Raised
+
+FRACTIONAL, GUIDED, VECTOR_LENGTH, LOCKS, PSEUDOCOST = range(1, 6)
+
+_DIVES = VECTOR_LENGTH, PSEUDOCOST, LOCKS, GUIDED, FRACTIONAL
+_SLICE = 20_000_000
+
+
+class Heuristics:
+    def __init__(self) -> None:
+        self._dice, self._share_fixed = Random(0), 0.7
+        self.calls = self.work = self._dives = 0
+        self._success = {"dive": 0.5, "neighbourhood": 1.0}
+        self._spent = dict.fromkeys(self._success, 0)
+        self.guide: list[float] = []
+
+    def share(self) -> float:
+        """Return how much of the search's work they deserve."""
+        return 0.03 + 0.5 * max(self._success.values())
+
+    def turn(
+        self, kernel: Compiled, point: list[float], node: list[Raised], effort: int
+    ) -> Iterator[None]:
+        """Try something near an LP's point, at a node. The domain must be at the root."""
+        kind = min(self._spent, key=lambda each: self._spent[each] / (self._success[each] + 0.05))
+        if kind == "dive" or not point:
+            yield from self.dive(kernel, node, effort)
+        else:
+            yield from self.search_near(kernel, point, effort)
+
+    def dive(self, kernel: Compiled, node: list[Raised], effort: int) -> Iterator[None]:
+        tree, self._dives = kernel.tree(node, is_heuristic=True), self._dives + 1
+        tree.rule, tree.is_depth_first = _DIVES[(self._dives - 1) % len(_DIVES)], True
+        yield from self._search(
+            "dive", kernel, tree, effort, 20 + 2 * kernel.domain.free_integers()
+        )
+
+    def search_near(self, kernel: Compiled, point: list[float], effort: int) -> Iterator[None]:
+        spans = {at: kernel.domain.span(at) for at, whole in enumerate(kernel.integer) if whole}
+        free = [at for at, (low, high) in spans.items() if low is None or low != high]
+        target = self.guide or [float(round(value)) for value in point]
+        noise = 1e-6 if self._dice.random() < 0.5 else 0.3
+        free.sort(key=lambda at: abs(point[at] - target[at]) + noise * self._dice.random())
+        agreeing = sum(abs(point[at] - target[at]) < 1e-6 for at in free)
+        changes: list[Raised] = []
+        for at in free[: int(self._share_fixed * (agreeing + 0.3 * (len(free) - agreeing)))]:
+            value, (low, high) = round(target[at]), spans[at]
+            if (
+                abs(value) < 2**36
+                and (low is None or low <= value)
+                and (high is None or value <= high)
+            ):
+                changes += (2 * at, value * ONE, 0), (2 * at + 1, -value * ONE, 0)
+        tree, cost = kernel.tree(changes, is_heuristic=True), kernel.goal.cost()
+        yield from self._search("neighbourhood", kernel, tree, effort, 1000)
+        if (
+            kernel.goal.cost() == cost
+        ):  # too small a neighbourhood ends, and too large a one does not
+            free_share = (1 - self._share_fixed) * (0.6 if tree.held else 1.4)
+            self._share_fixed = 1 - min(max(free_share, 0.002), 0.8)
+
+    def _search(
+        self, kind: str, kernel: Compiled, tree: Any, effort: int, nodes: int
+    ) -> Iterator[None]:
+        cost, start = kernel.goal.cost(), kernel.work
+        while tree.held and tree.nodes < nodes and (left := start + effort - kernel.work) > 0:
+            event = kernel.run(tree, min(left, _SLICE), nodes)
+            if event > UNSURE or (event == CANDIDATE and kernel.take_cutoff() and kind == "dive"):
+                break
+            yield
+        tree.leave()
+        self.calls, self.work = self.calls + 1, self.work + kernel.work - start
+        self._spent[kind] += kernel.work - start + 100_000
+        self._success[kind] += ((kernel.goal.cost() != cost) - self._success[kind]) / 4

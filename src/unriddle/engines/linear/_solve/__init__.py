@@ -1,0 +1,1 @@
+"""The solver: its strategies' portfolio, their incumbent, and the check of every answer."""

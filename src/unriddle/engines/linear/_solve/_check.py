@@ -1,0 +1,117 @@
+"""The one exit: check an answer against the problem as given, by code that no search shares.
+
+A linear program's answer is checked in full, so for it nothing else need be trusted. Of an integer
+program's, this checks the solution or the ray. That none is better is what a certificate shows.
+"""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from operator import mul
+
+from unriddle.engines.linear._problem import Number, Problem, Row, Terms, Vector, cleared
+
+
+class WrongAnswer(RuntimeError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"the optimiser is at fault, so no answer is given: {what}")
+
+
+class Checker:
+    """Rows are held times the `multiple` that makes them whole, since fractions are slow to add."""
+
+    def __init__(self, problem: Problem, earlier: "Checker | None" = None) -> None:
+        known = {id(row): (row, *rest) for row, *rest in earlier._rows} if earlier else {}
+        self._rows: list[tuple[Row, dict[int, int], int]] = [
+            known.get(id(row)) or (row, *cleared(row.terms))  # type: ignore[misc]
+            for row in problem.rows
+        ]
+        self._columns, sign = problem.columns, -1 if problem.maximize else 1
+        self._costs, self._cost_multiple = cleared(
+            {at: sign * x for at, x in problem.costs.items()}
+        )
+
+    def cost(self, point: Vector) -> Number:
+        """Return the objective less its constant, and negated if it is to be made greatest."""
+        total = sum(self._costs.get(at, 0) * value for at, value in point.numerators.items())
+        return Fraction(total, point.denominator * self._cost_multiple)
+
+    def admits(self, point: Vector) -> bool:
+        """Tell whether it is a solution or, with a denominator of 0, a direction without end."""
+        values, scale = [0] * len(self._columns), point.denominator
+        for at, value in point.numerators.items():
+            values[at] = value
+        for value, (_, lower, upper, integer) in zip(values, self._columns, strict=True):
+            if not _within(value, scale, lower, upper) or (integer and value % (scale or 1)):
+                return False
+        for (_, _, lower, upper), terms, multiple in self._rows:
+            total = sum(map(mul, terms.values(), map(values.__getitem__, terms)))
+            if not _within(total, scale * multiple, lower, upper):
+                return False
+        return True
+
+    def bound(self, duals: Vector, *, costed: bool = True) -> tuple[Number | None, Vector]:
+        """Return the least cost that weights on the rows prove, and the reduced costs.
+
+        The rows, each times its weight, are taken from the costs. A positive weight takes the lower
+        side. What is left of each cost is charged to one of that column's bounds.
+        """
+        shares = {at: Fraction(y, self._rows[at][2]) for at, y in duals.numerators.items()}
+        weights, multiple = cleared(shares)
+        scale = duals.denominator * multiple * self._cost_multiple
+        rests = {
+            at: cost * duals.denominator * multiple for at, cost in self._costs.items() if costed
+        }
+        sides = []
+        for at, weight in weights.items():
+            (_, _, lower, upper), terms, times = self._rows[at]
+            weight *= self._cost_multiple
+            sides.append((weight * times, lower if weight > 0 else upper))
+            for column, entry in terms.items():
+                rests[column] = rests.get(column, 0) - weight * entry
+        rests = {at: rest for at, rest in rests.items() if rest}
+        sides += [(rest, self._columns[at][1:3][rest < 0]) for at, rest in rests.items()]
+        total = _total(sides)
+        return None if total is None else Fraction(total, scale), Vector(rests, scale)
+
+    def require_solution(self, point: Vector) -> Number:
+        """Return its cost."""
+        if point.denominator <= 0 or not self.admits(point):
+            raise WrongAnswer("its solution breaks a row, a bound or an integrality")
+        return self.cost(point)
+
+    def require_direction(self, step: Terms) -> None:
+        if not self.admits(Vector(step, 0)) or self.cost(Vector(step)) >= 0:
+            raise WrongAnswer("its direction does not improve the objective without end")
+
+    def require_optimum(self, point: Vector, duals: Vector) -> Vector:
+        """Return the reduced costs."""
+        bound, reduced_costs = self.bound(duals)
+        if duals.denominator <= 0 or bound != self.require_solution(point):
+            raise WrongAnswer("its duals do not prove its optimum")
+        return reduced_costs
+
+    def require_contradiction(self, ray: Vector) -> None:
+        """The rows that have a weight are then a conflict."""
+        least, _ = self.bound(ray, costed=False)
+        if ray.denominator <= 0 or least is None or least <= 0:
+            raise WrongAnswer("its rows do not add up to a contradiction")
+
+
+def as_vector(values: list[Number]) -> Vector:
+    return Vector(*cleared({at: value for at, value in enumerate(values) if value}))
+
+
+def _within(value: int, scale: int, lower: Number | None, upper: Number | None) -> bool:
+    return (lower is None or lower.numerator * scale <= value * lower.denominator) and (
+        upper is None or value * upper.denominator <= upper.numerator * scale
+    )
+
+
+def _total(products: Iterable[tuple[int, Number | None]]) -> Number | None:
+    sums: dict[int, int] = {}  # by denominator
+    for weight, side in products:
+        if side is None:
+            return None
+        if side:
+            sums[side.denominator] = sums.get(side.denominator, 0) + weight * side.numerator
+    return sum(Fraction(above, below) for below, above in sums.items())

@@ -1,0 +1,58 @@
+"""Give the strategies turns, by the work that each has counted, until one has finished.
+
+No clock takes part, so a run repeats itself however busy the machine is.
+"""
+
+from collections.abc import Generator
+from typing import NamedTuple, Protocol
+
+from unriddle._base.errors import LimitError
+from unriddle._base.limits import Budget
+from unriddle.engines.linear._problem import Number
+from unriddle.engines.linear._proof import Fact
+
+
+class Strategy(Protocol):
+    """It offers its solutions to the incumbent, and may read the best from there."""
+
+    nodes: int
+
+    @property
+    def work(self) -> int:
+        """About the nanoseconds that it has taken, but counted."""
+
+    def steps(self) -> Generator[None, None, Fact | None]:
+        """Yield after each short step. Return once nothing better is left: in a proof, why."""
+
+    def bound(self) -> Number | None:
+        """Return a cost that no solution better than the best is below."""
+
+
+class Entrant(NamedTuple):
+    strategy: Strategy
+    share: float = 1
+    delay: int = 0  # the work that the others may do first
+
+
+def race(entrants: list[Entrant], budget: Budget) -> Generator[None, None, Fact | None]:
+    """Do as `steps`. A strategy that runs out of memory leaves the rest to the others."""
+    runners = [(each, each.strategy.steps()) for each in entrants]
+    try:
+        while True:
+            runner = min(
+                runners, key=lambda each: each[0].delay + each[0].strategy.work / each[0].share
+            )
+            try:
+                next(runner[1])
+            except StopIteration as end:
+                fact: Fact | None = end.value
+                return fact
+            except LimitError:
+                budget.check()
+                runners.remove(runner)
+                if not runners:
+                    raise
+            yield
+    finally:
+        for _, steps in runners:
+            steps.close()
