@@ -4,7 +4,7 @@ All numbers are exact. None stands for a missing bound.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import lcm
 from numbers import Rational
@@ -33,6 +33,44 @@ class Row(NamedTuple):
     upper: Number | None
 
 
+class Switch(NamedTuple):
+    """An indicator constraint's row need hold only if this integer column has this value."""
+
+    column: int
+    value: int = 1
+
+
+class OrderedSet(NamedTuple):
+    """SOS1 or SOS2: all of the columns are 0, but for at most `size` neighbours."""
+
+    name: str
+    size: int
+    weights: dict[int, Number]  # by column, in the set's order
+
+    def strays(self, values: list[Number]) -> list[int]:
+        """Return the columns outside the neighbours that are greatest in size."""
+        order, size = [*self.weights], self.size
+        sizes = [magnitude(values[at]) for at in order]
+        first = max(range(len(order)), key=lambda at: sum(sizes[at : at + size]), default=0)
+        return order[:first] + order[first + size :]
+
+
+@dataclass
+class Conditions:
+    """What a problem asks beyond rows, bounds and integers. False if that is nothing."""
+
+    switches: dict[str, Switch] = field(default_factory=dict)  # by the name of one of the rows
+    sets: list[OrderedSet] = field(default_factory=list)
+    semicontinuous: set[int] = field(default_factory=set)  # columns that are 0 or within bounds
+
+    def __bool__(self) -> bool:
+        return bool(self.switches or self.sets or self.semicontinuous)
+
+    def applies(self, row: Row, values: list[Number]) -> bool:
+        switch = self.switches.get(row.name)
+        return switch is None or values[switch.column] == switch.value
+
+
 @dataclass
 class Problem:
     """Make `costs` . x + `constant` least, or greatest, within the rows and the columns' bounds."""
@@ -42,12 +80,52 @@ class Problem:
     costs: Terms = field(default_factory=dict)
     constant: Number = 0
     maximize: bool = False
+    conditions: Conditions = field(default_factory=Conditions)
+
+    def copy(self) -> "Problem":
+        """Return one that does not change when rows, columns or conditions are added or removed."""
+        old = self.conditions
+        conditions = Conditions({**old.switches}, [*old.sets], {*old.semicontinuous})
+        return replace(self, columns=[*self.columns], rows=[*self.rows], conditions=conditions)
+
+    def decided(self, values: list[Number]) -> "Problem":
+        """Return the problem with each condition met in the way that these values are nearest.
+
+        It has no conditions, and its solutions are this one's too. Rows keep their numbers: one
+        that is switched off has no sides.
+        """
+        if not (conditions := self.conditions):
+            return self
+        columns = [*self.columns]
+        fixed = {at: round(values[at]) for at, _ in conditions.switches.values()}
+        zeros = {at for each in conditions.sets for at in each.strays(values)}
+        for at in conditions.semicontinuous:
+            (name, lower, upper, integer), value = columns[at], values[at]
+            if not within(0, lower, upper) and (
+                fixed.get(at) == 0
+                or at in zeros
+                or ((lower or 0) > 0 and 2 * value < (lower or 0))
+                or ((upper or 0) < 0 and 2 * value > (upper or 0))
+                or not value
+            ):
+                columns[at] = Column(name, 0, 0, integer)
+        for at, value in (*fixed.items(), *((at, 0) for at in zeros)):
+            name, lower, upper, integer = columns[at]  # a value out of bounds leaves it empty
+            lower = value if lower is None else max(lower, value)
+            columns[at] = Column(
+                name, lower, value if upper is None else min(upper, value), integer
+            )
+        off = {name for name, (at, value) in conditions.switches.items() if fixed[at] != value}
+        rows = [Row(*row[:2], None, None) if row.name in off else row for row in self.rows]
+        return replace(self, columns=columns, rows=rows, conditions=Conditions())
 
     def objective(self, values: list[Number]) -> Number:
         return dot(self.costs, values) + self.constant
 
     def admits(self, values: list[Number]) -> bool:
         """Tell whether the values are a solution."""
+        if self.conditions:
+            return self.decided(values).admits(values)
         return all(
             within(value, column.lower, column.upper) and not (column.integer and value % 1)
             for column, value in zip(self.columns, values, strict=True)

@@ -80,7 +80,20 @@ def centred(problem: Problem, radii: Radii) -> Problem:
         columns[at] = columns[at]._replace(lower=lower, upper=upper)
     for at in radii.terms.keys() | radii.sides.keys():
         rows[at] = Row(rows[at].name, plain(rows[at].terms), *limits(*rows[at][2:]))
-    return Problem(columns, rows, plain(problem.costs), centre(problem.constant), problem.maximize)
+    costs, constant = plain(problem.costs), centre(problem.constant)
+    return replace(problem, columns=columns, rows=rows, costs=costs, constant=constant)
+
+
+def with_integers_fixed(problem: Problem, values: Mapping[int, Number]) -> Problem:
+    """Return what is left when those of these columns that are integers have these values."""
+    columns = [*problem.columns]
+    for at, value in values.items():
+        name, lower, upper, integer = columns[at]
+        if integer:  # a value out of bounds leaves the column empty
+            lower = value if lower is None else max(lower, value)
+            upper = value if upper is None else min(upper, value)
+            columns[at] = Column(name, lower, upper)
+    return replace(problem, columns=columns)
 
 
 def sign(column: Column) -> int:
@@ -107,6 +120,7 @@ def eased(
     |x| is taken to be `sizes[x]` if that is given, and otherwise `signs[x] * x`, which is no more.
     """
     columns, rows, halves = [*problem.columns], [*problem.rows], []
+    switches = {**problem.conditions.switches}
     for at, (below, above) in radii.bounds.items():
         name, lower, upper, integer = columns[at]
         columns[at] = Column(name, _moved(lower, -below), _moved(upper, above), integer)
@@ -125,7 +139,11 @@ def eased(
             if upper is not None:
                 rows.append(Row(f"{name}#upper", _added(terms, tilt, -1), None, upper))
                 halves.append(at)
-    return Variant(replace(problem, columns=columns, rows=rows), tuple(halves))
+                if name in switches:
+                    switches[rows[-1].name] = switches[name]
+    changed = replace(problem, columns=columns, rows=rows)
+    changed.conditions = replace(problem.conditions, switches=switches)
+    return Variant(changed, tuple(halves))
 
 
 def penalised(variant: Variant, penalties: Terms) -> Variant:

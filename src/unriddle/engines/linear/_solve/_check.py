@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from operator import mul
 
-from unriddle.engines.linear._problem import Number, Problem, Row, Terms, Vector, cleared
+from unriddle.engines.linear._problem import Column, Number, Problem, Row, Terms, Vector, cleared
 
 
 class WrongAnswer(RuntimeError):
@@ -25,6 +25,7 @@ class Checker:
             known.get(id(row)) or (row, *cleared(row.terms))  # type: ignore[misc]
             for row in problem.rows
         ]
+        self._conditions = problem.conditions
         self._columns, sign = problem.columns, -1 if problem.maximize else 1
         self._costs, self._cost_multiple = cleared(
             {at: sign * x for at, x in problem.costs.items()}
@@ -40,12 +41,23 @@ class Checker:
         values, scale = [0] * len(self._columns), point.denominator
         for at, value in point.numerators.items():
             values[at] = value
-        for value, (_, lower, upper, integer) in zip(values, self._columns, strict=True):
+        columns, conditions = self._columns, self._conditions
+        if conditions:  # which ways they are met depends on where a direction starts
+            assert scale, "check a direction against `Problem.decided`"
+            zeros = {at for at in conditions.semicontinuous if not values[at]}
+            columns = [Column("") if at in zeros else each for at, each in enumerate(columns)]
+        for value, (_, lower, upper, integer) in zip(values, columns, strict=True):
             if not _within(value, scale, lower, upper) or (integer and value % (scale or 1)):
                 return False
-        for (_, _, lower, upper), terms, multiple in self._rows:
+        for (name, _, lower, upper), terms, multiple in self._rows:
             total = sum(map(mul, terms.values(), map(values.__getitem__, terms)))
             if not _within(total, scale * multiple, lower, upper):
+                switch = conditions.switches.get(name)
+                if not switch or values[switch.column] == switch.value * scale:
+                    return False
+        for _, size, members in conditions.sets:
+            places = [place for place, at in enumerate(members) if values[at]]
+            if places and places[-1] - places[0] >= size:
                 return False
         return True
 
