@@ -191,7 +191,7 @@ def test_endlessly_many():
 
 @pytest.mark.parametrize("stop", [LimitError("stopped"), _optimize.Interrupted()], ids=repr)
 def test_a_stop_gives_what_is_known_and_no_certificate(tmp_path, monkeypatch, stop):
-    def stopped(problem, budget, conflict, certificate):
+    def stopped(problem, budget, conflict, certificate, **_):
         certificate.write("VER")
         stop.partial = Outcome("unknown", [3], 3, 1)
         raise stop

@@ -41,7 +41,7 @@ def test_infeasible_does_not_wait_for_a_minimal_conflict(monkeypatch, capsys):
 
 @pytest.fixture
 def stopped_while_certifying(monkeypatch):
-    def stopped(problem, budget, *, conflict, certificate=None, whole=_optimize.optimize):
+    def stopped(problem, budget, *, conflict, certificate=None, whole=_optimize.optimize, **_):
         outcome = whole(problem, budget, conflict=conflict)
         if not certificate:
             return outcome

@@ -18,12 +18,13 @@ def optimize(
     conflict: bool = True,
     certificate: IO[str] | None = None,
     options: Options = Options(),  # noqa: B008 (immutable)
+    solver: Solver | None = None,
 ) -> Outcome:
     """Settle the problem, and for an optimum or infeasibility write any `certificate`.
 
     LimitError and Interrupted hold the outcome so far.
     """
-    outcome = Solver().solve(problem, budget, options, certificate)
+    outcome = (solver or Solver()).solve(problem, budget, options, certificate)
     if conflict:
         find_conflict(problem, outcome, budget)
     return outcome

@@ -22,9 +22,11 @@ from unriddle.engines.linear._analysis._easing import (
     eased,
     penalised,
     sign,
+    with_integers_fixed,
 )
 from unriddle.engines.linear._analysis._sensitivity import Sensitivity
-from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, magnitude
+from unriddle.engines.linear._problem import Number, Outcome, Problem, magnitude
+from unriddle.engines.linear._solve._solver import Options, Solver
 
 _NARROWING_ROUNDS = 3
 _PROBE_REACH = 1000
@@ -33,7 +35,15 @@ _PROBE_REACH = 1000
 class Rounding:
     """Solves one problem that has rounded numbers. A limit's `partial` is an Answer."""
 
-    def __init__(self, problem: Problem, radii: Radii, budget: Budget) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        radii: Radii,
+        budget: Budget,
+        options: Options | None = None,
+        solver: Solver | None = None,
+    ) -> None:
+        self._options, self._solver = options or Options(), solver
         self._problem, self._radii, self._budget = problem, radii, budget
         self._sensitivity = Sensitivity(problem, radii)
         self._has_integers = any(column.integer for column in problem.columns)
@@ -51,13 +61,17 @@ class Rounding:
             return self._reconsidered_or_unknown(self._solve(Variant(self._problem)))
         if outcome.status == "infeasible":
             return wide
-        if outcome.status == "optimal" and self._problem.admits(outcome.values or []):
+        is_solved = outcome.status != "unbounded"  # to the optimum, or to within the gap
+        if is_solved and self._problem.admits(outcome.values or []):
             return Answer.plain(self._problem, outcome)
         try:
-            if outcome.status == "optimal":
+            if is_solved:
                 fixed = self._solve(_with_integers_of(outcome, Variant(self._problem))).outcome
                 if self._sensitivity.improves(fixed, outcome):
                     return self._narrowed(wide, fixed)
+                if outcome.status == "unknown" and fixed.status == "optimal":
+                    near = replace(outcome, values=fixed.values, objective=fixed.objective)
+                    return Answer.plain(self._problem, near)
             return self.reconsidered(self._solve(Variant(self._problem)))
         except LimitError:
             return wide
@@ -98,8 +112,14 @@ class Rounding:
 
     def _solve(self, variant: Variant, *, is_loose: bool = False) -> Answer:
         """A limit passes on what is known, unless the variant `is_loose` beyond the radii."""
+        problem, options = variant.problem, self._options
+        if len(problem.columns) > len(self._problem.columns):
+            options = options._replace(start=None)
+        solver = self._solver if problem is self._problem else None
         try:
-            outcome = _optimize.optimize(variant.problem, self._budget, conflict=False)
+            outcome = _optimize.optimize(
+                problem, self._budget, conflict=False, options=options, solver=solver
+            )
         except (LimitError, _optimize.Interrupted) as stop:
             known = stop.partial if isinstance(stop.partial, Outcome) and not is_loose else None
             stop.partial = Answer(self._problem, variant, known or Outcome())
@@ -203,11 +223,5 @@ def _relaxed(problem: Problem) -> Problem:
 
 def _with_integers_of(outcome: Outcome, variant: Variant) -> Variant:
     """Return the linear program that is left when the integers are fixed at these values."""
-    columns = [*variant.problem.columns]
-    for at, value in enumerate(outcome.values or ()):
-        name, lower, upper, integer = columns[at]
-        if integer:  # a value out of bounds leaves the column empty
-            lower = value if lower is None else max(lower, value)
-            upper = value if upper is None else min(upper, value)
-            columns[at] = Column(name, lower, upper)
-    return variant._replace(problem=replace(variant.problem, columns=columns))
+    values = dict(enumerate(outcome.values or ()))
+    return variant._replace(problem=with_integers_fixed(variant.problem, values))

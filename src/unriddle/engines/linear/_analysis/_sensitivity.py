@@ -64,7 +64,7 @@ class Sensitivity:
         """Tell whether easing gave another verdict, or moved the optimum past its last digits."""
         if after.status == "infeasible" or before.status == "unbounded":
             return False
-        if before.status != after.status:
+        if before.status == "infeasible" or after.status == "unbounded":
             return True
         old, new, problem = before.values or [], after.values or [], self._problem
         gain = as_float(dot(problem.costs, old) - dot(problem.costs, new))

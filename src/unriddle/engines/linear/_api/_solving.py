@@ -4,33 +4,40 @@ An adapter reads each number with `_numbers.exact` or `bound`, and calls `solve`
 """
 
 import warnings
+from collections.abc import Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import IO
 
+from unriddle._base import feedback
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
 from unriddle._base.saving import Discard, FilePath, Inputs
 from unriddle.engines.linear import _optimize
-from unriddle.engines.linear._analysis._easing import Answer, Radii, centred
+from unriddle.engines.linear._analysis._easing import Answer, Radii, centred, with_integers_fixed
 from unriddle.engines.linear._api._certificates import saving_certificate
 from unriddle.engines.linear._floats import radius, written_radius
-from unriddle.engines.linear._problem import Outcome, Problem
+from unriddle.engines.linear._problem import Number, Outcome, Problem
+from unriddle.engines.linear._solve._solver import Options, Solver
 
 # What follows a verdict gets this long, or this share of the verdict's own time if that is more.
 _CONFLICT_SECONDS, _CONFLICT_SHARE = 1.0, 0.5
 _SECOND_SEARCH_SECONDS, _SECOND_SEARCH_SHARE = 0.1, 0.1
 _FEW_COLUMNS = 100  # with no more, a second search is always finished
+_START_NODES = 500  # to find the integers that a start leaves out
 
 
 @dataclass
 class Request:
-    """What a caller wants beside the answer."""
+    """What a caller wants beside the answer. A stop at the gap returns the status "unknown"."""
 
     certificate: FilePath | None = None
     inputs: Inputs = ()  # files that the certificate must not replace
     minimal_conflict: bool = False
+    options: Options = field(default_factory=Options)
+    solver: Solver = field(default_factory=Solver)  # an earlier one starts from its last basis
+    start: Mapping[int, Number] | None = None  # by column; it may be partial, and rounded
 
 
 def solve(problem: Problem, budget: Budget, request: Request) -> Answer:
@@ -49,20 +56,29 @@ def solve(problem: Problem, budget: Budget, request: Request) -> Answer:
 def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
     """Answer for the model that is meant. LimitError and Interrupted hold an Answer so far."""
     began, radii, path = monotonic(), Radii.of(problem, radius), request.certificate
-    problem = centred(problem, radii)
-    answer = Answer.plain(problem, Outcome())
+    given, problem = problem, centred(problem, radii)
+    answer, options, solver = Answer.plain(problem, Outcome()), request.options, request.solver
     try:
+        if request.start is not None and any(column.integer for column in problem.columns):
+            options = options._replace(start=_completed(request.start, given, budget))
         with nullcontext() if path is None else saving_certificate(path, request.inputs) as file:
             if radii.constrain or radii.costs:
                 from unriddle.engines.linear._analysis._rounding import Rounding
 
-                answer = Rounding(problem, radii, budget).answer()
+                answer = Rounding(problem, radii, budget, options, solver).answer()
                 if file:
                     _certify(answer, budget, file)
             else:
-                outcome = _optimize.optimize(problem, budget, conflict=False, certificate=file)
+                outcome = _optimize.optimize(
+                    problem,
+                    budget,
+                    conflict=False,
+                    certificate=file,
+                    options=options,
+                    solver=solver,
+                )
                 answer = Answer.plain(problem, outcome)
-            if file and answer.proved.status == "unbounded":
+            if file and answer.proved.status in ("unbounded", "unknown"):
                 raise Discard
         if not request.minimal_conflict:
             seconds = max(_CONFLICT_SECONDS, _CONFLICT_SHARE * (monotonic() - began))
@@ -83,17 +99,35 @@ def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
     return answer
 
 
+def _completed(
+    start: Mapping[int, Number], problem: Problem, budget: Budget
+) -> list[Number] | None:
+    """Round a start's integers, and solve for the rest. Warn if that gives no solution."""
+    fixed = with_integers_fixed(problem, {at: round(value) for at, value in start.items()})
+    try:
+        answer = solve_or_stop(fixed, budget, Request(options=Options(node_limit=_START_NODES)))
+    except LimitError as error:
+        answer = error.partial
+    except _optimize.Interrupted:
+        raise KeyboardInterrupt from None  # its bound is not the whole problem's
+    if answer.outcome.values is None:
+        feedback.note("the start is ignored: no solution was found with its integers")
+    return answer.outcome.values
+
+
 def _is_infeasible_as_read(answer: Answer) -> bool:
     return answer.proved.status == "infeasible" and not answer.variant.shifts
 
 
 def _certify(answer: Answer, budget: Budget, file: IO[str]) -> None:
-    if answer.proved.status != "unbounded":
+    if answer.proved.status in ("optimal", "infeasible"):
         problem = answer.problem if _is_infeasible_as_read(answer) else answer.variant.problem
         _optimize.optimize(problem, budget, conflict=False, certificate=file)
 
 
-def allowing_for_rounding(first: Answer, seconds: float | None, budget: Budget) -> Answer | None:
+def allowing_for_rounding(
+    first: Answer, seconds: float | None, budget: Budget, options: Options | None = None
+) -> Answer | None:
     """Return a file's other answer, if its first, which took `seconds`, hangs on long decimals.
 
     Raises LimitError if that is not settled. To prove that a large integer program's optimum
@@ -105,12 +139,12 @@ def allowing_for_rounding(first: Answer, seconds: float | None, budget: Budget) 
         return None
     from unriddle.engines.linear._analysis._rounding import Rounding
 
-    searched = outcome.status == "optimal" and outcome.duals is None
+    searched = outcome.status in ("optimal", "unknown") and outcome.duals is None
     if searched and seconds is not None and len(problem.columns) > _FEW_COLUMNS and radii.constrain:
         brief = _at_most(max(_SECOND_SEARCH_SECONDS, _SECOND_SEARCH_SHARE * seconds), budget)
         if not Rounding(problem, radii, brief).hangs_with_these_integers(outcome):
             budget = brief
-    second = Rounding(problem, radii, budget).reconsidered(first)
+    second = Rounding(problem, radii, budget, options).reconsidered(first)
     if second is first or _is_infeasible_as_read(second):
         return None
     second = replace(second)  # which forgets the outcome that it made before the conflict
