@@ -124,7 +124,11 @@ def ours(folder: Path, generator: str, inputs: int, workers: int) -> tuple[float
     times.write_text("")
     options = ["--generator", generator, "--runs", str(inputs), "--workers", str(workers)]
     words = [sys.executable, "-m", "unriddle", "check", "--against", "./brute", *options]
-    both = seconds([*words, "--", "./fast"], folder, PYTHONPATH=str(folder), OWN_TIMES=str(times))
+    # An installed package has its bytecode, so a first run writes that.
+    cached = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{folder}/__pycache__"}
+    seconds([*words, "--runs", "1", "--", "./fast"], folder, **cached)
+    counted = {"PYTHONPATH": str(folder), "OWN_TIMES": str(times)}
+    both = seconds([*words, "--", "./fast"], folder, **cached, **counted)
     return *both, sum(map(float, times.read_text().split()))
 
 

@@ -146,6 +146,12 @@ def test_every_sample_that_fails_is_named():
         unriddle.check(DOUBLE, samples=".", save="1.in")
 
 
+def test_an_input_without_an_answer_is_only_run():
+    write({"big.in": "1000000\n"})
+    run = unriddle_command("check", "big.in", "--", "cat")
+    assert (run.returncode, "The output was not checked" in run.stdout) == (0, True)
+
+
 def test_the_compilers_a_out_is_no_answer():
     write({"a.in": "1\n", "a.out": "\x7fELF\0"})
     assert unriddle.check(DOUBLE, samples="a.in", against=DOUBLE)

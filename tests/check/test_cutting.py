@@ -189,7 +189,22 @@ def updates_fail(text):
     return any(query[0] == 2 for query in queries)
 
 
+def make_route(dice):
+    edges = {tuple(dice.sample(range(120), 2)) for _ in range(900)}
+    return lines([120, len(edges), *dice.sample(range(120), 2)], *sorted(edges))
+
+
+def route_fails(text):
+    (n, m, start, goal), *edges = numbers(text)
+    graph = networkx.DiGraph(edges)
+    graph.add_nodes_from([*range(n), start, goal])
+    assert (len(graph), len(edges), len(graph.edges)) == (n, m, m)
+    assert start != goal
+    return networkx.has_path(graph, start, goal)
+
+
 FORMATS = {
+    "route": (make_route, route_fails, 8),
     "array": (make_array, array_fails, 2),
     "updates": (make_updates, updates_fail, 6),
     "cases": (make_cases, cases_fail, 4),

@@ -87,10 +87,12 @@ def _are_samples(operands: list[str], options: dict[str, object]) -> bool:
     if is_sample(first) or (operands[1:] and os.path.isfile(first)):
         return True
     if first.endswith(".in") and os.path.isfile(first):
+        data = inputs.read_input(first).data
         try:
-            _catalog.identify(None, Text(inputs.read_input(first).data))
+            _catalog.identify(None, Text(data))
         except InputError:
             return True
+        return data.strip().isdigit()  # far likelier a contest's n than a grid of one row
     return False
 
 

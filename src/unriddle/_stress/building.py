@@ -57,11 +57,15 @@ _LANGUAGES = {".c": _C, ".rs": _RUST, ".go": _GO, ".java": _JAVA}
 _LANGUAGES |= dict.fromkeys([".cpp", ".cc", ".cxx", ".c++", ".C"], _CPP)
 
 
+def is_compiled(program: Program) -> bool:
+    return Path(program.words[0]).suffix in _LANGUAGES and os.path.isfile(program.words[0])
+
+
 def runnable(program: Program, tell: Callable[[str], None], sanitize: bool = False) -> Program:
     """Return the program with a source file, if it starts with one, built or interpreted."""
     name, *arguments = program.words
     source = Path(name)
-    language = _LANGUAGES.get(source.suffix) if os.path.isfile(name) else None
+    language = _LANGUAGES[source.suffix] if is_compiled(program) else None
     if sanitize and language not in (_C, _CPP, _RUST, _JAVA):
         tell(f"{printable(name)} is not C, C++, Rust or Java source, so it gets no sanitisers")
     if not language:

@@ -111,8 +111,8 @@ class Capture:
         return "time" if now - self.started > limits.seconds else None
 
     def result(self, status: int, stopped: Stop | None, read_stdin: bool) -> Run:
-        ends = {None: self.ended or monotonic(), "answered": self._since}
-        seconds = ends.get(stopped, self._heard) - self.started
+        last = self._since if stopped == "answered" else self._heard
+        seconds = (last if stopped else self.ended or monotonic()) - self.started
         output = self.output[:_KEPT_BYTES] if self.flooded() else self.output
         return Run(
             bytes(output),

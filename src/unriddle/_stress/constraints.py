@@ -176,8 +176,9 @@ class Constraints:
 
     def _find_indices(self) -> None:
         sizes: dict[Column, Count] = {}
-        counts = list(map(_column, self.shape.counts))
-        for column in sorted(self.ranges, key=lambda each: (each.section, each.at)):
+        # A header's numbers come last: a start vertex points into a count that edges have shown.
+        for column in sorted(self.ranges, key=self._is_scalar):
+            counts = list(map(_column, [*self.shape.counts, *sizes.values()]))
             if self.ranges[column][0] < 0 or column in counts:
                 continue
             fitting = {
@@ -189,6 +190,9 @@ class Constraints:
                 if (spread := self._spread(column, other))
             }
             own = self.lengths_of(column)
+            if self._is_scalar(column) and (known := [c for c in fitting if c in sizes.values()]):
+                sizes[column] = known[0]  # one value shows no spread
+                continue
             height = self.shape.sections[column.section].height
             if height and height.offset < 0 and column.at in (0, 1) and height.by in fitting:
                 sizes[column] = height.by  # a tree's edge
@@ -201,7 +205,10 @@ class Constraints:
             group = [other for other in sizes if sizes[other] == count]
             has_zero = any(self.ranges[other][0] == 0 for other in group)
             has_end = any(self._spread(other, _column(count)) == 1 for other in group)
-            if has_zero:
+            if self.ranges[group[0]][0] and self._spread(group[0], _column(count)) == 1:
+                if self.ranges[column][0]:  # they run from 1, so a column with 0 is something else
+                    self.indices[column] = Index(count, 1)
+            elif has_zero:
                 self.indices[column] = Index(count, 0, reaching)
             else:  # without either end, only the values from 1 to n - 1 are known to be valid
                 self.indices[column] = Index(count, 1 if has_end else -1)

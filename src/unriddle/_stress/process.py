@@ -18,8 +18,10 @@ from unriddle._stress.capture import POLL_SECONDS, Capture, Limits, Memory, Run,
 STACK_BYTES = 512 * 2**20
 
 _GRACE_SECONDS = 0.2  # for output that is still on its way when the program ends
+_FIRST_LOOK_SECONDS = 0.05  # at its memory; most runs are over by then
 _PIPE_BYTES = 2**14  # that a pipe surely holds unread
 _PR_SET_CHILD_SUBREAPER = 36
+_UNBUFFERED = {b"PYTHONUNBUFFERED": b"1"}
 _SLACK_BYTES = 2**20  # Linux counts resident pages only roughly
 _SWOLLEN_BYTES = 32 * 2**20
 
@@ -50,11 +52,12 @@ class Runner:
         self._environment = dict(os.environb)  # much quicker to pass than `os.environ`
         self._environment.pop(b"PYTHONUNBUFFERED", None)  # a judge's Python buffers
         self._fills_pipes = False  # some program has printed so much
-        self._own_peak = 0
+        self._own_peak, self._folder = 0, ""
 
     def enter(self, folder: str) -> None:
         os.chdir(folder)
-        self._environment[b"PWD"] = os.fsencode(folder)
+        if folder != self._folder:
+            self._folder, self._environment[b"PWD"] = folder, os.fsencode(folder)
 
     def run(
         self, command: Sequence[str] | Callable[[], int], stdin_path: str, limits: Limits
@@ -99,11 +102,10 @@ class Runner:
                 file.write("5")  # brings our peak down to our present size
             self._own_peak = 0
         if not callable(command):
-            more = {b"PYTHONUNBUFFERED": b"1"} if unbuffered else {}
             return os.posix_spawnp(
                 command[0],
                 list(command),
-                self._environment | more,
+                self._environment | _UNBUFFERED if unbuffered else self._environment,
                 file_actions=[(os.POSIX_SPAWN_DUP2, old, new) for new, old in enumerate(streams)],
                 setsid=True,
                 setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these
@@ -142,7 +144,7 @@ class Runner:
         self, pid: int, pipes: dict[int, Callable[[bytes], None]], capture: Capture, stdin: int
     ) -> tuple[int | None, Stop | None]:
         """Collect its output. Return its status if it ends, or else why it is to be stopped."""
-        status, last_call, next_look = None, inf, capture.started + POLL_SECONDS
+        status, last_call, next_look = None, inf, capture.started + _FIRST_LOOK_SECONDS
         while status is None or (pipes and not capture.flooded()):
             watched = [*pipes, self.signalled, self.dismissal]
             ready = select.select(watched, (), (), POLL_SECONDS)[0]
@@ -211,8 +213,9 @@ def end(leaders: dict[int, int | None]) -> None:
         if leader in running:
             with suppress(OSError):
                 os.kill(leader, signal.SIGKILL)
-        with suppress(OSError):
-            os.killpg(leader, signal.SIGKILL)
+        if leader in running or sys.platform != "linux":  # there the rest of its group are orphans
+            with suppress(OSError):
+                os.killpg(leader, signal.SIGKILL)
     with suppress(ChildProcessError, PermissionError):
         for leader in running:
             os.waitpid(leader, 0)

@@ -42,6 +42,7 @@ class Program(NamedTuple):
         if not self.knows_path:
             return self.launch(workspace, (), workspace.stdin(data), limits)
         copy = workspace.copy_of(self.scratch)
+        copy.mend()
         path = workspace.write(self._input_path(copy) if self.input_name else "input.txt", data)
         served = os.stat(path).st_mtime_ns
         words = tuple(word.replace(PLACEHOLDER, path) for word in self.words)
@@ -76,6 +77,7 @@ class Program(NamedTuple):
     def enter(self, workspace: Workspace) -> list[str]:
         """Go to its copy of the folder, and return its words as they hold there."""
         copy, words = workspace.copy_of(self.scratch), list(self.words)
+        copy.mend()
         workspace.runner.enter(copy.here)
         for index in self.moved:
             words[index] = twin(copy.root, words[index])

@@ -57,14 +57,16 @@ class Copy:
         self.root, self.here = root, twin(root, scratch.here)
         workspace = os.path.dirname(root)
         self._paths = [p for p in scratch.contents().paths if not p.is_relative_to(workspace)]
-        self._names: set[str] | None = None
+        self._names: set[str] = set()
 
     def mend(self) -> None:
-        """Make the copy, or put back what a run has deleted from its top."""
-        with suppress(OSError):
-            if self._names is not None and self._names.issubset(os.listdir(self.here)):
-                return
-        self.fill()
+        """Put back what a run has deleted from the top of the copy."""
+        try:
+            is_whole = self._names.issubset(os.listdir(self.here))
+        except OSError:
+            is_whole = False
+        if not is_whole:
+            self.fill()
 
     def fill(self) -> None:
         for path in self._paths:

@@ -41,20 +41,29 @@ class Workspace:
     def __init__(self, folder: str, runner: "Runner | PortableRunner") -> None:
         self.folder, self.runner = folder, runner
         self._copies: dict[Scratch, Copy] = {}
-        self._stdin: tuple[bytes | None, str] = None, ""
+        self._stdin_path = os.path.join(folder, "stdin.txt")
+        self._stdin_file: BinaryIO | None = None
+        self._stdin_data: bytes | None = None
 
     def copy_of(self, scratch: Scratch) -> Copy:
-        if scratch not in self._copies:
+        if not (copy := self._copies.get(scratch)):
             root = os.path.join(self.folder, f"copy{len(self._copies)}")
-            self._copies[scratch] = Copy(scratch, root)
-        self._copies[scratch].mend()
-        return self._copies[scratch]
+            copy = self._copies[scratch] = Copy(scratch, root)
+            copy.fill()
+        return copy
 
     def stdin(self, data: bytes) -> str:
         """Return the path of a file that holds the data, which several programs may share."""
-        if self._stdin[0] is not data or not os.path.exists(self._stdin[1]):
-            self._stdin = data, self.write("stdin.txt", data)
-        return self._stdin[1]
+        path = self._stdin_path
+        if not self._stdin_file or not os.access(path, os.R_OK):
+            self._stdin_file = open(self.write("stdin.txt", b""), "r+b")  # noqa: SIM115 (kept)
+            self._stdin_data = None
+        if self._stdin_data is not data:  # writing over it costs far less than making a new one
+            self._stdin_file.seek(0)
+            self._stdin_file.write(data)
+            self._stdin_file.truncate()
+            self._stdin_data = data
+        return path
 
     def write(self, name: str, data: bytes) -> str:
         """Put a new file in the folder, whatever a program has done there, and return its path."""

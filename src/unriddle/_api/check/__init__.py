@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Container, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from typing import Any
 
@@ -24,7 +23,7 @@ from unriddle._base.options import (
 )
 from unriddle._input.text import Text
 from unriddle._stress import saving
-from unriddle._stress.building import runnable
+from unriddle._stress.building import is_compiled, runnable
 from unriddle._stress.compare import MODES, Comparison
 from unriddle._stress.hunt import BUDGET_SECONDS, RUN_SECONDS, Probe, Settings
 from unriddle._stress.program import Command, Program, program
@@ -199,8 +198,13 @@ class Examination:
         def build(role: str) -> Program:
             return runnable(self._programs[role], tell, sanitize and role == "program")
 
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            built = list(pool.map(build, self._programs))
+        if sum(map(is_compiled, self._programs.values())) > 1:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(usable_cores()) as pool:
+                built = list(pool.map(build, self._programs))
+        else:
+            built = list(map(build, self._programs))
         self._programs = dict(zip(self._programs, built, strict=True))
 
     def _require_one_kind(self) -> None:
