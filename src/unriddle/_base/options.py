@@ -195,6 +195,19 @@ def byte_size(value: Any) -> int:
     return max(int(exact), 1) if exact else 0  # only 0 itself lifts the limit
 
 
+def _address(value: Any) -> str:
+    import re
+
+    pattern = r"((tcp|tls|ucx|wss?)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})"
+    address = re.fullmatch(pattern, value) if isinstance(value, str) else None
+    if not address or not 0 < int(address["port"]) < 2**16:  # a larger port would wrap round
+        raise ValueError("an address such as tcp://127.0.0.1:8786, with a port from 1 to 65535")
+    return address[0]
+
+
+SCHEDULER = Option(
+    "scheduler", "--scheduler", "ADDRESS", _address, "run on this Dask scheduler's workers"
+)
 PART = Option("part", "--part", "1|2", part_number, "solve one part, and print its bare number")
 TIME_LIMIT = Option(
     "time_limit",

@@ -14,8 +14,10 @@ from unriddle._cli.arguments import Parser
 from unriddle._cli.models import add_sense, read_model
 from unriddle._cli.optimize_reports import JsonReport, Report, TextReport
 from unriddle.engines.linear._analysis._easing import Answer
+from unriddle.engines.linear._api._search_options import SEARCH_OPTIONS, search_options
 from unriddle.engines.linear._api._solving import Request, allowing_for_rounding, solve_or_stop
 from unriddle.engines.linear._problem import Outcome, Problem
+from unriddle.engines.linear._solve._solver import Options
 
 _DESCRIPTION = """\
 Solve a linear or mixed-integer program exactly.
@@ -41,7 +43,7 @@ def parser() -> Parser:
     parser.add_argument(
         "--check-rounding", action="store_true", help="wait to learn if long decimals matter"
     )
-    parser.add_options(TIME_LIMIT, MEMORY_LIMIT)
+    parser.add_options(*SEARCH_OPTIONS, TIME_LIMIT, MEMORY_LIMIT)
     return parser
 
 
@@ -51,9 +53,12 @@ def run(arguments: Namespace) -> int:
         raise InputError("name one model: an LP or MPS file, or - for stdin")
     if arguments.all and arguments.count:
         raise InputError("choose one of --all and --count; --all counts too")
+    search = search_options(options)
+    if search.gap and (arguments.all or arguments.count):
+        raise InputError("--all and --count need a proved optimum, so they take no --gap")
     budget = open_ended_budget(options.get("time_limit"), options.get("memory_limit"))
     _require_apart(operands[0], arguments.certificate)
-    request = Request(arguments.certificate, (), arguments.minimal_conflict)
+    request = Request(arguments.certificate, (), arguments.minimal_conflict, search)
     report = (JsonReport if arguments.json else TextReport)(arguments)
     try:
         problem = read_model(operands[0], budget, arguments.maximize)
@@ -71,10 +76,13 @@ def run(arguments: Namespace) -> int:
     outcome, seconds = answer.outcome, None if arguments.check_rounding else monotonic() - began
     if arguments.certificate and outcome.status == "unbounded":
         feedback.note("no certificate was written: the point and the direction are the proof")
+    if outcome.status == "unknown":
+        unwritten = ", so no certificate was written" * bool(arguments.certificate)
+        feedback.note(f"stopped within the gap: no optimum is proved{unwritten}")
     report.outcome(problem, outcome)
     count = None
     try:
-        _allow_for_rounding(answer, seconds, budget, report)
+        _allow_for_rounding(answer, seconds, budget, search, report)
         if arguments.all or arguments.count:
             count = _enumerate(problem, outcome, budget, report)
     finally:
@@ -93,10 +101,10 @@ def _require_apart(model: str, certificate: str | None) -> None:
 
 
 def _allow_for_rounding(
-    answer: Answer, seconds: float | None, budget: Budget, report: Report
+    answer: Answer, seconds: float | None, budget: Budget, search: Options, report: Report
 ) -> None:
     try:
-        report.rounding(allowing_for_rounding(answer, seconds, budget))
+        report.rounding(allowing_for_rounding(answer, seconds, budget, search))
     except LimitError:
         remedy = "a higher limit" if seconds is None else "--check-rounding"
         feedback.note(f"the answer may hang on the rounding of long decimals; {remedy} would tell")

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from unriddle.engines.linear._api._model import Model
     from unriddle.engines.linear._api._pulp import PulpSolver
     from unriddle.engines.linear._api._result import Result
+    from unriddle.engines.linear._api._rows import Row
     from unriddle.engines.linear._api._scipy import milp
     from unriddle.engines.linear._verify import Verdict
 else:
@@ -28,6 +29,7 @@ else:
         **dict.fromkeys(("Relaxation", "minimize", "relax"), "_api._dense"),
         Model="_api._model",
         Result="_api._result",
+        Row="_api._rows",
         least_weight="_algebra._gf2",
         PulpSolver="_api._pulp",
         milp="_api._scipy",
@@ -45,6 +47,7 @@ __all__ = [
     "PulpSolver",
     "Relaxation",
     "Result",
+    "Row",
     "Solution",
     "Unbounded",
     "Variable",

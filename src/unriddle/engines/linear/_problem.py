@@ -23,6 +23,11 @@ class Column(NamedTuple):
     upper: Number | None = None
     integer: bool = False
 
+    @property
+    def is_binary(self) -> bool:
+        _, lower, upper, integer = self
+        return integer and lower is not None and upper is not None and lower > -1 and upper < 2
+
 
 class Row(NamedTuple):
     """lower <= terms . x <= upper"""
@@ -34,7 +39,7 @@ class Row(NamedTuple):
 
 
 class Switch(NamedTuple):
-    """An indicator constraint's row need hold only if this integer column has this value."""
+    """An indicator constraint's row need hold only if this binary column has this value."""
 
     column: int
     value: int = 1
@@ -83,10 +88,20 @@ class Problem:
     conditions: Conditions = field(default_factory=Conditions)
 
     def copy(self) -> "Problem":
-        """Return one that does not change when rows, columns or conditions are added or removed."""
+        """Return one that does not change when this one is edited."""
         old = self.conditions
         conditions = Conditions({**old.switches}, [*old.sets], {*old.semicontinuous})
-        return replace(self, columns=[*self.columns], rows=[*self.rows], conditions=conditions)
+        columns, rows, costs = [*self.columns], [*self.rows], {**self.costs}
+        return Problem(columns, rows, costs, self.constant, self.maximize, conditions)
+
+    def relaxed(self) -> "Problem":
+        """Return the problem without conditions that has this one's solutions, and more."""
+        columns, off = [*self.columns], self.conditions.switches
+        for at in self.conditions.semicontinuous:
+            name, lower, upper, integer = columns[at]
+            columns[at] = Column(name, lower and min(lower, 0), upper and max(upper, 0), integer)
+        rows = [Row(*row[:2], None, None) if row.name in off else row for row in self.rows]
+        return replace(self, columns=columns, rows=rows, conditions=Conditions())
 
     def decided(self, values: list[Number]) -> "Problem":
         """Return the problem with each condition met in the way that these values are nearest.

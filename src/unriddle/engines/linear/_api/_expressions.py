@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
-from typing import NoReturn, SupportsFloat
+from typing import Any, NoReturn, SupportsFloat
 
-from unriddle._base.errors import InputError
+from unriddle._base.errors import InputError, printable
 from unriddle.engines.linear._floats import Inexact
 from unriddle.engines.linear._numbers import as_text, bound, exact
-from unriddle.engines.linear._problem import Column, Number, Terms, simplest
+from unriddle.engines.linear._problem import Column, Number, Problem, Terms, simplest
 
 Scalar = int | float | Fraction | Decimal | SupportsFloat
 
@@ -132,12 +132,87 @@ class Expression:
         return " + ".join(parts).replace(" + -", " - ")
 
 
-class Variable(Expression):
-    __slots__ = ("name",)
+class Limited:
+    """A variable's bounds or a row's sides, to be read and set. None or an infinity is none."""
 
-    def __init__(self, columns: list[Column], index: int) -> None:
-        super().__init__(columns, [(index, 1)], 0)
-        self.name = columns[index].name
+    __slots__ = ()
+
+    def _place(self) -> tuple[list[Any], int]:
+        raise NotImplementedError
+
+    def _stored(self) -> Any:
+        listed, at = self._place()
+        return listed[at]
+
+    def _change(self, **fields: object) -> None:
+        listed, at = self._place()
+        listed[at] = listed[at]._replace(**fields)
+
+    @property
+    def lower(self) -> Number | float | None:
+        return (lower := self._stored().lower) and as_given(lower)
+
+    @lower.setter
+    def lower(self, value: Scalar | None) -> None:
+        self._change(lower=bound(value, -1, "lower"))
+
+    @property
+    def upper(self) -> Number | float | None:
+        return (upper := self._stored().upper) and as_given(upper)
+
+    @upper.setter
+    def upper(self, value: Scalar | None) -> None:
+        self._change(upper=bound(value, 1, "upper"))
+
+
+class Variable(Expression, Limited):
+    """Its `lower`, `upper`, `cost` and `is_integer` can be read and set."""
+
+    __slots__ = ("_index", "_problem", "name")
+
+    def __init__(self, problem: Problem, index: int) -> None:
+        super().__init__(problem.columns, [(index, 1)], 0)
+        self._problem, self._index, self.name = problem, index, problem.columns[index].name
+
+    def _place(self) -> tuple[list[Any], int]:
+        return self._problem.columns, self._index
+
+    @property
+    def cost(self) -> Number | float:
+        """Its coefficient in the objective."""
+        return as_given(self._problem.costs.get(self._index, 0))
+
+    @cost.setter
+    def cost(self, value: Scalar) -> None:
+        if cost := exact(value, "a cost"):
+            self._problem.costs[self._index] = cost
+        else:
+            self._problem.costs.pop(self._index, None)
+
+    @property
+    def is_integer(self) -> bool:
+        return self._problem.columns[self._index].integer
+
+    @is_integer.setter
+    def is_integer(self, value: bool) -> None:
+        switches = () if value else self._problem.conditions.switches.values()
+        if any(switch.column == self._index for switch in switches):
+            raise InputError(
+                f"'{printable(self.name, 40)}' switches a row, so it must be an integer"
+            )
+        self._change(integer=bool(value))
+
+
+def index_of(variable: object, problem: Problem) -> int:
+    if not isinstance(variable, Variable):
+        raise InputError(f"{printable(repr(variable), 40)} is not a variable of this model")
+    variable._require_of(problem.columns)
+    return variable._index
+
+
+def as_given(number: Number) -> Number | float:
+    """Return a computed float as a float, so that it means the same if it is set again."""
+    return float(number) if type(number) is Inexact else number
 
 
 class Constraint:

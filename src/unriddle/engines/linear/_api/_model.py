@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from types import MappingProxyType
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
 from unriddle._base.errors import InputError, LimitError, printable
 from unriddle._base.options import open_ended_budget
 from unriddle._base.saving import FilePath
-from unriddle.engines.linear import _formats, _optimize
+from unriddle.engines.linear import _formats, _optimize, _problem
 from unriddle.engines.linear._analysis._easing import Answer, Radii, centred
 from unriddle.engines.linear._api._certificates import verify_file
 from unriddle.engines.linear._api._expressions import (
@@ -18,16 +17,34 @@ from unriddle.engines.linear._api._expressions import (
     Scalar,
     Variable,
     expression,
+    index_of,
 )
 from unriddle.engines.linear._api._result import Result, by_column, why_infeasible
+from unriddle.engines.linear._api._rows import Row
+from unriddle.engines.linear._api._search_options import search_options
 from unriddle.engines.linear._api._solving import Request, solve
 from unriddle.engines.linear._floats import radius
-from unriddle.engines.linear._numbers import bound
-from unriddle.engines.linear._problem import Column, Problem, Row
+from unriddle.engines.linear._numbers import bound, exact
+from unriddle.engines.linear._problem import Column, Number, Problem
 from unriddle.engines.linear._results import Infeasible, Unbounded
+from unriddle.engines.linear._solve._solver import Solver
 
 if TYPE_CHECKING:
     from unriddle.engines.linear._verify import Verdict
+
+Start = Result | Mapping[Any, Scalar]  # by variable, or by name
+
+
+class _Settings(TypedDict, total=False):
+    time_limit: float | None
+    memory_limit: int | None
+    certificate: FilePath | None
+    minimal_conflict: bool
+    start: Start | None
+    gap: Scalar | None
+    node_limit: int | None
+    workers: int | None
+    scheduler: str | None
 
 
 class Model:
@@ -38,16 +55,20 @@ class Model:
 
     >>> model = Model()
     >>> a, b = model.integer("a"), model.real("b", upper=1.5)
-    >>> model.add(2 * a + b <= 7.25, name="room")
+    >>> room = model.add(2 * a + b <= 7.25, name="room")
     >>> best = model.maximize(3 * a + b)
     >>> best[a], best[b], best.objective
     (3, Fraction(5, 4), Fraction(41, 4))
+    >>> room.upper = 8
+    >>> model.optimize().objective
+    12
     """
 
     def __init__(self) -> None:
         self._problem = Problem()
         self._variables: dict[str, Variable] = {}
-        self._row_names: set[str] = set()
+        self._rows: dict[str, Row] = {}
+        self._solvers: list[Solver] = []  # the last one, except while a thread is using it
         self._path: str | None = None  # of the file that it was read from
 
     @classmethod
@@ -67,11 +88,22 @@ class Model:
 
     @classmethod
     def _of(cls, problem: Problem) -> "Model":
-        model, columns = cls(), problem.columns
-        model._problem = problem
-        model._variables = {each.name: Variable(columns, at) for at, each in enumerate(columns)}
-        model._row_names = {row.name for row in problem.rows}
+        model = cls()
+        model._problem = problem = problem.copy()
+        model._variables = {c.name: Variable(problem, at) for at, c in enumerate(problem.columns)}
+        model._rows = {row.name: Row(problem, at) for at, row in enumerate(problem.rows)}
         return model
+
+    def copy(self) -> "Model":
+        """Return a model with variables and rows of its own, which starts from the same basis."""
+        model = self._of(self._problem)
+        model._path, model._solvers = self._path, [each.copy() for each in self._solvers[-1:]]
+        return model
+
+    __copy__ = copy
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_solvers": []}
 
     def write(self, path: FilePath) -> None:
         """Write a file whose name ends in .lp or .mps, and then perhaps .gz. Nothing is rounded."""
@@ -86,36 +118,66 @@ class Model:
         return MappingProxyType(self._variables)
 
     @property
+    def rows(self) -> Mapping[str, Row]:
+        """The rows, by name."""
+        return MappingProxyType(self._rows)
+
+    @property
     def objective(self) -> Expression:
         problem = self._problem
         return Expression(problem.columns, list(problem.costs.items()), problem.constant)
 
     def real(
-        self, name: str | None = None, lower: Scalar | None = 0, upper: Scalar | None = None
+        self,
+        name: str | None = None,
+        lower: Scalar | None = 0,
+        upper: Scalar | None = None,
+        *,
+        cost: Scalar = 0,
+        column: Mapping[Any, Scalar] | None = None,
     ) -> Variable:
-        """Add a continuous variable. None or an infinity is no bound."""
-        return self._variable(name, lower, upper, integer=False)
+        """Add a continuous variable. None or an infinity is no bound.
 
-    def integer(
-        self, name: str | None = None, lower: Scalar | None = 0, upper: Scalar | None = None
-    ) -> Variable:
-        """Add an integer variable. None or an infinity is no bound."""
-        return self._variable(name, lower, upper, integer=True)
-
-    def binary(self, name: str | None = None) -> Variable:
-        """Add a variable that is 0 or 1."""
-        return self._variable(name, 0, 1, integer=True)
-
-    def _variable(
-        self, name: str | None, lower: Scalar | None, upper: Scalar | None, integer: bool
-    ) -> Variable:
+        `cost` is its coefficient in the objective, and `column` has those in rows that exist.
+        """
         name = _new_name(name, self._variables, "variable", "x")
-        columns = self._problem.columns
-        columns.append(Column(name, bound(lower, -1, "lower"), bound(upper, 1, "upper"), integer))
-        variable = self._variables[name] = Variable(columns, len(columns) - 1)
+        new = Column(name, bound(lower, -1, "lower"), bound(upper, 1, "upper"))
+        entries = [(self._row(row), exact(n, "a coefficient")) for row, n in (column or {}).items()]
+        problem, at = self._problem, len(self._variables)
+        if cost := exact(cost, "a cost"):
+            problem.costs[at] = cost
+        problem.columns.append(new)
+        for row, entry in entries:
+            if entry:
+                row._set(at, entry)
+        variable = self._variables[name] = Variable(problem, at)
         return variable
 
-    def add(self, constraint: Constraint | bool, name: str | None = None) -> None:
+    def integer(
+        self,
+        name: str | None = None,
+        lower: Scalar | None = 0,
+        upper: Scalar | None = None,
+        *,
+        cost: Scalar = 0,
+        column: Mapping[Any, Scalar] | None = None,
+    ) -> Variable:
+        """Add an integer variable, as `real` adds a continuous one."""
+        variable = self.real(name, lower, upper, cost=cost, column=column)
+        variable.is_integer = True
+        return variable
+
+    def binary(
+        self,
+        name: str | None = None,
+        *,
+        cost: Scalar = 0,
+        column: Mapping[Any, Scalar] | None = None,
+    ) -> Variable:
+        """Add a variable that is 0 or 1."""
+        return self.integer(name, 0, 1, cost=cost, column=column)
+
+    def add(self, constraint: Constraint | bool, name: str | None = None) -> Row:
         """Add a row, such as `x + y <= 3` or `(x - y).between(1, 2)`.
 
         Unnamed rows are R1, R2 and so on. A bool is a row too, since `sum([]) >= 1` makes one.
@@ -126,9 +188,26 @@ class Model:
             shown = printable(repr(constraint), 40)
             raise InputError(f"expected a constraint such as x + y <= 3, not {shown}")
         constraint._expression._require_of(self._problem.columns)
-        name = _new_name(name, self._row_names, "row", "R")
-        self._problem.rows.append(Row(name, constraint._expression._terms(), *constraint._sides()))
-        self._row_names.add(name)
+        name, rows = _new_name(name, self._rows, "row", "R"), self._problem.rows
+        rows.append(_problem.Row(name, constraint._expression._terms(), *constraint._sides()))
+        row = self._rows[name] = Row(self._problem, len(rows) - 1)
+        return row
+
+    def remove(self, *rows: Row | str) -> None:
+        """Remove rows, given as handles or by name."""
+        problem, doomed = self._problem, {self._row(row)._place()[1] for row in rows}
+        for at in sorted(doomed, reverse=True):
+            name = problem.rows.pop(at).name
+            self._rows.pop(name)._index = None
+            problem.conditions.switches.pop(name, None)
+        for at in range(min(doomed, default=0), len(problem.rows)):
+            self._rows[problem.rows[at].name]._index = at
+
+    def _row(self, key: object) -> Row:
+        row = self._rows.get(key) if isinstance(key, str) else key
+        if not isinstance(row, Row) or row._place()[0] is not self._problem.rows:
+            raise InputError(f"{printable(repr(key), 60)} is not a row of this model")
+        return row
 
     def set_objective(self, objective: Expression | Scalar, *, maximize: bool = False) -> None:
         """Set the objective without solving, as for `write`."""
@@ -138,40 +217,18 @@ class Model:
         problem.maximize = bool(maximize)
 
     def minimize(
-        self,
-        objective: Expression | Scalar | None = None,
-        *,
-        time_limit: float | None = None,
-        memory_limit: int | None = None,
-        certificate: FilePath | None = None,
-        minimal_conflict: bool = False,
+        self, objective: Expression | Scalar | None = None, **settings: Unpack[_Settings]
     ) -> Result:
         """Make `objective`, or else the present one, least. The rest is as for `optimize`."""
         self.set_objective(self.objective if objective is None else objective)
-        return self.optimize(
-            time_limit=time_limit,
-            memory_limit=memory_limit,
-            certificate=certificate,
-            minimal_conflict=minimal_conflict,
-        )
+        return self.optimize(**settings)
 
     def maximize(
-        self,
-        objective: Expression | Scalar | None = None,
-        *,
-        time_limit: float | None = None,
-        memory_limit: int | None = None,
-        certificate: FilePath | None = None,
-        minimal_conflict: bool = False,
+        self, objective: Expression | Scalar | None = None, **settings: Unpack[_Settings]
     ) -> Result:
         """Make `objective`, or else the present one, greatest. The rest is as for `optimize`."""
         self.set_objective(self.objective if objective is None else objective, maximize=True)
-        return self.optimize(
-            time_limit=time_limit,
-            memory_limit=memory_limit,
-            certificate=certificate,
-            minimal_conflict=minimal_conflict,
-        )
+        return self.optimize(**settings)
 
     def optimize(
         self,
@@ -180,6 +237,11 @@ class Model:
         memory_limit: int | None = None,
         certificate: FilePath | None = None,
         minimal_conflict: bool = False,
+        start: Start | None = None,
+        gap: Scalar | None = None,
+        node_limit: int | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
     ) -> Result:
         """Return a proved optimum of the present objective, which is 0 if none was set.
 
@@ -188,14 +250,27 @@ class Model:
         Result so far, as is that of a KeyboardInterrupt. A proof of the optimum or of infeasibility
         goes to the file `certificate`. A conflict is made minimal only if that is quick, or if
         `minimal_conflict` is set.
+
+        An integer search begins from the values in `start`, and treats `node_limit` as it does the
+        time limit. Within a `gap`, such as 0.01, it may return a result whose status is "unknown".
         """
         budget, columns = open_ended_budget(time_limit, memory_limit), self._problem.columns
-        problem = replace(self._problem, columns=[*columns], rows=[*self._problem.rows])
+        options = search_options(
+            {"gap": gap, "node_limit": node_limit, "workers": workers, "scheduler": scheduler}
+        )
+        problem, values = self._problem.copy(), None if start is None else self._by_column(start)
         try:
-            answer = solve(problem, budget, Request(certificate, [self._path], minimal_conflict))
+            solver = self._solvers.pop()
+        except IndexError:
+            solver = Solver()
+        request = Request(certificate, [self._path], minimal_conflict, options, solver, values)
+        try:
+            answer = solve(problem, budget, request)
         except (LimitError, _optimize.Interrupted) as stop:
             stop.partial = Result(cast(Answer, stop.partial), columns)
             raise
+        finally:
+            self._solvers = [solver]
         result, outcome = Result(answer, columns), answer.outcome
         if outcome.status == "infeasible":
             refusal = Infeasible("model", why_infeasible(problem, outcome), result.conflict)
@@ -210,6 +285,15 @@ class Model:
             raise error
         return result
 
+    def _by_column(self, start: Start) -> dict[int, Number]:
+        values = (start.values or {}) if isinstance(start, Result) else start
+        if not isinstance(values, Mapping):
+            raise InputError("start must be a result, or a dict of values by variable or by name")
+        return {
+            index_of(self._variables.get(key, key), self._problem): exact(value, "a start's value")
+            for key, value in values.items()
+        }
+
     def verify(
         self,
         certificate: FilePath,
@@ -223,10 +307,10 @@ class Model:
         )
 
     def __repr__(self) -> str:
-        return f"<Model of {len(self._variables):,} variables and {len(self._row_names):,} rows>"
+        return f"<Model of {len(self._variables):,} variables and {len(self._rows):,} rows>"
 
 
-def _new_name(name: object, taken: Mapping[str, object] | set[str], kind: str, prefix: str) -> str:
+def _new_name(name: object, taken: Mapping[str, object], kind: str, prefix: str) -> str:
     if name is None:
         name = f"{prefix}{len(taken) + 1}"
         while name in taken:

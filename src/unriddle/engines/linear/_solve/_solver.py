@@ -50,6 +50,9 @@ class Solver:
         self._scaled: list[tuple[Row, ScaledRow]] = []
         self._checker: Checker | None = None
 
+    def copy(self) -> "Solver":
+        return Solver()
+
     def solve(
         self,
         problem: Problem,

@@ -1,13 +1,20 @@
 """The options of a census, and the plan that they describe."""
 
 import os
-import re
 from typing import Any
 
 from unriddle._base.errors import OptionError, OptionLimitError
 from unriddle._base.feedback import option
 from unriddle._base.limits import require_at_most
-from unriddle._base.options import MEMORY_LIMIT, TIME_LIMIT, Option, one_of, switch, whole_number
+from unriddle._base.options import (
+    MEMORY_LIMIT,
+    SCHEDULER,
+    TIME_LIMIT,
+    Option,
+    one_of,
+    switch,
+    whole_number,
+)
 from unriddle.puzzles.octopus._options import RULE_OPTIONS
 from unriddle.puzzles.octopus._rules import Rules, require_few_enough
 from unriddle.puzzles.octopus.census._plan import Plan
@@ -18,7 +25,6 @@ MAX_BASE = 2**32  # keeps a sampled cell even to one part in 2^32
 MAX_STEPS = 10**18
 MAX_WORKERS = 4_096
 USUAL_MAX_STEPS = 1_000_000
-_ADDRESS = r"((tcp|tls|ucx|wss?)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})"
 
 
 def _seed(value: Any) -> int:
@@ -32,13 +38,6 @@ def _path(value: Any) -> str:
     if not isinstance(value, str | os.PathLike) or not os.fspath(value):
         raise ValueError("the name of a file")
     return os.fsdecode(value)
-
-
-def _address(value: Any) -> str:
-    address = re.fullmatch(_ADDRESS, value) if isinstance(value, str) else None
-    if not address or not 0 < int(address["port"]) < 2**16:  # a larger port would wrap round
-        raise ValueError("an address such as tcp://127.0.0.1:8786, with a port from 1 to 65535")
-    return address[0]
 
 
 OPTIONS = (
@@ -69,7 +68,7 @@ OPTIONS = (
         "call a grid undecided if no state recurs in N steps (default: a million)",
     ),
     Option("workers", "--workers", "N", whole_number(1), "use N threads (default: one a core)"),
-    Option("scheduler", "--scheduler", "ADDRESS", _address, "run on this Dask scheduler's workers"),
+    SCHEDULER,
     Option("store", "--store", "FILE", _path, "keep finished work in FILE, and resume from it"),
     TIME_LIMIT._replace(help="stop after S seconds, with what is finished (default: no limit)"),
     MEMORY_LIMIT,
