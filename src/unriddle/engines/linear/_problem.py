@@ -3,13 +3,16 @@
 All numbers are exact. None stands for a missing bound.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import compress, count
 from math import lcm
 from numbers import Rational
+from operator import is_not
 from typing import Any, Literal, NamedTuple
 
+from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
 
 Number = int | Fraction
@@ -26,7 +29,13 @@ class Column(NamedTuple):
     @property
     def is_binary(self) -> bool:
         _, lower, upper, integer = self
-        return integer and lower is not None and upper is not None and lower > -1 and upper < 2
+        is_whole = integer or lower == upper in (0, 1)
+        return is_whole and lower is not None and upper is not None and lower > -1 and upper < 2
+
+    def with_zero(self) -> "Column":
+        """Return it with bounds that take in 0."""
+        name, lower, upper, integer = self
+        return Column(name, lower and min(lower, 0), upper and max(upper, 0), integer)
 
 
 class Row(NamedTuple):
@@ -71,6 +80,14 @@ class Conditions:
     def __bool__(self) -> bool:
         return bool(self.switches or self.sets or self.semicontinuous)
 
+    def refuse(self, what: str) -> None:
+        """Raise InputError if there are any, since `what` cannot state them."""
+        kinds = ["indicator constraints"] * bool(self.switches)
+        kinds += sorted({f"SOS{each.size} constraints" for each in self.sets})
+        kinds += ["semi-continuous variables"] * bool(self.semicontinuous)
+        if kinds:
+            raise InputError(f"{what} cannot state the model's {' or '.join(kinds)}")
+
     def applies(self, row: Row, values: list[Number]) -> bool:
         switch = self.switches.get(row.name)
         return switch is None or values[switch.column] == switch.value
@@ -87,6 +104,11 @@ class Problem:
     maximize: bool = False
     conditions: Conditions = field(default_factory=Conditions)
 
+    @property
+    def is_discrete(self) -> bool:
+        """Whether it takes a search, and not just a linear program."""
+        return bool(self.conditions) or any(column.integer for column in self.columns)
+
     def copy(self) -> "Problem":
         """Return one that does not change when this one is edited."""
         old = self.conditions
@@ -96,10 +118,11 @@ class Problem:
 
     def relaxed(self) -> "Problem":
         """Return the problem without conditions that has this one's solutions, and more."""
+        if not self.conditions:
+            return self
         columns, off = [*self.columns], self.conditions.switches
         for at in self.conditions.semicontinuous:
-            name, lower, upper, integer = columns[at]
-            columns[at] = Column(name, lower and min(lower, 0), upper and max(upper, 0), integer)
+            columns[at] = columns[at].with_zero()
         rows = [Row(*row[:2], None, None) if row.name in off else row for row in self.rows]
         return replace(self, columns=columns, rows=rows, conditions=Conditions())
 
@@ -170,6 +193,11 @@ class Outcome:
     nodes: int = 0
 
 
+def changed(new: Sequence[object], old: Sequence[object]) -> list[int]:
+    """Return the places in `new` that do not hold the very same object in `old`."""
+    return [*compress(count(), map(is_not, new, old)), *range(len(old), len(new))]
+
+
 def dot(terms: Mapping[int, Number], values: list[Number]) -> Number:
     return sum(weight * value for column, weight in terms.items() if (value := values[column]))
 
@@ -196,13 +224,14 @@ class Vector(NamedTuple):
     def listed(self, length: int, budget: Budget | None = None) -> list[Number]:
         """Return each number in lowest terms."""
         numbers: list[Number] = [0] * length
-        divide = Fraction if self.denominator.bit_length() < 2000 else _long_fraction
+        below, reduced = self.denominator, dict[Any, Number]()  # many are alike
+        divide = Fraction if below.bit_length() < 2000 else _long_fraction
         for at, above in self.numerators.items():
-            if budget and divide is _long_fraction:
-                budget.check()
-            numbers[at] = simplest(
-                above if self.denominator == 1 else divide(above, self.denominator)
-            )
+            if (number := reduced.get(above)) is None:
+                if budget and divide is _long_fraction:
+                    budget.check()
+                number = reduced[above] = divide(above, below) if above % below else above // below
+            numbers[at] = number
         return numbers
 
 

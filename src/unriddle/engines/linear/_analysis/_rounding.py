@@ -46,7 +46,7 @@ class Rounding:
         self._options, self._solver = options or Options(), solver
         self._problem, self._radii, self._budget = problem, radii, budget
         self._sensitivity = Sensitivity(problem, radii)
-        self._has_integers = any(column.integer for column in problem.columns)
+        self._has_integers = problem.is_discrete
         rounded = {at for spread in radii.terms.values() for at in spread}
         self._signs = {at: sign(problem.columns[at]) for at in rounded}
         self._unsigned = [at for at, way in self._signs.items() if not way]
@@ -115,7 +115,7 @@ class Rounding:
         problem, options = variant.problem, self._options
         if len(problem.columns) > len(self._problem.columns):
             options = options._replace(start=None)
-        solver = self._solver if problem is self._problem else None
+        solver = self._solver if problem is self._problem else self._solver and self._solver.copy()
         try:
             outcome = _optimize.optimize(
                 problem, self._budget, conflict=False, options=options, solver=solver
@@ -165,7 +165,9 @@ class Rounding:
         sensitivity, variant = self._sensitivity, answer.variant
         if not sensitivity.runs_away(answer.outcome):
             return answer
-        linear = variant._replace(problem=_relaxed(variant.problem))
+        linear = variant._replace(
+            problem=_relaxed(variant.problem.decided(answer.proved.values or []))
+        )
         rough = penalised(linear, sensitivity.penalties(None))
         duals = self._solve(rough, is_loose=True).outcome.duals
         if duals is None:
@@ -218,10 +220,12 @@ class Rounding:
 
 
 def _relaxed(problem: Problem) -> Problem:
+    problem = problem.relaxed()
     return replace(problem, columns=[column._replace(integer=False) for column in problem.columns])
 
 
 def _with_integers_of(outcome: Outcome, variant: Variant) -> Variant:
     """Return the linear program that is left when the integers are fixed at these values."""
-    values = dict(enumerate(outcome.values or ()))
-    return variant._replace(problem=with_integers_fixed(variant.problem, values))
+    values = outcome.values or []
+    problem = variant.problem.decided(values) if values else variant.problem
+    return variant._replace(problem=with_integers_fixed(problem, dict(enumerate(values))))

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, SupportsFloat
 from unriddle._base.errors import InputError, printable
 from unriddle.engines.linear._floats import Inexact
 from unriddle.engines.linear._numbers import as_text, bound, exact
-from unriddle.engines.linear._problem import Column, Number, Problem, Terms, simplest
+from unriddle.engines.linear._problem import Column, Number, Problem, Switch, Terms, simplest
 
 Scalar = int | float | Fraction | Decimal | SupportsFloat
 
@@ -208,6 +208,19 @@ def index_of(variable: object, problem: Problem) -> int:
         raise InputError(f"{printable(repr(variable), 40)} is not a variable of this model")
     variable._require_of(problem.columns)
     return variable._index
+
+
+def switch_of(condition: object, problem: Problem) -> Switch:
+    """Read `switch`, `1 - switch`, `switch == 0` or `switch == 1`."""
+    test = Constraint(condition, 1, 1) if isinstance(condition, Expression) else condition
+    if isinstance(test, Constraint):
+        test._expression._require_of(problem.columns)
+        terms, (lower, upper) = test._expression._terms(), test._sides()
+        for at, weight in terms.items() if len(terms) == 1 else ():
+            if lower == upper in (0, weight) and problem.columns[at].is_binary:
+                return Switch(at, int(lower == weight))
+    shown = printable(repr(condition), 40)
+    raise InputError(f"only_if takes a binary variable, or switch == 0, and not {shown}")
 
 
 def as_given(number: Number) -> Number | float:

@@ -8,7 +8,8 @@ leaves an equivalent problem, and a comment that our reader follows to take it b
     \ unriddle: ["bound", "x_upper"]               this row is a bound, such as x <= 1/3
     \ unriddle: ["constant", "constant"]           this column is fixed, and carries the constant
     \ unriddle: ["objective", "objective", "sum"]  this column is the objective, by this equation
-    \ unriddle: ["column", "x_1_", "x[1]"]         a true name; the same for "row"
+    \ unriddle: ["multiple", "x_whole", "x_times"] this column and row make x semi-continuous
+    \ unriddle: ["column", "x_1_", "x[1]"]         a true name; the same for "row" and "set"
 
 Undoing checks that it keeps the problem equivalent. So whoever edits the file may ignore the
 comments, and no comment can make us solve another problem than other solvers see.
@@ -24,7 +25,7 @@ from math import lcm
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._formats._slips import ORDINARY
 from unriddle.engines.linear._numbers import decimal_factor
-from unriddle.engines.linear._problem import Column, Number, Problem, Row, simplest
+from unriddle.engines.linear._problem import Column, Number, OrderedSet, Problem, Row, simplest
 
 Change = list[str | int]
 
@@ -66,14 +67,17 @@ def portable(problem: Problem, kind: str) -> tuple[Problem, str, list[str]]:
     """Return the problem for an "lp" or "mps" file, its objective's name, and the comments."""
     column_names = Names([column.name for column in problem.columns], kind)
     row_names = Names([row.name for row in problem.rows], kind)
-    plain = replace(problem, columns=[], rows=[], costs=dict(problem.costs), constant=0)
-    changes: list[Change] = []
+    plain = replace(problem.copy(), columns=[], rows=[], costs=dict(problem.costs), constant=0)
+    switches, plain.conditions.switches = problem.conditions.switches, {}
+    changes = _plain_sets(plain.conditions.sets, kind)
     for name, column in zip(column_names.given, problem.columns, strict=True):
         plain.columns.append(column._replace(name=name))
         changes += [["column", name, column.name]] * (name != column.name)
     for name, row in zip(row_names.given, problem.rows, strict=True):
         plain.rows.append(row._replace(name=name))
         changes += [["row", name, row.name]] * (name != row.name)
+        if row.name in switches and row[2:] != (None, None):
+            plain.conditions.switches[name] = switches[row.name]
     if problem.constant or not problem.columns:
         plain.costs |= {len(plain.columns): problem.constant} if problem.constant else {}
         plain.columns.append(Column(column_names.new("constant"), 1, 1))
@@ -84,9 +88,36 @@ def portable(problem: Problem, kind: str) -> tuple[Problem, str, list[str]]:
         plain.rows.append(Row(row_names.new("sum"), plain.costs | {at: -1}, 0, 0))
         plain.costs = {at: 1}
         changes.append(["objective", plain.columns[at].name, plain.rows[-1].name])
+    changes += _decimal_semicontinuous(plain, column_names, row_names)
     changes += _bounds_as_rows(plain, row_names)
     changes += _decimal_rows(plain, row_names, ranges=kind == "mps")
     return plain, row_names.new("obj"), [f"unriddle: {json.dumps(each)}" for each in changes]
+
+
+def _plain_sets(sets: list[OrderedSet], kind: str) -> list[Change]:
+    """Give the sets plain names, and weights that are decimals and differ."""
+    names, changes = Names([], kind), list[Change]()
+    for at, (name, size, weights) in enumerate(sets):
+        if len({each for each in weights.values() if decimal_factor(each) == 1}) < len(weights):
+            weights = {column: n for n, column in enumerate(weights, 1)}
+        sets[at] = OrderedSet(names.new(name), size, weights)
+        changes += [["set", sets[at].name, name]] * (name != sets[at].name)
+    return changes
+
+
+def _decimal_semicontinuous(problem: Problem, columns: Names, rows: Names) -> list[Change]:
+    """A bound that 0 may break cannot be a row, so it goes on a multiple of the column."""
+    changes, semis = list[Change](), problem.conditions.semicontinuous
+    for at in sorted(semis):
+        name, lower, upper, _ = column = problem.columns[at]
+        if (factor := lcm(decimal_factor(lower or 0), decimal_factor(upper or 0))) > 1:
+            new, bounds = len(problem.columns), _scaled(Row("", {}, lower, upper), factor)[2:]
+            problem.columns[at] = column.with_zero()
+            problem.columns.append(Column(columns.new(f"{name}_whole"), *bounds))
+            problem.rows.append(Row(rows.new(f"{name}_times"), {at: factor, new: -1}, 0, 0))
+            semis ^= {at, new}
+            changes.append(["multiple", problem.columns[new].name, problem.rows[-1].name])
+    return changes
 
 
 def _bounds_as_rows(problem: Problem, names: Names) -> list[Change]:
@@ -113,12 +144,20 @@ def _decimal_rows(problem: Problem, names: Names, ranges: bool) -> list[Change]:
             row = _scaled(row, factor)
             changes.append(["scale", row.name, factor])
         name, terms, lower, upper = row
-        if lower is None or upper is None or lower == upper or (ranges and lower < upper):
+        switch = problem.conditions.switches.get(name)
+        if (
+            lower is None
+            or upper is None
+            or lower == upper
+            or (ranges and lower < upper and not switch)
+        ):
             problem.rows.append(row)
         else:
             second = Row(names.new(f"{name}_upper"), terms, None, upper)
             problem.rows += [Row(name, terms, lower, None), second]
             changes.append(["join", name, second.name])
+            if switch:
+                problem.conditions.switches[second.name] = switch
     return changes
 
 
@@ -144,6 +183,10 @@ class _Restorer:
         self._rows = {row.name: row for row in problem.rows}  # by their names in the file
         self._columns = {column.name: at for at, column in enumerate(problem.columns)}
         self._scaled: set[str] = set()
+        self._switches, self._semis = problem.conditions.switches, problem.conditions.semicontinuous
+        self._set_names: dict[str, str] = {}
+        self._tied = {at for each in problem.conditions.sets for at in each.weights}
+        self._tied |= {switch.column for switch in self._switches.values()}
         self._taken = {"row": set(self._rows), "column": set(self._columns)}
 
     def undo(self, change: object) -> None:
@@ -154,9 +197,14 @@ class _Restorer:
                 self._scaled.add(name)
             case ["join", str(first), str(second)] if first != second:
                 low, high = rows[first], rows[second]
-                if low.terms == high.terms and low.upper is None and high.lower is None:
+                is_alike = low.terms == high.terms and self._switches.get(
+                    first
+                ) == self._switches.get(second)
+                if is_alike and low.upper is None and high.lower is None:
                     rows[first] = low._replace(upper=rows.pop(second).upper)
             case ["bound", str(name)] if list(rows[name].terms.values()) == [1]:
+                if name in self._switches or not self._semis.isdisjoint(rows[name].terms):
+                    return
                 _, (at,), lower, upper = rows.pop(name)
                 lowers = [side for side in (lower, columns[at].lower) if side is not None]
                 uppers = [side for side in (upper, columns[at].upper) if side is not None]
@@ -165,9 +213,17 @@ class _Restorer:
                 )
             case ["objective", str(column), str(row)]:
                 self._substitute(column, row)
+            case ["multiple", str(column), str(row)]:
+                self._divide(column, row)
+            case ["set", str(name), str(true)] if true:
+                self._set_names[name] = true
             case ["constant", str(column)]:
                 at = self._columns[column]
-                if columns[at][1:] == (1, 1, False) and self._drop(column):
+                if (
+                    columns[at][1:] == (1, 1, False)
+                    and at not in self._semis
+                    and self._drop(column)
+                ):
                     self._problem.constant += self._problem.costs.pop(at, 0)
             case ["row", str(name), str(true)] if true and true not in self._taken["row"]:
                 rows[name] = rows[name]._replace(name=true)
@@ -183,11 +239,25 @@ class _Restorer:
         if defines and problem.columns[at][1:] == (None, None, False) and self._drop(column, name):
             problem.costs = {other: each for other, each in row.terms.items() if other != at}
             del self._rows[name]
+            self._semis.discard(at)
+
+    def _divide(self, column: str, name: str) -> None:
+        columns, new, row = self._problem.columns, self._columns[column], self._rows[name]
+        (at, factor), last = row.terms.items()
+        if last != (new, -1) or factor <= 0 or row[2:] != (0, 0) or new in self._problem.costs:
+            return
+        lower, upper = _scaled(Row("", {}, *columns[new][1:3]), 1 / Fraction(factor))[2:]
+        true = columns[at]._replace(lower=lower, upper=upper)
+        is_alike = true.with_zero() == columns[at] and self._semis & {at, new} == {new}
+        if is_alike and not columns[new].integer and self._drop(column, name):
+            columns[at] = true
+            self._semis ^= {at, new}
+            del self._rows[name]
 
     def _drop(self, column: str, apart_from: str = "") -> bool:
-        """Remove the last column, if it is in no row."""
+        """Remove the last column, if it is in no row or set."""
         columns, at = self._problem.columns, self._columns[column]
-        if at != len(columns) - 1:
+        if at != len(columns) - 1 or at in self._tied or apart_from in self._switches:
             return False
         if any(at in row.terms for name, row in self._rows.items() if name != apart_from):
             return False
@@ -195,4 +265,10 @@ class _Restorer:
         return True
 
     def finish(self) -> None:
-        self._problem.rows = list(self._rows.values())
+        rows, conditions = self._rows, self._problem.conditions
+        self._problem.rows = list(rows.values())
+        conditions.switches = {rows[n].name: s for n, s in self._switches.items() if n in rows}
+        conditions.sets = [
+            each._replace(name=self._set_names.get(each.name, each.name))
+            for each in conditions.sets
+        ]

@@ -11,7 +11,15 @@ from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._formats import _slips
 from unriddle.engines.linear._formats._reading import Cache, Reader, quoted
-from unriddle.engines.linear._problem import Number, Problem, Row, Terms, simplest
+from unriddle.engines.linear._problem import (
+    Number,
+    OrderedSet,
+    Problem,
+    Row,
+    Switch,
+    Terms,
+    simplest,
+)
 
 Sides = dict[int, Number | None]  # by looseness
 
@@ -28,6 +36,8 @@ _TERM = rf"\s*+((?:[-+]\s*+)*+)(?:({_NUMBER})\s*+(?:\*\s*+(?={_NAME}))?+)?+({_NA
 _LABEL = r"\s*+([^\s:]++|[^\n:<>=]++)[ \t]*+:(?!:)"
 _LEFT_SIDE = rf"\s*+({_SIDE})\s*+({_RELATION})"
 _RIGHT_SIDE = rf"\s*+({_RELATION})\s*+({_SIDE})?+"
+_SWITCH = rf"\s*+({_NAME})\s*+==?\s*+({_NUMBER})\s*+->"
+_SET = r"\s*+[Ss](\d)\s*+::"
 _BLANK = re.compile(r"\s*+")
 
 _DECIMAL = r"\d{1,500}+(?:\.\d{0,400}+)?+(?:[eE][-+]?\d\d?+)?+"
@@ -35,6 +45,7 @@ _PLAIN_NAME = r"[A-Za-z_][^-+<>=:*^\[\x00- ]*+"
 _PLAIN_TERM = re.compile(rf"([-+][-+\s]*+(?:{_DECIMAL}\s++)?+)({_PLAIN_NAME})\s*+", re.ASCII)
 _PLAIN_ROW = re.compile(
     rf"\s*+(?:([^\s:<>=]++) ?:)?+([^<>=:]{{1,{_STRIDE}}}+)([<>]?=)\s*+([-+]?{_DECIMAL}) *+\n"
+    r"(?!\s*+->)"
 )
 _PLAIN_BOUND = re.compile(
     rf"\s*+(?:([-+]?{_DECIMAL}) <= )?+([A-Za-z_][\w()]*+) ([<>]?=) ([-+]?{_DECIMAL}) *+\n"
@@ -46,21 +57,21 @@ _HEADING = re.compile(
     | (?P<bounds> bounds? )
     | (?P<general_constraints> general[ \t]++constraints? | gencons )
     | (?P<integers> gen(?:erals?)? | int(?:egers?)? ) | (?P<binaries> bin(?:ary|aries)? )
-    | (?P<semi> semi(?:s|[- ]continuous|[- ]integers?)? ) | (?P<sos> sos[12]? )
+    | (?P<semi_integers> semi[- ]integers? ) | (?P<semi> semi(?:s|[- ]continuous)? )
+    | (?P<sos> sos[12]? )
     | (?P<lazy_constraints> lazy[ \t]++constraints ) | (?P<user_cuts> user[ \t]++cuts )
     | (?P<piecewise> pwl(?:obj)? ) | (?P<end> end )
     ) (?: :(?=[ \t]*+$) )? (?!\S)"""
 )
 _UNSUPPORTED = {
     "general_constraints": "general constraints",
-    "semi": "semi-continuous and semi-integer variables",
-    "sos": "SOS constraints",
     "lazy_constraints": "lazy constraints",
     "user_cuts": "user cuts",
     "piecewise": "piecewise-linear terms",
     "minimize": "multiple objectives",
     "maximize": "multiple objectives",
 }
+_PULP_LAST = "Binaries", "SOS", "End"
 _AFTER_A_NAME = re.compile(r"\s*+[<>=]|[ \t]*+:|[ \t]++free[ \t]*+$", re.I | re.M | re.A)
 
 
@@ -85,7 +96,13 @@ class _LpReader(Reader):
         self._next_pause, self._terms = _STRIDE, 0
         self._margin = -1  # of the first heading, once it is read
         self._ended = False
-        self._binaries: set[int] = set()
+        self._declared = {
+            "integers": self.integers,
+            "binaries": set[int](),
+            "semi": self.problem.conditions.semicontinuous,
+            "semi_integers": set[int](),
+        }
+        self._switches: dict[int, Switch] = {}  # by row
         self._constants: list[str] = []
 
     def place(self) -> tuple[int, str, int]:
@@ -185,9 +202,9 @@ class _LpReader(Reader):
                 after = self.text[heading.end() : heading.end() + 80].lstrip(" \t")
                 if before.endswith(("+", "-")) or after.startswith(("+", "-")):
                     continue
-            if section in ("integers", "binaries") and word in self.columns:
+            if section in self._declared and word in self.columns:
                 # PuLP lists variables at the margin, under headings that it always spells alike.
-                pulp = last[0] in ("\nGenerals", "\nBinaries") and word not in ("Binaries", "End")
+                pulp = last[0] in ("\nGenerals", "\nBinaries") and word not in _PULP_LAST
                 if (indented or pulp) and not _BLANK.fullmatch(self.text, heading.end()):
                     continue
             return heading
@@ -197,8 +214,10 @@ class _LpReader(Reader):
         if section == "objective":
             self._objective()
         while self._more():
-            if section in ("integers", "binaries"):
-                self._declarations(self.integers if section == "integers" else self._binaries)
+            if section in self._declared:
+                self._declarations(self._declared[section])
+            elif section == "sos":
+                self._ordered_set()
             elif section == "rows" and not self._plain_rows():
                 self._row()
             elif section == "bounds" and not self._plain_bounds():
@@ -302,10 +321,12 @@ class _LpReader(Reader):
             return self.error("a term is one number, and then its variable")
         if rest.startswith(("[", "^", "*")):
             return self.unsupported("quadratic terms")
-        if rest.startswith(("->", "<-")):
-            return self.unsupported("indicator constraints")
+        if rest.startswith("<-"):
+            return self.unsupported("indicators with <- or <->")
+        if rest.startswith("->"):
+            return self.error("an indicator has one binary variable, as in b = 1 -> x <= 5")
         if re.match(r"::|S[12]\s*::", rest):
-            return self.unsupported("SOS constraints")
+            return self.error("an ordered set belongs in a section headed SOS")
         ahead = self.text[self._at : at]
         if "\n" in ahead and (self._ahead(_LABEL) or expected.endswith("the variable")):
             self._at -= 1  # the fault is that the line before stops short
@@ -335,6 +356,12 @@ class _LpReader(Reader):
 
     def _row(self) -> None:
         label = self._take(_LABEL)
+        if switch := self._take(_SWITCH):
+            if (value := self.sides[0][switch[2]]) not in (0, 1):
+                raise self.error("an indicator's variable must equal 0 or 1")
+            self._switches[len(self.problem.rows)] = Switch(
+                self.columns[switch[1]], int(value == 1)
+            )
         left = self._take(_LEFT_SIDE)
         if left and self._ahead(rf"(?m){_SIDE}[ \t]*+$"):
             self._at, left = left.start(), None  # a row without variables, as in 0 >= 1
@@ -346,6 +373,20 @@ class _LpReader(Reader):
             )
         lower, upper = (s if s is None else simplest(s - constant) for s in map(sides.get, (-1, 1)))
         self.problem.rows.append(Row(label[1].strip() if label else "", terms, lower, upper))
+
+    def _ordered_set(self) -> None:
+        label = None if self._ahead(_SET) else self._take(_LABEL)
+        if not (kind := self._ahead(_SET)):
+            raise self._unexpected("a variable and its weight, or a set such as s: S1:: x:1 y:2")
+        if kind[1] not in "12":
+            raise self.unsupported(f"ordered sets of type {kind[1]}")
+        self._at = kind.end()
+        self.sets.append(OrderedSet(label[1].strip() if label else "", int(kind[1]), {}))
+        while self._more() and (
+            member := self._ahead(rf"\s*+({_NAME})\s*+:\s*+([-+]?{_NUMBER}),?")
+        ):
+            self.add_member(member[1], member[2])
+            self._at = member.end()
 
     def _bound(self) -> None:
         left = self._take(_LEFT_SIDE)
@@ -386,10 +427,13 @@ class _LpReader(Reader):
         return found
 
     def _assemble(self) -> Problem:
-        self.integers |= self._binaries
-        for name, cause in _slips.slips(self, self._typed, self._constants):
-            raise self._at_name(name, cause)
-        for column in self._binaries:
+        declared = self._declared
+        self.integers |= declared["binaries"] | declared["semi_integers"]
+        declared["semi"] |= declared["semi_integers"]
+        switches = {switch.column for switch in self._switches.values()}
+        for name, cause in _slips.slips(self, self._typed, self._constants, switches):
+            raise self.at_name(name, cause)
+        for column in declared["binaries"]:
             upper = self.upper.get(column)
             self.lower[column] = max(self.lower.get(column) or 0, 0)
             self.upper[column] = 1 if upper is None else min(upper, 1)
@@ -400,9 +444,11 @@ class _LpReader(Reader):
             self.problem.constant += self.number(self._constant[1])
             self.notes["constant"] = "took the objective's constant from GLPK's comment"
         self._name_rows()
+        rows = self.problem.rows
+        self.problem.conditions.switches = {rows[at].name: s for at, s in self._switches.items()}
         return self.finish()
 
-    def _at_name(self, name: str, cause: str) -> InputError:
+    def at_name(self, name: str, cause: str) -> InputError:
         found = re.search(rf"(?<![^-+<>=:*\s,;])[\d.]*({re.escape(name)})(?![\w(\[:])", self.text)
         self._at = found.start(1) if found else self.text.find(name)
         return self.error(f"{quoted(name)} {cause}")

@@ -8,19 +8,26 @@ from operator import length_hint
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._formats._reading import Reader, quoted
-from unriddle.engines.linear._problem import Number, Problem, Row, Terms, simplest
+from unriddle.engines.linear._problem import (
+    Number,
+    OrderedSet,
+    Problem,
+    Row,
+    Switch,
+    Terms,
+    simplest,
+)
 
 _BLOCK = 2**17  # characters split into lines at a time
 _SENSES = dict.fromkeys(("MAX", "MAXIMIZE", "MAXIMISE"), True)
 _SENSES |= dict.fromkeys(("MIN", "MINIMIZE", "MINIMISE"), False)
 _LOOSE = {"L": 1, "G": -1, "E": 0, "N": 0}
 _VALUED = ("UP", "LO", "FX", "LI", "UI")
+_SEMI = ("SC", "SI")
 _UNSUPPORTED = {
     **dict.fromkeys(("QUADOBJ", "QMATRIX", "QSECTION", "QCMATRIX", "QUADS"), "quadratic terms"),
-    **dict.fromkeys(("SOS", "SETS"), "SOS constraints"),
     **dict.fromkeys(("LAZYCONS", "DELAYEDROWS"), "lazy constraints"),
     **dict.fromkeys(("USERCUTS", "MODELCUTS"), "user cuts"),
-    "INDICATORS": "indicator constraints",
     "CSECTION": "cones",
     "GENCONS": "general constraints",
     "PWLOBJ": "piecewise-linear objectives",
@@ -63,6 +70,7 @@ class _MpsReader(Reader):
         self._maximize: bool | None = None
         self._sets: dict[str, str] = {}  # the one name in each of RHS, RANGES and BOUNDS
         self._marking = False
+        self._first_member: int | None = None  # while a marked set is open
         self._marked: set[int] = set()
         self._sections: dict[str, Callable[[list[str]], None]] = {
             "NAME": self._outside,
@@ -74,11 +82,15 @@ class _MpsReader(Reader):
             "RHS": self._right_side,
             "RANGES": self._range,
             "BOUNDS": self._bound,
+            "SOS": self._ordered_set,
+            "SETS": self._ordered_set,
+            "INDICATORS": self._indicator,
             "ENDATA": self._after_end,
         }
         self._handle = self._sections["NAME"]
         self._seen: set[str] = set()
         self._unused: dict[str, int] = {}  # the line on which BOUNDS first names such a column
+        self._switch_lines: dict[str, int] = {}
 
     @property
     def _at(self) -> int:
@@ -96,6 +108,11 @@ class _MpsReader(Reader):
 
     def cut_short(self) -> bool:
         return not re.search("(?i)ENDATA", self.text)
+
+    def at_name(self, name: str, cause: str) -> InputError:
+        line, self._before, self._rest = (self._switch_lines | self._unused)[name], 0, iter(())
+        self._block = self.text.split("\n", line)[:line]
+        return self.error(f"{quoted(name)} {cause}")
 
     def _blocks(self) -> Iterator[Iterator[str]]:
         text, start, terms = self.text, 0, 0
@@ -222,7 +239,10 @@ class _MpsReader(Reader):
         """Return the line in its common form, or take it as a marker and return nothing."""
         words = [each.upper() for each in fields]
         if "'MARKER'" in words or (words[1:2] == ["MARKER"] and "INT" in words[-1]):
-            self._marker(words[-1].strip("'"))
+            if (word := words[-1].strip("'")) in ("SOSORG", "SOSEND"):
+                self._set_marker(word, fields)
+            else:
+                self._marker(word)
             return []
         fields = self._uncommented(fields)
         if last and len(fields) % 2 == 0 and self._line.expandtabs()[:8].isspace():
@@ -252,13 +272,63 @@ class _MpsReader(Reader):
         return self._kinds[row]
 
     def _marker(self, word: str) -> None:
-        if word in ("SOSORG", "SOSEND"):
-            raise self.unsupported("SOS constraints")
         if word not in ("INTORG", "INTEND"):
             raise self.error("expected 'INTORG' or 'INTEND' after 'MARKER'")
         if self._marking == (word == "INTORG"):
             raise self.error(f"'{word}' is out of turn: a marker is missing before it")
         self._marking = word == "INTORG"
+
+    def _set_marker(self, word: str, fields: list[str]) -> None:
+        if (self._first_member is None) != (word == "SOSORG"):
+            raise self.error(f"'{word}' is out of turn: a marker is missing before it")
+        if self._first_member is None:
+            self._new_set(fields[0] if len(fields) > 3 else "S1", fields[-3:-2])
+            self._first_member = len(self.columns)
+        else:
+            members = range(self._first_member, len(self.columns))
+            self.sets[-1].weights.update({at: n for n, at in enumerate(members, 1)})
+            self._first_member = None
+
+    def _new_set(self, kind: str, names: list[str]) -> None:
+        if kind.upper() not in ("S1", "S2"):
+            raise self.unsupported(f"ordered sets of type {quoted(kind)}")
+        self.sets.append(OrderedSet("".join(names[:1]), int(kind[1]), {}))
+
+    def _ordered_set(self, fields: list[str]) -> None:
+        """Read `S1 [SOS] [name [priority]]`, or a member as `[set] column [weight]`."""
+        first, *rest = fields
+        is_known = first in self.columns or (self.sets and first == self.sets[-1].name)
+        if re.fullmatch(r"(?i)S\d", first) and not (
+            is_known and self._line.expandtabs()[:3].isspace()
+        ):
+            self._new_set(first, rest[1:] if len(rest) > 1 and rest[0] == "SOS" else rest)
+            return
+        if ":" in fields[-1] and fields[-1] not in self.columns:
+            fields[-1:] = filter(None, fields[-1].rpartition(":")[::2])
+        if not self.sets or not 1 <= len(fields) <= 3:
+            raise self.error("expected S1 or S2 and a set's name, then its columns with weights")
+        if len(fields) == 3 and self.sets[-1].name not in (fields.pop(0), "SOS", ""):
+            raise self.error(f"expected a member of the set {quoted(self.sets[-1].name)}")
+        self._column(fields[0])
+        self.add_member(fields[0], "".join(fields[1:]))
+
+    def _column(self, name: str) -> int:
+        if name not in self.columns:
+            raise self.error(f"the column {quoted(name)} is not declared in COLUMNS")
+        return self.columns[name]
+
+    def _indicator(self, fields: list[str]) -> None:
+        if fields[0].upper() in ("IFF", "FI"):
+            raise self.unsupported(f"indicators of type {fields[0]}")
+        if len(fields) != 4 or fields[0].upper() != "IF" or self.sides[0][fields[3]] not in (0, 1):
+            raise self.error("expected IF, a row, a binary column, and 0 or 1")
+        _, row, column, value = fields
+        switch = Switch(self._column(column), int(self.sides[0][value] == 1))
+        self._switch_lines.setdefault(column, self._at)
+        if self._kind(row) == "N":
+            raise self.error(f"the row {quoted(row)} has type N, so it cannot be switched")
+        if self.problem.conditions.switches.setdefault(row, switch) != switch:
+            raise self.error(f"the row {quoted(row)} has two indicators")
 
     def _by_row(self, section: str, fields: list[str]) -> Iterator[tuple[str, str]]:
         fields = self._uncommented(fields)
@@ -296,11 +366,14 @@ class _MpsReader(Reader):
 
     def _bound(self, fields: list[str]) -> None:
         kind = fields[0].upper()
-        common = len(fields) == 3 + (kind in _VALUED) and fields[1] == self._sets.get("BOUNDS")
+        valued = kind in _VALUED or (
+            kind in _SEMI and (len(fields) > 3 or fields[-1] not in self.columns)
+        )
+        common = len(fields) == 3 + valued and fields[1] == self._sets.get("BOUNDS")
         if common and (column := self.columns.get(fields[2])) is not None:
             word = fields[-1]
         else:
-            column, word = self._rare_bound(kind in _VALUED, fields[1:])
+            column, word = self._rare_bound(valued, fields[1:])
         if kind in ("UP", "UI"):
             self.upper[column] = self.sides[1][word]
         elif kind in ("LO", "LI"):
@@ -311,11 +384,12 @@ class _MpsReader(Reader):
             self.lower[column] = self.upper[column] = self.sides[0][word] if kind == "FX" else None
         elif kind in ("MI", "PL"):
             (self.lower if kind == "MI" else self.upper)[column] = None
-        elif kind in ("SC", "SI"):
-            raise self.unsupported("semi-continuous and semi-integer variables")
+        elif kind in _SEMI:  # which must have a number for CPLEX, so it writes 1e+20 for none
+            self.upper[column] = self.sides[1][word] if valued and word != "1e+20" else None
+            self.problem.conditions.semicontinuous.add(column)
         else:
             raise self.error(f"{quoted(fields[0])} is not a type of bound")
-        if kind in ("LI", "UI", "BV"):
+        if kind in ("LI", "UI", "BV", "SI"):
             self.integers.add(column)
 
     def _rare_bound(self, valued: bool, rest: list[str]) -> tuple[int, str]:
@@ -340,15 +414,13 @@ class _MpsReader(Reader):
     def _assemble(self) -> Problem:
         problem, notes = self.problem, self.notes
         problem.maximize = bool(self._maximize)
+        if self._first_member is not None:
+            raise self.error("a set that 'SOSORG' opened lacks its 'SOSEND'")
         if self._unused:
             from unriddle.engines.linear._formats._slips import misspelt
 
             for name, meant in misspelt(list(self._unused), self.columns):
-                self._before, self._rest = 0, iter(())
-                self._block = self.text.split("\n", self._unused[name])[: self._unused[name]]
-                raise self.error(
-                    f"{quoted(name)} is not declared in COLUMNS, but {quoted(meant)} is"
-                )
+                raise self.at_name(name, f"is not declared in COLUMNS, but {quoted(meant)} is")
             notes["unused"] = f"{quoted(next(iter(self._unused)))} is named only in BOUNDS"
         self.integers |= self._marked
         if bare := self._marked - self.lower.keys() - self.upper.keys():

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from unriddle._base import feedback
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import MAX_DIGITS, Budget, require_at_most
-from unriddle.engines.linear._problem import Column, Number, Problem
+from unriddle.engines.linear._problem import Column, Number, OrderedSet, Problem
 
 _Value = TypeVar("_Value")
 
@@ -48,6 +48,7 @@ class Reader:
         self.lower: dict[int, Number | None] = {}  # as the file gives them
         self.upper: dict[int, Number | None] = {}
         self.integers: set[int] = set()
+        self.sets: list[OrderedSet] = []  # with their members in the file's order
         self.weights = Cache(self.number)
         # By looseness: 1 for an upper bound, -1 for a lower, and 0 for both.
         self.sides = {loose: Cache(partial(self._side, loose)) for loose in (-1, 0, 1)}
@@ -61,6 +62,10 @@ class Reader:
 
     def cut_short(self) -> bool:
         """Tell whether the text lacks its last word, which may be the cause of any error."""
+        raise NotImplementedError
+
+    def at_name(self, name: str, cause: str) -> InputError:
+        """Return an error about a column, once the whole text is read."""
         raise NotImplementedError
 
     def error(self, cause: str) -> InputError:
@@ -139,6 +144,26 @@ class Reader:
         found = {at for at, side in upper.items() if side and side.numerator < 0} - lower.keys()
         return [name for name, at in self.columns.items() if at in found] if found else []
 
+    def add_member(self, name: str, word: str | None) -> None:
+        """Add a column to the last ordered set. With no weight, its place is its weight."""
+        weights = self.sets[-1].weights
+        if self.columns[name] in weights:
+            raise self.error(f"{quoted(name)} is in this set twice")
+        weights[self.columns[name]] = self.number(word) if word else len(weights) + 1
+
+    def _finish_conditions(self) -> None:
+        problem = self.problem
+        for row, (at, _) in problem.conditions.switches.items():
+            if not problem.columns[at].is_binary:
+                cause = f"switches the row {quoted(row)}, so it must be binary"
+                raise self.at_name(problem.columns[at].name, cause)
+        for at, (name, size, weights) in enumerate(self.sets, 1):
+            name, order = name or f"sos{at}", sorted(weights, key=weights.__getitem__)
+            problem.conditions.sets.append(OrderedSet(name, size, {c: weights[c] for c in order}))
+            if size > 1 and len({*weights.values()}) < len(weights):
+                note = "has equal weights; we keep the file's order, but other solvers may not"
+                self.notes.setdefault("weights", f"the set {quoted(name)} {note}")
+
     def finish(self) -> Problem:
         problem, places = self.problem, range(len(self.columns))
         self.budget.check()
@@ -153,6 +178,7 @@ class Reader:
         for terms in [problem.costs, *(row.terms for row in problem.rows)] * self.has_zeros:
             for at in [at for at, each in terms.items() if type(each) is int and not each]:
                 del terms[at]
+        self._finish_conditions()
         for note in self.notes.values():
             feedback.note(note)
         vars(self).clear()  # the caches refer back to the reader, which would keep the text alive

@@ -65,7 +65,9 @@ def _variable(term: str) -> str:
     return re.sub(r"^[\d.]++(?:[eE]\d++)?", "", term)
 
 
-def slips(reader: Reader, typed: bool, constants: list[str]) -> Iterator[tuple[str, str]]:
+def slips(
+    reader: Reader, typed: bool, constants: list[str], switches: set[int]
+) -> Iterator[tuple[str, str]]:
     """Yield each word of an LP file that is no variable of its own, and what is wrong with it."""
     columns, rows = reader.columns, reader.problem.rows
     for name, cause in _arithmetic(typed, reader):
@@ -75,7 +77,8 @@ def slips(reader: Reader, typed: bool, constants: list[str]) -> Iterator[tuple[s
             yield word, f"would be a number; put a space before {quoted(name)}"
     sums = [reader.problem.costs, *(row.terms for row in rows)]
     uses = Counter(chain.from_iterable(sums))
-    unused = [name for name, at in columns.items() if at not in uses]
+    unused = [name for name, at in columns.items() if at not in uses and at not in switches]
+    members = {at for each in reader.sets for at in each.weights}
     for name, meant in misspelt(unused, columns):
         yield name, f"is in no row, nor the objective; is it {quoted(meant)}?"
     for name in unused:
@@ -83,8 +86,9 @@ def slips(reader: Reader, typed: bool, constants: list[str]) -> Iterator[tuple[s
             yield name, "is no section; write 'x free' under Bounds"
         if name[0] == "#" and not name[1:].isdigit():
             yield name, f"would be a new variable: {_COMMENT}"
-        reader.notes.setdefault("unused", f"{quoted(name)} is declared, but used nowhere")
-    stated = reader.lower.keys() | reader.upper.keys() | reader.integers
+        if columns[name] not in members:
+            reader.notes.setdefault("unused", f"{quoted(name)} is declared, but used nowhere")
+    stated = reader.lower.keys() | reader.upper.keys() | reader.integers | members
     once = [name for name, at in columns.items() if uses.get(at) == 1 and at not in stated]
     twins = list(misspelt(once, columns, roughly=False))
     home = {at: terms for terms in sums for at in terms} if twins else {}

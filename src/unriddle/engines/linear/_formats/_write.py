@@ -23,7 +23,8 @@ def _text(number: Number) -> str:
 
 def lp_lines(original: Problem) -> Iterator[str]:
     problem, objective, comments = portable(original, "lp")
-    columns = problem.columns
+    columns, conditions = problem.columns, problem.conditions
+    switches = {switch.column for switch in conditions.switches.values()}
 
     def written(terms: Terms) -> Iterator[str]:
         for at, weight in (terms or {0: 0}).items():
@@ -32,7 +33,9 @@ def lp_lines(original: Problem) -> Iterator[str]:
 
     # A reader numbers the columns as it meets them. If need be, the objective lists them all.
     sums = [problem.costs, *(row.terms for row in problem.rows)]
-    in_order = [*{at: 0 for terms in sums for at in terms or [0]}] == [*range(len(columns))]
+    in_order = not switches and [*{at: 0 for terms in sums for at in terms or [0]}] == [
+        *range(len(columns))
+    ]
     costs = problem.costs if in_order else dict.fromkeys(range(len(columns)), 0) | problem.costs
     yield from (f"\\ {comment}" for comment in comments)
     yield "Maximize" if problem.maximize else "Minimize"
@@ -43,14 +46,26 @@ def lp_lines(original: Problem) -> Iterator[str]:
             side = ">= -1e30" if lower is None else f">= {_text(lower)}"
         else:
             side = f"{'<=' if lower is None else '='} {_text(upper)}"
-        yield from _wrapped(f" {name}:", [*written(terms), side])
+        switch = conditions.switches.get(name)
+        only_if = f" {columns[switch.column].name} = {switch.value} ->" if switch else ""
+        yield from _wrapped(f" {name}:{only_if}", [*written(terms), side])
     alike = Counter(spelling(column.name) for column in columns)  # a bound shows that X is no slip
     if bounded := [c for c in columns if c[1:3] != (0, None) or alike[spelling(c.name)] > 1]:
         yield "Bounds"
         yield from map(_lp_bound, bounded)
-    if integers := [column.name for column in columns if column.integer]:
-        yield "General"
-        yield from _wrapped("", integers)
+    integers = {at for at, column in enumerate(columns) if column.integer}
+    for heading, listed in (
+        ("Binary", switches),
+        ("General", integers - switches),
+        ("Semi-Continuous", conditions.semicontinuous),
+    ):
+        if listed:
+            yield heading
+            yield from _wrapped("", (columns[at].name for at in sorted(listed)))
+    yield from ["SOS"] * bool(conditions.sets)
+    for name, size, weights in conditions.sets:
+        members = (f"{columns[at].name}:{_text(weight)}" for at, weight in weights.items())
+        yield from _wrapped(f" {name}: S{size}::", members)
     yield "End"
 
 
@@ -100,23 +115,41 @@ def mps_lines(original: Problem) -> Iterator[str]:
         yield from (_record("", column.name, *entry) for entry in listed or [(objective, 0)])
     yield from [_marker(False)] * marking
     yield from ("RHS", *sides, *["RANGES"] * bool(ranges), *ranges, "BOUNDS")
-    for column in problem.columns:
-        yield from (_record(kind, "BOUND", column.name, side) for kind, side in _mps_bounds(column))
+    names, conditions = [column.name for column in problem.columns], problem.conditions
+    for at, column in enumerate(problem.columns):
+        bounds = _mps_bounds(column, at in conditions.semicontinuous)
+        yield from (_record(kind, "BOUND", column.name, side) for kind, side in bounds)
+    yield from ["SOS"] * bool(conditions.sets)
+    for name, size, weights in conditions.sets:
+        yield f" S{size} {name}"
+        yield from (f"    {names[at]:8}  {_text(weight)}" for at, weight in weights.items())
+    yield from ["INDICATORS"] * bool(conditions.switches)
+    for name, (at, value) in conditions.switches.items():
+        yield _record("IF", name, names[at], value)
     yield "ENDATA"
 
 
-def _record(kind: str, first: str, second: str, number: Number | None) -> str:
+def _record(kind: str, first: str, second: str, number: Number | str | None) -> str:
     """Return a line that is fixed MPS too, if its names and its number are short enough."""
-    return f" {kind:2} {first:8}  {second:8}  {'' if number is None else _text(number)}".rstrip()
+    text = number if isinstance(number, str | None) else _text(number)
+    return f" {kind:2} {first:8}  {second:8}  {text or ''}".rstrip()
 
 
 def _marker(start: bool) -> str:
     return f"    MARKER    'MARKER'                 '{'INTORG' if start else 'INTEND'}'"
 
 
-def _mps_bounds(column: Column) -> Iterator[tuple[str, Number | None]]:
+def _mps_bounds(
+    column: Column, is_semicontinuous: bool
+) -> Iterator[tuple[str, Number | str | None]]:
     """Leave nothing to the defaults that solvers disagree on."""
     _, lower, upper, integer = column
+    if is_semicontinuous:
+        yield from [
+            ("MI" if lower is None else "LO", lower),
+            ("SC", "1e30" if upper is None else upper),
+        ]
+        return
     if lower == upper:
         yield "FR" if lower is None else "FX", lower
         return

@@ -15,7 +15,8 @@ from unriddle.engines.linear._proof import Fact
 class Strategy(Protocol):
     """It offers its solutions to the incumbent, and may read the best from there."""
 
-    nodes: int
+    @property
+    def nodes(self) -> int: ...
 
     @property
     def work(self) -> int:
