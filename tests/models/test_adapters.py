@@ -1,5 +1,6 @@
-"""`milp` beside SciPy's, and `PulpSolver` beside PuLP's own use of HiGHS."""
+"""`milp` and `linprog` beside SciPy's, and `PulpSolver` beside PuLP's own use of HiGHS."""
 
+import json
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy import optimize, sparse
 from scipy.optimize import Bounds, LinearConstraint
 
 from unriddle import LimitError
-from unriddle.engines.linear import PulpSolver, _optimize, milp
+from unriddle.engines.linear import PulpSolver, _optimize, linprog, milp
 from unriddle.engines.linear._problem import Outcome
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -31,6 +32,8 @@ A, UPPER = [[-1, 1], [3, 2], [2, 3]], [1, 12, 12.5]
         {"constraints": (sparse.coo_matrix(([1, 1, 3], ([0, 0, 0], [0, 0, 1]))), 1, 7)},
         {"constraints": [], "bounds": ([0, 1], 2.5), "integrality": [0, 1]},
         {"bounds": Bounds(0, 1), "options": {"disp": False, "time_limit": 9, "mip_rel_gap": 0.1}},
+        {"constraints": (A, -np.inf, UPPER), "bounds": ([0, 3], 9), "integrality": [0, 2]},
+        {"constraints": (A, -np.inf, UPPER), "bounds": (1.5, 9), "integrality": [2, 3]},
         {"constraints": (A, 20, 30), "bounds": (0, 1)},
         {},
         {"bounds": (0, 1e30)},
@@ -81,7 +84,7 @@ def test_milp_rounds_nothing():
         ({"c": [[1, 2]]}, "`c`"),
         ({"c": [1, np.nan]}, "finite"),
         ({"integrality": [1, 1, 1]}, "integrality"),
-        ({"integrality": 2}, "semi-continuous"),
+        ({"integrality": 4}, "semi-continuous"),
         ({"integrality": 0.5}, "integrality"),
         ({"bounds": 5}, "bounds"),
         ({"bounds": ([1, 2, 3], 4)}, "bounds"),
@@ -148,6 +151,77 @@ def test_pulp_statuses(monkeypatch):
     problem = pulp.LpProblem("open", pulp.LpMaximize)
     problem += a
     assert problem.solve(solver) == pulp.LpStatusUnbounded
-    problem.sos1[0] = {a: 1}
-    with pytest.raises(ValueError, match="SOS"):
-        problem.solve(solver)
+
+
+def flat(result):
+    parts = [result[name][key] for name in PARTS for key in ("residual", "marginals")]
+    return [result[key] for key in ("status", "success", "x", "fun", "slack", "con")] + parts
+
+
+PARTS = "ineqlin", "eqlin", "lower", "upper"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"A_ub": A, "b_ub": UPPER},
+        {"A_ub": sparse.csr_array(A), "b_ub": np.c_[UPPER], "bounds": [(4.1, None), (None, 7)]},
+        {"A_ub": A, "b_ub": UPPER, "A_eq": [[1, 0.5]], "b_eq": 3, "bounds": None},
+        {"A_ub": A, "b_ub": UPPER, "bounds": np.array([[0, 1], [np.nan, 1.5]])},
+        {"A_ub": A, "b_ub": UPPER, "integrality": 1, "options": {"mip_rel_gap": 0}},
+        {"A_eq": [[1, 1]], "b_eq": [-1], "method": "highs-ds"},
+        {"bounds": [[-1], [2]]},
+        {"bounds": (None, 1e30)},
+        {"bounds": []},
+    ],
+)
+def test_linprog_gives_what_scipy_gives(arguments):
+    ours, theirs = linprog([-1, -3], **arguments), optimize.linprog([-1, -3], **arguments)
+    assert ours.keys() >= theirs.keys()
+    for mine, other in zip(flat(ours), flat(theirs), strict=True):
+        assert mine is other or mine == pytest.approx(other)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"A_ub": A}, "b_ub"),
+        ({"b_eq": [1]}, "A_eq"),
+        ({"A_ub": A, "b_ub": 1}, "shape"),
+        ({"A_eq": [[1]], "b_eq": [1]}, "A_eq"),
+        ({"A_ub": A, "b_ub": [1, None, 1]}, "finite"),
+        ({"A_ub": A, "b_ub": [1, np.nan, 1]}, "finite"),
+        ({"bounds": [(0, 1)] * 3}, "bounds"),
+        ({"method": "guess"}, "method"),
+        ({"x0": [1, 2, 3]}, "x0"),
+    ],
+)
+def test_linprog_names_what_is_wrong(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        linprog([1, 1], **arguments)
+
+
+def test_linprog_allows_for_rounding():
+    chain = np.random.default_rng(0).random((6, 6))
+    chain /= chain.sum(axis=1, keepdims=True)
+    result = linprog(np.zeros(6), A_eq=[*(chain.T - np.eye(6)), np.ones(6)], b_eq=[0] * 6 + [1])
+    assert result.eased
+    assert result.x @ chain == pytest.approx(result.x, abs=1e-12)
+
+
+def test_pulp_finds_the_solver_by_name_and_saves_its_settings():
+    assert "unriddle" in pulp.listSolvers()
+    saved = json.dumps(pulp.getSolver("unriddle", gapRel=0.5, memory_limit=10**9).toDict())
+    solver = pulp.getSolverFromDict(json.loads(saved))
+    assert type(solver) is PulpSolver
+    assert solver.optionsDict == {"gapRel": 0.5, "memory_limit": 10**9}
+
+
+@pytest.mark.parametrize(("kind", "best"), [("sos1", 5), ("sos2", 7)])
+def test_pulp_orders_a_set_by_its_weights(kind, best):
+    problem = pulp.LpProblem("sets", pulp.LpMaximize)
+    a, b, c, spare = (pulp.LpVariable(name, 0, 1) for name in "abcd")
+    problem += 5 * a + 4 * b + 2 * c
+    getattr(problem, kind)["set"] = {a: 1, b: 3, c: 2, spare: 4}
+    assert problem.solve(PulpSolver()) == pulp.LpStatusOptimal
+    assert problem.objective.value() == best
