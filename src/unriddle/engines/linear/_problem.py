@@ -194,6 +194,11 @@ class Outcome:
 
 
 def changed(new: Sequence[object], old: Sequence[object]) -> list[int]:
+    """Return the places at which `new` differs from `old`, and perhaps more."""
+    return [] if new == old else replaced(new, old)
+
+
+def replaced(new: Sequence[object], old: Sequence[object]) -> list[int]:
     """Return the places in `new` that do not hold the very same object in `old`."""
     return [*compress(count(), map(is_not, new, old)), *range(len(old), len(new))]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd
+from operator import itemgetter
 from typing import Any
 
 from unriddle._base.limits import Budget
@@ -12,6 +13,7 @@ from unriddle.engines.linear._problem import (
     Problem,
     Row,
     Vector,
+    changed,
     cleared,
     magnitude,
     simplest,
@@ -109,21 +111,23 @@ def scale(
     problem: Problem,
     budget: Budget,
     proof: Proof | None = None,
-    earlier: Iterable[tuple[Row, ScaledRow]] = (),
+    earlier: tuple[Sequence[Row], Sequence[ScaledRow]] = ((), ()),
 ) -> Program:
-    """Return the problem's program. Rows that were scaled `earlier` are not scaled again."""
-    known, rows = {id(row): scaled for row, scaled in earlier}, []
-    for row in problem.rows:
-        if not (scaled := known.get(id(row))):
-            form, unit = primitive(row.terms, budget)
-            scaled = ScaledRow(form, divided(row.lower, unit), divided(row.upper, unit), unit=unit)
-        rows.append(scaled)
+    """Return the problem's program. Terms that were scaled `earlier` keep their form."""
+    old, old_scaled = earlier
+    known = {old[at].name: at for at in changed(old, problem.rows)}
+    rows = [*old_scaled[: len(problem.rows)]]
+    for at in changed(problem.rows, old):
+        name, terms, low, high = problem.rows[at]
+        if name in known and (old[was := known[name]].terms is terms or old[was].terms == terms):
+            form, unit = old_scaled[was].terms, old_scaled[was].unit
+        else:
+            form, unit = primitive(terms, budget)
+        rows[at : at + 1] = [ScaledRow(form, divided(low, unit), divided(high, unit), unit=unit)]
     costs, unit = primitive(problem.costs, budget)
     if problem.maximize:
         costs = {column: -cost for column, cost in costs.items()}
-    _, lower, upper, integer = map(
-        list, zip(*problem.columns, strict=True) if problem.columns else [()] * 4
-    )
+    lower, upper, integer = ([*map(itemgetter(part), problem.columns)] for part in (1, 2, 3))
     program = Program(costs, rows, lower, upper, integer, unit)
     if proof:
         for at, scaled in enumerate(rows):

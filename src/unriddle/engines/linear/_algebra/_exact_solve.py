@@ -33,12 +33,17 @@ class ExactFactors:
 
     def __init__(self, matrix: dict[int, Form], wanted: list[int], budget: Budget) -> None:
         """Take the `wanted` columns of the matrix's rows."""
-        self._budget, self._prime, self._lifting = budget, _PRIME, None
+        self._prime, self._lifting = _PRIME, None
+        self._budgets = budgets = [budget]  # a cell, so that the kernel does not refer to `self`
+
+        def check() -> None:
+            budgets[0].check()
+
         if _lifting_kernel:
-            lifting = _lifting_kernel.Lifting(matrix, wanted, _PRIME, budget.check)
+            lifting = _lifting_kernel.Lifting(matrix, wanted, _PRIME, check)
             if len(lifting.rows) < min(len(matrix), len(wanted)):  # perhaps only modulo that prime
                 prime = _prime_drawn_from(matrix)
-                other = _lifting_kernel.Lifting(matrix, wanted, prime, budget.check)
+                other = _lifting_kernel.Lifting(matrix, wanted, prime, check)
                 if len(other.rows) > len(lifting.rows):
                     lifting, self._prime = other, prime
             self._lifting, self.rows, self.columns = lifting, lifting.rows, lifting.columns
@@ -51,6 +56,11 @@ class ExactFactors:
             self._plain = SparseLU(rows, budget)
             self.rows = [pivot.row for pivot in self._plain.pivots]
             self.columns = [pivot.column for pivot in self._plain.pivots]
+
+    def under(self, budget: Budget) -> "ExactFactors":
+        """Return the same factors, for use within another budget."""
+        self._budgets[0] = budget
+        return self
 
     def solve(self, targets: Form, *, transposed: bool = False) -> tuple[Form, int]:
         """Return the solution's numerators that are not zero, and their denominator."""
@@ -68,9 +78,9 @@ class ExactFactors:
                 sums = [each + modulus * digit for each, digit in zip(sums, digits, strict=True)]
                 modulus *= self._prime
                 if modulus.bit_length() > 50 * due:
-                    self._budget.check()
+                    self._budgets[0].check()
                     due += 1 + due // 4
-                    factor = common_denominator(sums, modulus, self._budget)
+                    factor = common_denominator(sums, modulus, self._budgets[0])
                     patience -= factor == 1
             denominator *= factor
         raise AssertionError

@@ -21,6 +21,7 @@ from unriddle.engines.linear._problem import (
     Terms,
     dot,
     magnitude,
+    replaced,
     simplest,
 )
 
@@ -37,18 +38,22 @@ class Radii:
     costs: Terms = field(default_factory=dict)
 
     @classmethod
-    def of(cls, problem: Problem, radius: RadiusOf) -> "Radii":
+    def of(cls, problem: Problem, radius: RadiusOf, plain: Problem | None = None) -> "Radii":
+        """What the problem shares with one that is known to be `plain` is not read again."""
+
         def of_terms(terms: Terms) -> Terms:
             return {at: r for at, n in terms.items() if type(n) is not int and (r := radius(n))}
 
         def of_limits(lower: Number | None, upper: Number | None) -> Pair:
             return 0 if lower is None else radius(lower), 0 if upper is None else radius(upper)
 
-        rows, columns = problem.rows, problem.columns
+        plain = plain or Problem()
+        rows = [(at, problem.rows[at]) for at in replaced(problem.rows, plain.rows)]
+        columns = [(at, problem.columns[at]) for at in replaced(problem.columns, plain.columns)]
         return cls(
-            {at: found for at, row in enumerate(rows) if (found := of_terms(row.terms))},
-            {at: pair for at, row in enumerate(rows) if any(pair := of_limits(*row[2:]))},
-            {at: pair for at, each in enumerate(columns) if any(pair := of_limits(*each[1:3]))},
+            {at: found for at, row in rows if (found := of_terms(row.terms))},
+            {at: pair for at, row in rows if any(pair := of_limits(*row[2:]))},
+            {at: pair for at, each in columns if any(pair := of_limits(*each[1:3]))},
             of_terms(problem.costs),
         )
 
@@ -69,7 +74,7 @@ def centred(problem: Problem, radii: Radii) -> Problem:
     """Return the problem in plain numbers, as the solver and the writers take it."""
 
     def plain(terms: Terms) -> Terms:
-        return {at: centre(weight) for at, weight in terms.items()}
+        return {at: n if type(n) is int else centre(n) for at, n in terms.items()}
 
     def limits(*pair: Number | None) -> list[Number | None]:
         return [None if each is None else centre(each) for each in pair]
@@ -141,9 +146,9 @@ def eased(
                 halves.append(at)
                 if name in switches:
                     switches[rows[-1].name] = switches[name]
-    changed = replace(problem, columns=columns, rows=rows)
-    changed.conditions = replace(problem.conditions, switches=switches)
-    return Variant(changed, tuple(halves))
+    altered = replace(problem, columns=columns, rows=rows)
+    altered.conditions = replace(problem.conditions, switches=switches)
+    return Variant(altered, tuple(halves))
 
 
 def penalised(variant: Variant, penalties: Terms) -> Variant:
@@ -159,8 +164,8 @@ def penalised(variant: Variant, penalties: Terms) -> Variant:
         rows += [Row(f"{name}{way:+}", {size: 1, at: way}, 0, None) for way in (1, -1)]
         charges[size] = penalty
     costs = _added(problem.costs, charges, -1 if problem.maximize else 1)
-    changed = replace(problem, columns=columns, rows=rows, costs=costs)
-    return Variant(changed, variant.halves, penalties)
+    altered = replace(problem, columns=columns, rows=rows, costs=costs)
+    return Variant(altered, variant.halves, penalties)
 
 
 def cancelling(problem: Problem, radii: Radii, weights: list[Number]) -> Variant:
@@ -225,6 +230,12 @@ class Answer:
             outcome.duals = [0] * height
             for row, dual in zip(origins, proved.duals, strict=False):
                 outcome.duals[row] += dual
+        if proved.farkas is not None:
+            outcome.farkas = [0] * height
+            for row, weight in zip(origins, proved.farkas, strict=False):
+                outcome.farkas[row] += weight
+        if proved.basis and len(proved.basis) != width + height:
+            outcome.basis = None
         if proved.conflict is not None:
             outcome.conflict = sorted({origins[at] for at in proved.conflict if at < len(origins)})
         if self.variant.penalties and outcome.values and outcome.objective is not None:
@@ -242,7 +253,7 @@ class Answer:
         for at, (row, solved) in enumerate(
             zip(self.problem.rows, self.variant.problem.rows, strict=False)
         ):
-            if row is not solved:
+            if row is not solved and self.problem.conditions.applies(row, values):
                 _, terms, lower, upper = row
                 excess = _excess(dot(terms, values), lower, upper)
                 if step:
@@ -257,7 +268,7 @@ class Answer:
         values = self.outcome.values
         if not self.is_eased or values is None:
             return {}
-        pairs = enumerate(zip(self.problem.columns, values, strict=True))
+        pairs = enumerate(zip(self.problem.decided(values).columns, values, strict=True))
         return {at: by for at, (c, value) in pairs if (by := _excess(value, c.lower, c.upper))}
 
 

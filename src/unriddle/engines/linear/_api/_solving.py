@@ -23,6 +23,7 @@ from unriddle.engines.linear._solve._solver import Options, Solver
 
 # What follows a verdict gets this long, or this share of the verdict's own time if that is more.
 _CONFLICT_SECONDS, _CONFLICT_SHARE = 1.0, 0.5
+_LINEAR_CONFLICT_TIMES = 20  # as long, since no step of that is a search
 _SECOND_SEARCH_SECONDS, _SECOND_SEARCH_SHARE = 0.1, 0.1
 _FEW_COLUMNS = 100  # with no more, a second search is always finished
 _START_NODES = 500  # to find the integers that a start leaves out
@@ -55,11 +56,14 @@ def solve(problem: Problem, budget: Budget, request: Request) -> Answer:
 
 def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
     """Answer for the model that is meant. LimitError and Interrupted hold an Answer so far."""
-    began, radii, path = monotonic(), Radii.of(problem, radius), request.certificate
+    began, path = monotonic(), request.certificate
+    radii = Radii.of(problem, radius, request.solver.problem)
+    if path is not None:
+        problem.conditions.refuse("a certificate")
     given, problem = problem, centred(problem, radii)
     answer, options, solver = Answer.plain(problem, Outcome()), request.options, request.solver
     try:
-        if request.start is not None and any(column.integer for column in problem.columns):
+        if request.start is not None and problem.is_discrete:
             options = options._replace(start=_completed(request.start, given, budget))
         with nullcontext() if path is None else saving_certificate(path, request.inputs) as file:
             if radii.constrain or radii.costs:
@@ -82,6 +86,7 @@ def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
                 raise Discard
         if not request.minimal_conflict:
             seconds = max(_CONFLICT_SECONDS, _CONFLICT_SHARE * (monotonic() - began))
+            seconds *= _LINEAR_CONFLICT_TIMES if answer.proved.farkas else 1
             budget = _at_most(seconds, budget)
         _optimize.find_conflict(answer.variant.problem, answer.proved, budget)
     except (LimitError, KeyboardInterrupt) as error:
@@ -103,6 +108,8 @@ def _completed(
     start: Mapping[int, Number], problem: Problem, budget: Budget
 ) -> list[Number] | None:
     """Round a start's integers, and solve for the rest. Warn if that gives no solution."""
+    if len(start) == len(problem.columns):
+        problem = problem.decided([start[at] for at in range(len(start))])
     fixed = with_integers_fixed(problem, {at: round(value) for at, value in start.items()})
     try:
         answer = solve_or_stop(fixed, budget, Request(options=Options(node_limit=_START_NODES)))

@@ -7,9 +7,8 @@
 """
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import compress, count
 from math import inf
-from operator import is_
 from typing import TYPE_CHECKING
 
 from unriddle._base.limits import Budget
@@ -21,11 +20,12 @@ from unriddle.engines.linear._lp._vertex import (
     ExactBasis,
     Guess,
     Matrix,
+    SamePoint,
     Vertex,
     variable_bounds,
 )
-from unriddle.engines.linear._problem import Vector
-from unriddle.engines.linear._program import Program, Side
+from unriddle.engines.linear._problem import Vector, changed
+from unriddle.engines.linear._program import Form, Program, Side
 
 if TYPE_CHECKING:
     from unriddle.engines.linear._lp import _simplex_kernel
@@ -57,7 +57,8 @@ class LinearProgram:
         self._matrix, self.places = Matrix([], 0), b""
         self._simplex: _simplex_kernel.Simplex | None = None
         self._exponents: list[int] = []
-        self._loaded: list[tuple[Side, Side, float] | None] = []
+        self._loaded: tuple[list[Side], list[Side], Form] = [], [], {}  # bounds, and costs
+        self._optimum: ExactBasis | None = None  # the last one, while the coefficients stay
         self._budget = Budget()
         self._latest: bytearray | None = None
         self.work = 0
@@ -70,10 +71,13 @@ class LinearProgram:
         while True:
             budget.check()
             self.places = guess.places
-            self.work += 300 * (program.entries() + 10 * len(guess.places) + 500)
-            basis = ExactBasis(program, self._matrix, guess, budget)
+            self.work += 300 * (self._matrix.entries + 10 * len(guess.places) + 500)
+            basis = (not met and self._at_same_point(program, guess)) or ExactBasis(
+                program, self._matrix, guess, budget
+            )
             if vertex := basis.verdict():
                 self.places = basis.places
+                self._optimum = basis if vertex.status == "optimal" else self._optimum
                 return vertex
             is_new = basis.places not in met and len(met) < _MOST_REFINEMENTS
             met.add(basis.places)
@@ -84,6 +88,15 @@ class LinearProgram:
                 self._latest = bytearray(basis.places)
                 refined = solve_precisely(program, self._exponents, self._latest, digits, budget)
             guess = refined
+
+    def _at_same_point(self, program: Program, guess: Guess) -> ExactBasis | None:
+        if not (self._optimum and self._simplex) or guess.short or guess.endless:
+            return None
+        priced = [*compress(count(), self._simplex.duals())]
+        if 2 * len(priced) > len(program.rows):
+            return None
+        basis = SamePoint(program, self._matrix, guess, self._budget)
+        return basis if basis.is_optimal(self._optimum, priced) else None
 
     def estimates(self, program: Program, budget: Budget) -> Iterator[tuple[Vector, Vector]]:
         """After a solve was stopped, yield the points and duals of its last bases."""
@@ -96,48 +109,60 @@ class LinearProgram:
     def _is_loaded(self, program: Program) -> bool:
         rows, old = program.rows, self._matrix
         same_size = (len(program.lower), len(rows)) == (old.width, len(old.rows))
-        return same_size and all(map(is_, (row.terms for row in rows), old.rows))
+        return same_size and [row.terms for row in rows] == old.rows
 
     def _first_guess(self, program: Program, start: bytes) -> Guess:
-        rows, width = [row.terms for row in program.rows], len(program.lower)
         is_first = not (start or self.places)
         if not self._is_loaded(program):
-            self._load_matrix(Matrix(rows, width))
+            self._load_matrix(Matrix([row.terms for row in program.rows], len(program.lower)))
         self.places, simplex, exponents = start or self.places, self._simplex, self._exponents
-        costs, unit = [0.0] * len(exponents), cost_exponent(program.costs, exponents)
-        for at, cost in program.costs.items():
-            costs[at] = rough(cost, 1, unit - exponents[at])
-        variables = list(zip(*variable_bounds(program), costs, strict=True))
+        (lower, upper), rows = variable_bounds(program), self._matrix.rows
+        unit = cost_exponent(program.costs, exponents)
+
+        def in_doubles(at: int) -> tuple[float, float, float]:
+            cost = rough(program.costs[at], 1, unit - exponents[at]) if at in program.costs else 0.0
+            return *rough_sides(lower[at], upper[at], exponents[at]), cost
+
         if simplex:
             simplex.check = self._budget.check
-            for at, (new, loaded) in enumerate(zip(variables, self._loaded, strict=True)):
-                if new != loaded:
-                    simplex.set_variable(at, *rough_sides(new[0], new[1], exponents[at]), new[2])
-            self._loaded = list(variables)
+            (old_lower, old_upper, old_costs), self._loaded = self._loaded, ([], [], {})
+            stale = {*changed(lower, old_lower), *changed(upper, old_upper)}
+            for at in (
+                stale if old_costs == program.costs else stale.union(old_costs, program.costs)
+            ):
+                simplex.set_variable(at, *in_doubles(at))
+            self._loaded = lower, upper, {**program.costs}
         if is_first and len(rows) > (_LARGE if simplex else _LARGE_WITHOUT_KERNELS):
             from unriddle.engines.linear._lp._highs import highs_basis
 
-            pairs = zip(variables, exponents, strict=True)
-            floats = [(*rough_sides(low, high, unit), cost) for (low, high, cost), unit in pairs]
+            floats = [*map(in_doubles, range(len(lower)))]
             self.places = highs_basis(rows, exponents, floats, self._budget) or self.places
         return self._in_doubles(self.places, 1e-7, 1e-10) or Guess(self.places)
 
     def _load_matrix(self, matrix: Matrix) -> None:
         """Keep the places of the columns by number, and of the rows by their terms or number."""
         old, rows, width = self._matrix, matrix.rows, matrix.width
-        self._budget.hold(_ENTRY_BYTES * sum(map(len, rows)), "the linear program")
+        self._budget.hold(_ENTRY_BYTES * matrix.entries, "the linear program")
         sums = self.places[old.width :]
         if len(rows) < len(old.rows):
             places = dict(zip(map(id, old.rows), sums, strict=True))
             sums = bytes(places.get(id(row), BASIC) for row in rows)
         columns = self.places[: min(width, old.width)].ljust(width, bytes([AT_LOWER]))
-        self._exponents = [0] * width
-        self._exponents += [max(map(abs, row.values()), default=1).bit_length() for row in rows]
+        every = columns + sums.ljust(len(rows), bytes([BASIC]))
+        simplex = None
         if _simplex_kernel:
-            self._simplex = _simplex_kernel.Simplex(width, rows, self._budget.check)
-            self._exponents = self._simplex.units()
-        self._matrix, self.places = matrix, columns + sums.ljust(len(rows), bytes([BASIC]))
-        self._loaded = [None] * len(self.places)
+            simplex = _simplex_kernel.Simplex(width, rows, self._budget.check)
+            exponents = simplex.units()
+        else:
+            exponents = [0] * width
+            exponents += [max(map(abs, row.values()), default=1).bit_length() for row in rows]
+        self._loaded, self._optimum = ([], [], {}), None
+        self._matrix, self.places, self._simplex, self._exponents = (
+            matrix,
+            every,
+            simplex,
+            exponents,
+        )
 
     def _in_doubles(self, places: bytes, *tolerances: float) -> Guess | None:
         """Solve to each tolerance in turn, for as long as that succeeds."""
@@ -166,7 +191,7 @@ class LinearProgram:
         unit = max(gaps, default=denominator.bit_length())
         sizes = (each.bit_length() + exponents[at] for at, each in (basis.gains or prices).items())
         cost_unit = max(sizes, default=0)
-        self._loaded = [None] * len(exponents)
+        self._loaded = [], [], {}
         for at, exponent in enumerate(exponents):
             value, sides = values.get(at, 0), [-inf, inf]
             for high, side in enumerate((basis.lower[at], basis.upper[at])):

@@ -6,11 +6,12 @@ numerators over one denominator.
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress, count
 from typing import Literal, NamedTuple
 
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._algebra._exact_solve import ExactFactors
-from unriddle.engines.linear._problem import Number, Vector, cleared
+from unriddle.engines.linear._problem import Number, Vector, changed, cleared, within
 from unriddle.engines.linear._program import (
     Form,
     Program,
@@ -22,6 +23,7 @@ from unriddle.engines.linear._program import (
 )
 
 AT_LOWER, BASIC, AT_UPPER = 0, 1, 2  # as HiGHS numbers them
+_IS_BASIC, _IS_NOT_BASIC = (bytes.maketrans(b"\0\1\2", each) for each in (b"\0\1\0", b"\1\0\1"))
 
 
 class Guess(NamedTuple):
@@ -52,11 +54,22 @@ class Matrix:
     """A program's coefficients, by row and by column."""
 
     def __init__(self, rows: list[Form], width: int) -> None:
-        self.rows, self.width = rows, width
+        self.rows, self.width, self.entries = rows, width, sum(map(len, rows))
+        self._factored: tuple[bytes, ExactFactors] | None = None
 
     @cached_property
     def columns(self) -> list[Form]:
         return transposed(self.rows, self.width)
+
+    def factors(self, places: bytes, budget: Budget) -> ExactFactors:
+        """Return those of the basic columns in the other rows. The last ones are kept."""
+        is_basic = places.translate(_IS_BASIC)
+        if not self._factored or self._factored[0] != is_basic:
+            self._factored = None  # which frees their memory first
+            tight = compress(enumerate(self.rows), places[self.width :].translate(_IS_NOT_BASIC))
+            wanted = [*compress(range(self.width), is_basic)]
+            self._factored = is_basic, ExactFactors(dict(tight), wanted, budget)
+        return self._factored[1].under(budget)
 
 
 class ExactBasis:
@@ -65,15 +78,21 @@ class ExactBasis:
     def __init__(self, program: Program, matrix: Matrix, guess: Guess, budget: Budget) -> None:
         self._costs, self._matrix, self._guess = program.costs, matrix, guess
         self.lower, self.upper = variable_bounds(program)
-        width, places = matrix.width, bytearray(guess.places)
-        tight = {at: row for at, row in enumerate(matrix.rows) if places[width + at] != BASIC}
-        wanted = [column for column in range(width) if places[column] == BASIC]
-        self._factors = ExactFactors(tight, wanted, budget)
-        for row in tight.keys() - self._factors.rows:
-            places[width + row] = BASIC
-        for column in set(wanted).difference(self._factors.columns):
-            places[column] = AT_LOWER
-        self.places = bytes(places)
+        self.places, self._budget = guess.places, budget
+        self._factorise()
+
+    def _factorise(self) -> None:
+        width, places = self._matrix.width, self.places
+        self._factors = factors = self._matrix.factors(places, self._budget)
+        tight = len(places) - width - places.count(BASIC, width)
+        if not len(factors.rows) == tight == places.count(BASIC, 0, width):
+            mended = bytearray(places[:width].replace(bytes([BASIC]), bytes([AT_LOWER])))
+            mended += bytes([BASIC]) * (len(places) - width)
+            for row in factors.rows:
+                mended[width + row] = places[width + row]
+            for column in factors.columns:
+                mended[column] = BASIC
+            self.places = bytes(mended)
 
     def verdict(self) -> Vertex | None:
         """Return how the program ends, if this basis shows it."""
@@ -87,7 +106,7 @@ class ExactBasis:
             return Vertex("unbounded", self.places, point, direction=direction)
         if self.gains:
             return None
-        cost = sum(self._costs.get(at, 0) * each for at, each in point.numerators.items())
+        cost = sum(each * point.numerators.get(at, 0) for at, each in self._costs.items())
         return Vertex("optimal", self.places, point, ratio(cost, point.denominator), self.duals())
 
     def point(self) -> Vector:
@@ -105,8 +124,12 @@ class ExactBasis:
 
     @cached_property
     def values(self) -> tuple[Form, int]:
-        ends = enumerate(zip(self.places, self.lower, self.upper, strict=True))
-        away = (at for at, (place, low, high) in ends if place != BASIC and (low or high))
+        places, lower, upper = self.places, self.lower, self.upper
+        away = (
+            at
+            for at in compress(count(), places.translate(_IS_NOT_BASIC))
+            if lower[at] or (upper[at] and (places[at] == AT_UPPER or lower[at] is None))
+        )
         return self._extended({at: value for at in away if (value := self.resting(at))})
 
     @cached_property
@@ -117,8 +140,10 @@ class ExactBasis:
     def shortfalls(self) -> dict[int, Number]:
         """By how much each variable that is out of bounds must rise, times the denominator."""
         (values, denominator), found = self.values, {}
-        for at in (at for at, place in enumerate(self.places) if place == BASIC):
+        for at in compress(count(), self.places.translate(_IS_BASIC)):
             value, low, high = values.get(at, 0), self.lower[at], self.upper[at]
+            if not value and not low and (high is None or high >= 0):
+                continue
             if low is not None and value * low.denominator < low.numerator * denominator:
                 found[at] = low * denominator - value
             elif high is not None and value * high.denominator > high.numerator * denominator:
@@ -131,7 +156,8 @@ class ExactBasis:
         return {
             at: price
             for at, price in self.prices[0].items()
-            if self.resting(at) != (self.lower if price > 0 else self.upper)[at]
+            if (self.lower[at] is None or self.lower[at] != self.upper[at])
+            and self.resting(at) != (self.lower if price > 0 else self.upper)[at]
         }
 
     def _extended(self, given: dict[int, Number]) -> tuple[Form, int]:
@@ -154,11 +180,15 @@ class ExactBasis:
     def _in_non_basic(self, form: Form) -> tuple[Form, int]:
         """Return a form over the columns in terms of the non-basic variables."""
         duals, denominator = self._factors.solve(form, transposed=True)
-        prices = weighted_sum(self._matrix.rows, {row: -dual for row, dual in duals.items()})
+        rows, width = self._matrix.rows, self._matrix.width
+        rests = [0] * width
         for column, entry in form.items():
-            prices[column] = prices.get(column, 0) + entry * denominator
-        prices |= {self._matrix.width + row: dual for row, dual in duals.items()}
-        return {at: price for at, price in prices.items() if price}, denominator
+            rests[column] = entry * denominator
+        for row, dual in duals.items():
+            for column, entry in rows[row].items():
+                rests[column] -= dual * entry
+        prices = dict(compress(enumerate(rests), rests))
+        return prices | {width + row: dual for row, dual in duals.items() if dual}, denominator
 
     def _farkas_ray(self, short: Form) -> Form | None:
         """Return the rows' weights, if a sum of basic variables cannot reach its bounds."""
@@ -183,6 +213,32 @@ class ExactBasis:
         if not falls or any(side is not None for side in blocks):
             return None
         return {at: rate for at, rate in rates.items() if at < self._matrix.width}
+
+
+class SamePoint(ExactBasis):
+    """A basis that may have the last optimum's point, as is usual after a small change.
+
+    Its duals are then all that is left to find, and only the rows that have one are factorised.
+    """
+
+    def _factorise(self) -> None:
+        pass
+
+    def is_optimal(self, last: ExactBasis, priced: list[int]) -> bool:
+        """`priced` is a guess at the rows whose duals are not 0."""
+        (values, denominator), places, rows = last.values, self.places, self._matrix.rows
+        moved = changed(places, last.places)
+        for at in moved + changed(self.lower, last.lower) + changed(self.upper, last.upper):
+            value = ratio(values.get(at, 0), denominator)
+            if not within(value, self.lower[at], self.upper[at]) or (
+                places[at] != BASIC and value != self.resting(at)
+            ):
+                return False
+        tight = {row: rows[row] for row in priced}
+        wanted = [at for at in set().union(*tight.values()) if places[at] == BASIC]
+        self._factors = ExactFactors(tight, wanted, self._budget)
+        self.values, self.shortfalls = last.values, {}
+        return not self.gains and all(places[at] != BASIC for at in self.prices[0])
 
 
 def variable_bounds(program: Program) -> tuple[list[Side], list[Side]]:

@@ -6,9 +6,19 @@ program's, this checks the solution or the ray. That none is better is what a ce
 
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import compress
 from operator import mul
 
-from unriddle.engines.linear._problem import Column, Number, Problem, Row, Terms, Vector, cleared
+from unriddle.engines.linear._problem import (
+    Column,
+    Number,
+    Problem,
+    Row,
+    Terms,
+    Vector,
+    changed,
+    cleared,
+)
 
 
 class WrongAnswer(RuntimeError):
@@ -20,11 +30,19 @@ class Checker:
     """Rows are held times the `multiple` that makes them whole, since fractions are slow to add."""
 
     def __init__(self, problem: Problem, earlier: "Checker | None" = None) -> None:
-        known = {id(row): (row, *rest) for row, *rest in earlier._rows} if earlier else {}
-        self._rows: list[tuple[Row, dict[int, int], int]] = [
-            known.get(id(row)) or (row, *cleared(row.terms))  # type: ignore[misc]
-            for row in problem.rows
-        ]
+        """The problem must not change afterwards."""
+        self._problem, old = problem, earlier._problem if earlier else Problem()
+        self._rows: list[tuple[Row, dict[int, int], int]] = (
+            earlier._rows[: len(problem.rows)] if earlier else []
+        )
+        for at in changed(problem.rows, old.rows):
+            self._rows[at : at + 1] = [(problem.rows[at], *cleared(problem.rows[at].terms))]
+        # The last solution that passed is one still, if only the objective is new.
+        is_alike = earlier and all(
+            getattr(problem, part) == getattr(old, part)
+            for part in ("columns", "rows", "conditions")
+        )
+        self._solution: Vector | None = earlier._solution if earlier and is_alike else None
         self._conditions = problem.conditions
         self._columns, sign = problem.columns, -1 if problem.maximize else 1
         self._costs, self._cost_multiple = cleared(
@@ -33,7 +51,8 @@ class Checker:
 
     def cost(self, point: Vector) -> Number:
         """Return the objective less its constant, and negated if it is to be made greatest."""
-        total = sum(self._costs.get(at, 0) * value for at, value in point.numerators.items())
+        values = point.numerators
+        total = sum(cost * values[at] for at, cost in self._costs.items() if at in values)
         return Fraction(total, point.denominator * self._cost_multiple)
 
     def admits(self, point: Vector) -> bool:
@@ -47,11 +66,13 @@ class Checker:
             zeros = {at for at in conditions.semicontinuous if not values[at]}
             columns = [Column("") if at in zeros else each for at, each in enumerate(columns)]
         for value, (_, lower, upper, integer) in zip(values, columns, strict=True):
+            if not value and not lower and (upper is None or upper >= 0):
+                continue
             if not _within(value, scale, lower, upper) or (integer and value % (scale or 1)):
                 return False
         for (name, _, lower, upper), terms, multiple in self._rows:
             total = sum(map(mul, terms.values(), map(values.__getitem__, terms)))
-            if not _within(total, scale * multiple, lower, upper):
+            if (total or lower or upper) and not _within(total, scale * multiple, lower, upper):
                 switch = conditions.switches.get(name)
                 if not switch or values[switch.column] == switch.value * scale:
                     return False
@@ -67,28 +88,33 @@ class Checker:
         The rows, each times its weight, are taken from the costs. A positive weight takes the lower
         side. What is left of each cost is charged to one of that column's bounds.
         """
-        shares = {at: Fraction(y, self._rows[at][2]) for at, y in duals.numerators.items()}
+        shares = {
+            at: y if (times := self._rows[at][2]) == 1 else Fraction(y, times)
+            for at, y in duals.numerators.items()
+        }
         weights, multiple = cleared(shares)
         scale = duals.denominator * multiple * self._cost_multiple
-        rests = {
-            at: cost * duals.denominator * multiple for at, cost in self._costs.items() if costed
-        }
+        rests = [0] * len(self._columns)
+        for at, cost in self._costs.items() if costed else ():
+            rests[at] = cost * duals.denominator * multiple
         sides = []
         for at, weight in weights.items():
             (_, _, lower, upper), terms, times = self._rows[at]
             weight *= self._cost_multiple
             sides.append((weight * times, lower if weight > 0 else upper))
             for column, entry in terms.items():
-                rests[column] = rests.get(column, 0) - weight * entry
-        rests = {at: rest for at, rest in rests.items() if rest}
-        sides += [(rest, self._columns[at][1:3][rest < 0]) for at, rest in rests.items()]
+                rests[column] -= weight * entry
+        left = dict(compress(enumerate(rests), rests))
+        for at, rest in left.items():
+            sides.append((rest, self._columns[at].lower if rest > 0 else self._columns[at].upper))
         total = _total(sides)
-        return None if total is None else Fraction(total, scale), Vector(rests, scale)
+        return None if total is None else Fraction(total, scale), Vector(left, scale)
 
     def require_solution(self, point: Vector) -> Number:
         """Return its cost."""
-        if point.denominator <= 0 or not self.admits(point):
+        if point != self._solution and (point.denominator <= 0 or not self.admits(point)):
             raise WrongAnswer("its solution breaks a row, a bound or an integrality")
+        self._solution = Vector({**point.numerators}, point.denominator)
         return self.cost(point)
 
     def require_direction(self, step: Terms) -> None:

@@ -1,9 +1,10 @@
 """Settle a problem: scale it, solve it, and check the answer. docs/engines/method.md tells how."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from math import gcd
 from typing import IO, NamedTuple
 
@@ -11,8 +12,17 @@ from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
 from unriddle._show.pages import number
 from unriddle.engines.linear._lp._linear_program import LinearProgram
-from unriddle.engines.linear._lp._vertex import Vertex
-from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row, Vector, simplest
+from unriddle.engines.linear._lp._vertex import AT_LOWER, BASIC, Vertex
+from unriddle.engines.linear._problem import (
+    Column,
+    Number,
+    Outcome,
+    Problem,
+    Row,
+    Vector,
+    changed,
+    simplest,
+)
 from unriddle.engines.linear._program import Program, ScaledRow, least_sum, ratio, scale
 from unriddle.engines.linear._proof import Fact, Proof, combine
 from unriddle.engines.linear._solve._check import Checker, as_vector
@@ -46,12 +56,19 @@ class Solver:
     """
 
     def __init__(self) -> None:
-        self.lp = LinearProgram()
-        self._scaled: list[tuple[Row, ScaledRow]] = []
+        self.lp, self.problem = (
+            LinearProgram(),
+            Problem(),
+        )  # the last one, none of whose sides cross
+        self._scaled: list[ScaledRow] = []
         self._checker: Checker | None = None
+        self._basis = self.problem, b""
 
     def copy(self) -> "Solver":
-        return Solver()
+        """Return a solver of its own that starts from the same basis."""
+        other = Solver()
+        other._basis = self._basis
+        return other
 
     def solve(
         self,
@@ -61,14 +78,21 @@ class Solver:
         certificate: IO[str] | None = None,
     ) -> Outcome:
         """Write any `certificate`, unless it is unbounded. A limit's `partial` is what is known."""
-        outcome = Outcome()
+        outcome, problem = Outcome(), problem.copy()
+        if certificate:
+            problem.conditions.refuse("a certificate")
         try:
             with _proof(problem, budget) if certificate else nullcontext() as proof:
-                program = scale(problem, budget, proof, () if proof else self._scaled)
-                self._scaled = [] if proof else list(zip(problem.rows, program.rows, strict=True))
+                earlier = Problem() if proof else self.problem
+                program = scale(
+                    problem, budget, proof, (earlier.rows, [] if proof else self._scaled)
+                )
                 self._checker = Checker(problem, self._checker)
                 run = _Run(problem, program, self._checker, outcome, options, proof, budget)
-                fact = run.settle(self.lp)
+                if (fact := run.crossed_sides(earlier)) is None:
+                    if not (proof or problem.conditions):
+                        self.problem, self._scaled = problem, [*program.rows]
+                    fact = run.settle(partial(self._relaxed, problem, program, budget), self.lp)
                 if proof and certificate and outcome.status in ("optimal", "infeasible"):
                     proof.conclude(fact or combine([]), outcome.values, certificate)
         except LimitError as error:
@@ -79,6 +103,25 @@ class Solver:
             interrupted.partial = outcome
             raise interrupted from None
         return outcome
+
+    def _relaxed(self, problem: Problem, program: Program, budget: Budget) -> Vertex:
+        (old, places), start = self._basis, b""
+        if places:
+            start = _carried(old.columns, places[: len(old.columns)], problem.columns, AT_LOWER)
+            start += _carried(old.rows, places[len(old.columns) :], problem.rows, BASIC)
+        vertex = self.lp.solve(program, budget, start)
+        self._basis = problem, vertex.places
+        return vertex
+
+
+def _carried(
+    old: Sequence[Column | Row], places: bytes, new: Sequence[Column | Row], default: int
+) -> bytes:
+    """Return the places in a basis for rows or columns that may have been added or removed."""
+    if all(at >= len(old) or old[at].name == new[at].name for at in changed(new, old)):
+        return places[: len(new)].ljust(len(new), bytes([default]))
+    by_name = {each.name: place for each, place in zip(old, places, strict=True)}
+    return bytes(by_name.get(each.name, default) for each in new)
 
 
 @contextmanager
@@ -111,14 +154,14 @@ class _Run:
         self._options, self._proof, self._budget = options, proof, budget
         self._sign, self._width = -1 if problem.maximize else 1, len(problem.columns)
 
-    def settle(self, lp: LinearProgram) -> Fact | None:
+    def settle(self, relax: Callable[[], Vertex], lp: LinearProgram) -> Fact | None:
         program, outcome = self._program, self._outcome
-        if (crossed := self._crossed_sides()) is not None:
-            return crossed if self._proof else None
+        if self._problem.conditions:
+            return self._search_conditions()
         has_integers = any(program.integer)
         if has_integers and least_sum(program.costs, program.lower, program.upper) is not None:
             return self._search(program)
-        vertex = self._relaxed(lp, has_integers)
+        vertex = self._relaxed(relax, lp)
         if vertex.status == "infeasible":
             ray = self._unscaled(vertex.duals, 1)
             self._checker.require_contradiction(ray)
@@ -140,12 +183,13 @@ class _Run:
             program.as_cost(program.dual_fact(program.costs, vertex.duals)) if self._proof else None
         )
 
-    def _crossed_sides(self) -> Fact | None:
+    def crossed_sides(self, uncrossed: Problem) -> Fact | None:
         """Say infeasible if a column's own bounds, or a row's own sides, contradict each other."""
-        proof, problem = self._proof, self._problem
+        proof, problem = self._proof, self._problem.relaxed()
         both: tuple[Sequence[Column | Row], ...] = problem.columns, problem.rows
         for is_row, limited in enumerate(both):
-            for at, each in enumerate(limited):
+            for at in changed(limited, uncrossed.rows if is_row else uncrossed.columns):
+                each = limited[at]
                 if each.lower is not None and each.upper is not None and each.lower > each.upper:
                     self._outcome.status, self._outcome.conflict = "infeasible", [at] * is_row
                     if not proof:
@@ -156,9 +200,9 @@ class _Run:
                     return combine((1, facts[at]) for facts in sides)
         return None
 
-    def _relaxed(self, lp: LinearProgram, has_integers: bool) -> Vertex:
+    def _relaxed(self, relax: Callable[[], Vertex], lp: LinearProgram) -> Vertex:
         try:
-            return lp.solve(self._program, self._budget)
+            return relax()
         except (LimitError, KeyboardInterrupt):
             incumbent, program = Incumbent(self._checker), self._program
             incumbent.raise_bound(self._checker.bound(Vector({}))[0])
@@ -198,6 +242,18 @@ class _Run:
         self._outcome.direction = Vector(direction).listed(self._width)
         return None
 
+    def _search_conditions(self) -> Fact | None:
+        from unriddle.engines.linear._solve._condition_search import Endless
+
+        try:
+            return self._search(self._program)
+        except Endless as ray:
+            outcome, values = self._outcome, ray.values
+            self._checker.require_solution(as_vector(values))
+            outcome.status, outcome.values, outcome.objective = "unbounded", values, None
+            outcome.direction = Vector(ray.direction).listed(self._width)
+            return None
+
     def _search(self, program: Program, bound: Number | None = None) -> Fact | None:
         from unriddle.engines.linear._lattice._models import suitability
         from unriddle.engines.linear._mip._search import BranchAndCut
@@ -211,11 +267,17 @@ class _Run:
         incumbent.raise_bound(bound)
         if options.start:
             incumbent.offer(options.start)
-        tree = BranchAndCut(
-            program, lambda: incumbent.best, incumbent.offer, proof, budget, *options[2:]
+        if conditions := self._problem.conditions:
+            from unriddle.engines.linear._solve._condition_search import ConditionSearch
+        tree = (
+            ConditionSearch(self._problem, program, incumbent, budget, *options[2:])
+            if conditions
+            else BranchAndCut(
+                program, lambda: incumbent.best, incumbent.offer, proof, budget, *options[2:]
+            )
         )
         entrants = [Entrant(tree)]
-        if (fit := suitability(self._problem)) != "none":
+        if not conditions and (fit := suitability(self._problem)) != "none":
             from unriddle.engines.linear._solve._lattice_strategy import LatticeStrategy
 
             share, delay = _TREE_SHARES[fit], _HEAD_START * (fit == "good")
@@ -276,16 +338,14 @@ class _Run:
         return simplest(self._sign * cost + self._problem.constant)
 
     def _signed(self, vector: Vector) -> Vector:
-        return Vector(
-            {at: self._sign * x for at, x in vector.numerators.items()}, vector.denominator
-        )
+        if self._sign > 0:
+            return vector
+        return Vector({at: -x for at, x in vector.numerators.items()}, vector.denominator)
 
     def _unscaled(self, duals: Vector, unit: Number) -> Vector:
         """Return weights on the problem's rows, given those on the program's."""
-        rows = self._program.rows
-        weights = {
-            at: ratio(y * unit.numerator, rows[at].unit) for at, y in duals.numerators.items()
-        }
+        rows, above = self._program.rows, unit.numerator
+        weights = {at: ratio(y * above, rows[at].unit) for at, y in duals.numerators.items()}
         return Vector(weights, duals.denominator * unit.denominator)
 
 
