@@ -29,7 +29,7 @@ from unriddle.engines.linear._problem import (
 )
 from unriddle.engines.linear._program import Form, Program, ScaledRow, ratio, scale
 from unriddle.engines.linear._solve._check import Checker, WrongAnswer, as_vector
-from unriddle.engines.linear._solve._disjunctions import Limit, Relaxation, disjunctions
+from unriddle.engines.linear._solve._disjunctions import Limit, Relaxation, disjunctions, probed
 from unriddle.engines.linear._solve._incumbent import Incumbent
 
 _NODE_BYTES = 600
@@ -98,7 +98,12 @@ class ConditionSearch:
 
     def steps(self) -> Generator[None, None, None]:
         with suppress(Empty):
-            relaxation: Relaxation | None = self._relaxation()
+            first = self._relaxation()
+            if first.open and self._lp.solve(first.program, self._budget).direction:
+                # Or no node would have a bound until most disjunctions were decided.
+                self._relaxed = probed(self._relaxed, first.open, self._budget)
+                first = self._relaxation()
+            relaxation: Relaxation | None = first
             while relaxation:
                 relaxation = yield from self._tree(relaxation)
 

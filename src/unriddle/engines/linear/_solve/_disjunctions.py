@@ -1,13 +1,14 @@
 """State each condition as choices between two ways, and as rows where proved bounds allow that."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._presolve._propagation import propagate_bounds
-from unriddle.engines.linear._presolve._reduction import Reduction
+from unriddle.engines.linear._presolve._propagation import enforce, propagate_bounds
+from unriddle.engines.linear._presolve._reduction import Empty, Reduction
 from unriddle.engines.linear._problem import Column, Number, Problem, Row, Terms, dot
 from unriddle.engines.linear._program import Form, Program, ScaledRow, Side, ratio, scale
 
@@ -85,6 +86,36 @@ def _splits(length: int, size: int) -> Iterator[tuple[list[int], list[int]]]:
         yield low, high
 
 
+def _propagate(bounds: Reduction, rounds: int) -> None:
+    for _ in range(rounds):
+        bounds.begin_round()
+        propagate_bounds(bounds)
+        if not bounds.has_news():
+            break
+
+
+def probed(relaxed: Program, choices: list[Disjunction], budget: Budget) -> Program:
+    """Return the program with the bounds that follow from either way of a disjunction alike."""
+    bounds = Reduction(relaxed, [], budget)
+    _propagate(bounds, _ROUNDS)
+    for ways, *_ in choices:
+        ends = {(at, sign) for way in ways for each in way for at in each.terms for sign in (1, -1)}
+        lower, upper, found = bounds.lower[:], bounds.upper[:], []
+        for way in ways:
+            with suppress(Empty):
+                for terms, sign, least, _ in way:
+                    enforce(bounds, terms, sign, least, None)
+                _propagate(bounds, 2)
+                found.append({end: bounds.least(*end) for end in ends})
+            bounds.lower[:], bounds.upper[:] = lower, upper
+            bounds.news.clear()
+        for end in ends:
+            leasts = [each for way in found if (each := way[end]) is not None]
+            if bounds.least(*end) is None and 0 < len(leasts) == len(found):
+                bounds.tighten(*end, min(leasts), None)
+    return replace(relaxed, lower=bounds.lower, upper=bounds.upper)
+
+
 class Relaxation:
     """A plain problem that has all solutions costing at most `cutoff`, and the rest that they meet.
 
@@ -99,9 +130,7 @@ class Relaxation:
             [] if cutoff is None else [ScaledRow(relaxed.costs, None, ratio(cutoff, relaxed.unit))]
         )
         self._bounds = bounds = Reduction(replace(relaxed, rows=relaxed.rows + dear), [], budget)
-        while (bounds.has_news() and bounds.round < _ROUNDS) or bounds.round < 0:
-            bounds.begin_round()
-            propagate_bounds(bounds)
+        _propagate(bounds, _ROUNDS)
         spans = zip(bounds.lower, bounds.upper, relaxed.integer, strict=True)
         self.problem = Problem(
             [Column("", *span) for span in spans],
