@@ -28,6 +28,7 @@ _COMMANDS = {
     "judge": "judge a marbles output, which has many right forms",
     "optimize": "solve your own linear or integer program, from an LP or MPS file",
     "verify": "check a certificate that proves such a program's answer",
+    "audit": "check another solver's answer to such a program",
     "census": "sort many octopus grids by the cycle that they fall into",
 }
 _HELP = """\

@@ -1,7 +1,8 @@
-"""Read the operands of `optimize` and `verify`."""
+"""Read the operands of `optimize`, `verify` and `audit`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import Budget
@@ -9,6 +10,9 @@ from unriddle._cli.arguments import Parser
 from unriddle._cli.inputs import Input
 from unriddle.engines.linear._formats import read_problem
 from unriddle.engines.linear._problem import Problem
+
+if TYPE_CHECKING:
+    from unriddle.engines.linear._analysis._audit import Point
 
 
 def add_sense(parser: Parser) -> None:
@@ -25,6 +29,14 @@ def read_model(path: str, budget: Budget, maximize: bool | None = None) -> Probl
     """Read a file, or stdin for `-`."""
     with blamed("stdin" if path == "-" else path):
         return read_problem(0 if path == "-" else path, budget, maximize)
+
+
+def read_point(path: str, problem: Problem, budget: Budget, *, partial: bool = False) -> "Point":
+    """Read a solution file, or stdin for `-`."""
+    from unriddle.engines.linear._formats._solutions import read_solution
+
+    with blamed("stdin" if path == "-" else path):
+        return read_solution(0 if path == "-" else path, problem, budget, partial=partial)
 
 
 @contextmanager

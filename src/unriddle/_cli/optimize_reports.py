@@ -5,19 +5,22 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context
+from fractions import Fraction
 from itertools import islice
 from typing import Any
 
 from unriddle._base.errors import printable
 from unriddle._cli.terminal import show
+from unriddle.engines.linear._analysis import _explanation
 from unriddle.engines.linear._analysis._easing import Answer
 from unriddle.engines.linear._api._result import conflict_names, easing, empty_columns
 from unriddle.engines.linear._numbers import as_decimal, as_text, decimal_factor
 from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row
+from unriddle.engines.linear._results import Contradiction, Ranges
 
 _ROUGHLY = Context(prec=10, Emin=MIN_EMIN, Emax=MAX_EMAX)
 _BRIEFLY = Context(prec=2, Emin=MIN_EMIN, Emax=MAX_EMAX)
-_SHOWN_TERMS = 8
+_SHOWN_TERMS, _SHOWN_LIMITS = 8, 10
 
 
 class Report:
@@ -41,7 +44,10 @@ class Report:
         """Take the answer that allows for rounding, or None if the first does not hang on it."""
         raise NotImplementedError
 
-    def endless(self, step: list[Number]) -> None:
+    def ranges(self, ranges: Ranges | None) -> None:
+        raise NotImplementedError
+
+    def endless(self, start: list[Number], step: list[Number]) -> None:
         raise NotImplementedError
 
     def solution(self, values: list[Number]) -> None:
@@ -56,10 +62,16 @@ class JsonReport(Report):
         super().outcome(problem, outcome)
         infeasible = outcome.status == "infeasible"
         empty = [column.name for column in empty_columns(problem)] if infeasible else None
+        proof = _explanation.contradiction(problem, outcome)
         # A progress bar would overwrite half a line, so these wait for the rest of their own.
         self._fields = self._answer(outcome) | {
             "conflict_is_minimal": outcome.conflict_is_minimal if infeasible else None,
+            "conflict_bounds": as_json(_explanation.conflict_bounds(problem, outcome, proof)),
+            "contradiction": as_json(proof),
             "empty_variables": empty,
+            "slacks": as_json(_explanation.slacks(problem, outcome)),
+            "basis": _explanation.basis(problem, outcome),
+            "ranges": None,
             "hangs_on_rounding": None,
             "allowing_for_rounding": None,
             "nodes": outcome.nodes,
@@ -88,12 +100,15 @@ class JsonReport(Report):
             answer = self._answer(second.outcome) | {"eased": amounts}
             self._fields["allowing_for_rounding"] = answer
 
+    def ranges(self, ranges: Ranges | None) -> None:
+        self._fields["ranges"] = as_json(ranges)
+
     def _named(self, numbers: list[Number] | None) -> dict[str, str] | None:
         names = (column.name for column in self._problem.columns)
         return None if numbers is None else dict(zip(names, map(as_text, numbers), strict=True))
 
-    def endless(self, step: list[Number]) -> None:
-        self._fields["direction"] = self._named(step)
+    def endless(self, start: list[Number], step: list[Number]) -> None:
+        self._fields |= {"values": self._named(start), "direction": self._named(step)}
 
     def solution(self, values: list[Number]) -> None:
         start = ", " if self.listed else json.dumps(self._fields)[:-1] + ', "solutions": ['
@@ -119,11 +134,11 @@ class TextReport(Report):
             title = "A direction that improves it without end"
             yield from _table(title, problem.columns, outcome.direction)
         elif outcome.status == "unknown":
-            yield f"Best found: {_readable(outcome.objective)}"
-            yield f"Proved bound: {_readable(outcome.bound)}"
+            yield f"Best found: {readable(outcome.objective)}"
+            yield f"Proved bound: {readable(outcome.bound)}"
             yield from _table("Values", problem.columns, outcome.values)
         else:
-            yield f"Objective: {_readable(outcome.objective)}"
+            yield f"Objective: {readable(outcome.objective)}"
             if not self.counting:
                 yield from _table("Values", problem.columns, outcome.values)
                 yield from _table("Duals", problem.rows, outcome.duals)
@@ -143,9 +158,26 @@ class TextReport(Report):
                 lines.append(f"  {printable(name, 300)} by {brief:g}")
         show("\n".join(lines + ["", "As written:"] * self.counting))
 
-    def endless(self, step: list[Number]) -> None:
+    def ranges(self, ranges: Ranges | None) -> None:
+        problem, outcome = self._problem, self._outcome
+        slacks, basis = _explanation.slacks(problem, outcome), _explanation.basis(problem, outcome)
+        lines = _table("Slacks", problem.rows, [slack or 0 for slack in (slacks or {}).values()])
+        for title, kind, found in zip(
+            ("Costs", "Sides"), ("variables", "rows"), ranges or (), strict=False
+        ):
+            lines += [f"{title} that keep this basis optimal:"] * bool(found)
+            for name, (low, high) in found.items():
+                place = (basis or {})[kind][name]
+                ends = f"{'-inf' if low is None else readable(low)} to "
+                ends += "inf" if high is None else readable(high)
+                at = "at " * (place in ("lower", "upper"))
+                lines.append(f"  {printable(name, 300)} ({at}{place}): {ends}")
+        if lines:
+            show("\n".join(lines))
+
+    def endless(self, start: list[Number], step: list[Number]) -> None:
         columns = self._problem.columns
-        lines = [*_table("An optimal solution", columns, self._outcome.values)]
+        lines = [*_table("An optimal solution", columns, start)]
         lines += _table("A direction that keeps it optimal without end", columns, step)
         show("\n".join(lines))
 
@@ -160,7 +192,17 @@ class TextReport(Report):
             show(f"Optimal solutions: {counted}")
 
 
-def _readable(number: Number | None) -> str:
+def as_json(value: Any) -> Any:
+    """Return records as objects, and exact numbers as strings."""
+    value = value._asdict() if hasattr(value, "_asdict") else value
+    if isinstance(value, dict):
+        return {key: as_json(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [*map(as_json, value)]
+    return as_text(value) if isinstance(value, int | Fraction) else value
+
+
+def readable(number: Number | None) -> str:
     """Return a number exactly, and roughly too if it has no short decimal."""
     if number is None:
         return "none"
@@ -177,7 +219,7 @@ def _table(title: str, named: Sequence[Column | Row], numbers: list[Number] | No
         return [f"{title}: all 0"]
     width = min(max(len(name) for name, _ in shown), 30)
     heading = title + " (the rest are 0)" * (len(shown) < len(numbers)) + ":"
-    return [heading, *(f"  {name:{width}} = {_readable(number)}" for name, number in shown)]
+    return [heading, *(f"  {name:{width}} = {readable(number)}" for name, number in shown)]
 
 
 def _name(named: Column | Row) -> str:
@@ -186,17 +228,47 @@ def _name(named: Column | Row) -> str:
 
 def _conflict(problem: Problem, outcome: Outcome) -> Iterator[str]:
     if outcome.conflict:
+        if proof := _explanation.contradiction(problem, outcome):
+            yield from _limits(problem, proof)
         many = len(outcome.conflict) > 1
         what = "These rows cannot all hold" if many else "This row cannot hold"
         spare = " (some may be spare)" * (many and not outcome.conflict_is_minimal)
         yield f"{what}, given the variables' bounds and types{spare}:"
         for row in (problem.rows[at] for at in outcome.conflict):
-            yield f"  {_name(row)}: {_between(row.lower, _sum(problem, row), row.upper)}"
+            switch = problem.conditions.switches.get(row.name)
+            only_if = f"{_name(problem.columns[switch[0]])} = {switch[1]} -> " if switch else ""
+            yield f"  {_name(row)}: {only_if}{_between(row.lower, _sum(problem, row), row.upper)}"
     elif empty := empty_columns(problem):
         yield "No value is within these bounds:"
         for column in empty:
             limits = _between(column.lower, _name(column), column.upper)
             yield f"  {limits}" + ", an integer" * column.integer
+    elif problem.conditions.sets:
+        yield "The variables' bounds break an ordered set."
+
+
+def _limits(problem: Problem, proof: Contradiction) -> Iterator[str]:
+    """Yield the bounds and sides in a contradiction, and where each alone would undo it."""
+    rows = {row.name: row for row in problem.rows}
+    limits = [each for each in proof.multipliers if each.value or each.kind == "bound"]
+    yield f"It fails by {_rough(proof.gap)}. These limits take part, each with its multiplier:"
+    for kind, name, side, value, times in limits[:_SHOWN_LIMITS]:
+        way, relation = (-1, ">=") if side == "lower" else (1, "<=")
+        relation = "=" if kind == "row" and rows[name].lower == rows[name].upper else relation
+        limit = f"{kind} {printable(name, 300)} {relation} {_plain(value)}"
+        enough = (
+            f"{_rough(value + way * Fraction(proof.gap) / times)} or {('more', 'less')[way < 0]}"
+        )
+        yield f"  {limit} (times {_rough(times)}); alone, it would have to be {enough}"
+    if (more := len(limits) - _SHOWN_LIMITS) > 0:
+        yield f"  and {more:,} more, which --json lists"
+
+
+def _rough(number: Number) -> str:
+    """Return a number exactly if that is short."""
+    if number.denominator < 1000 or (number.denominator <= 10**12 and decimal_factor(number) == 1):
+        return _plain(number)
+    return f"about {_ROUGHLY.divide(number.numerator, number.denominator):g}"
 
 
 def _plain(number: Number) -> str:

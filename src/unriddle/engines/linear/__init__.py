@@ -7,37 +7,57 @@ Solution(x=(0, 2, 0), cost=2)
 
 from typing import TYPE_CHECKING
 
-from unriddle._base.imports import lazy_exports
-from unriddle.engines.linear._results import Eased, Infeasible, Partial, Solution, Unbounded
+from unriddle._base.imports import import_module, lazy_exports
+from unriddle.engines.linear import _registries
+from unriddle.engines.linear._results import (
+    Contradiction,
+    Eased,
+    Infeasible,
+    Partial,
+    Ranges,
+    Solution,
+    Unbounded,
+)
 
 if TYPE_CHECKING:
     from unriddle.engines.linear._algebra._echelon import Echelon, rref
     from unriddle.engines.linear._algebra._gf2 import least_weight
+    from unriddle.engines.linear._analysis._audit import Audit
+    from unriddle.engines.linear._api._cvxpy import CvxpySolver as CvxpySolver
     from unriddle.engines.linear._api._dense import Relaxation, minimize, relax
     from unriddle.engines.linear._api._expressions import Constraint, Expression, Variable
     from unriddle.engines.linear._api._model import Model
     from unriddle.engines.linear._api._pulp import PulpSolver
     from unriddle.engines.linear._api._result import Result
     from unriddle.engines.linear._api._rows import Row
-    from unriddle.engines.linear._api._scipy import milp
+    from unriddle.engines.linear._api._scipy import linprog, milp
     from unriddle.engines.linear._verify import Verdict
 else:
-    __getattr__ = lazy_exports(
+    _export = lazy_exports(
         __name__,
         **dict.fromkeys(("Echelon", "rref"), "_algebra._echelon"),
         **dict.fromkeys(("Constraint", "Expression", "Variable"), "_api._expressions"),
         **dict.fromkeys(("Relaxation", "minimize", "relax"), "_api._dense"),
+        Audit="_analysis._audit",
         Model="_api._model",
         Result="_api._result",
         Row="_api._rows",
         least_weight="_algebra._gf2",
         PulpSolver="_api._pulp",
+        CvxpySolver="_api._cvxpy",
+        linprog="_api._scipy",
         milp="_api._scipy",
         Verdict="_verify",
     )
 
+    def __getattr__(name: str) -> object:
+        return import_module(f"{__name__}.optlang") if name == "optlang" else _export(name)
+
+
 __all__ = [
+    "Audit",
     "Constraint",
+    "Contradiction",
     "Eased",
     "Echelon",
     "Expression",
@@ -45,6 +65,7 @@ __all__ = [
     "Model",
     "Partial",
     "PulpSolver",
+    "Ranges",
     "Relaxation",
     "Result",
     "Row",
@@ -53,8 +74,11 @@ __all__ = [
     "Variable",
     "Verdict",
     "least_weight",
+    "linprog",
     "milp",
     "minimize",
     "relax",
     "rref",
 ]
+
+_registries.join()

@@ -7,6 +7,8 @@ if TYPE_CHECKING:
 
     from unriddle.engines.linear._api._model import Model
 
+    Range = tuple[int | Fraction | None, int | Fraction | None]  # None is no end
+
 Kind = Literal["rational", "integer", "non-negative", "model"]
 
 _REASONS = {
@@ -41,6 +43,30 @@ class Eased(NamedTuple):
     costs: "dict[Any, int | Fraction]"  # by how much a variable's cost was made worse
 
 
+class Multiplier(NamedTuple):
+    """A row's side or a variable's bound, and how many times it is taken in a contradiction."""
+
+    kind: str  # "row" or "bound"
+    name: str
+    side: str  # "lower" or "upper"
+    value: "int | Fraction"
+    times: "int | Fraction"  # always positive
+
+
+class Contradiction(NamedTuple):
+    """The limits, each written with >= and multiplied, add up to 0 >= `gap`."""
+
+    gap: "int | Fraction"
+    multipliers: list[Multiplier]
+
+
+class Ranges(NamedTuple):
+    """How far each cost or side can move, alone, while the basis stays optimal."""
+
+    costs: "dict[str, Range]"
+    sides: "dict[str, Range]"
+
+
 class Infeasible(Exception):
     """It is proved that there is no solution.
 
@@ -49,10 +75,12 @@ class Infeasible(Exception):
 
     From a `Model`, `kind` is "model", and `conflict` names rows that cannot all hold. None of
     them is spare if `conflict_is_minimal`. If only rounding gave the model solutions, `eased` and
-    `solved_model` are as in a result.
+    `solved_model` are as in a result. So are `conflict_bounds` and `contradiction`.
     """
 
     conflict_is_minimal = False
+    conflict_bounds: "dict[str, Range] | None" = None
+    contradiction: Contradiction | None = None
     eased: Eased | None = None
     solved_model: "Model | None" = None
 

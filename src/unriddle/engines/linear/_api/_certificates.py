@@ -16,16 +16,18 @@ if TYPE_CHECKING:
 
 _HEAD_BYTES = 2**20
 _MODEL_NAME = r"(?i)\.(lp|mps)(\.gz)?$"
-_CERTIFICATE_START = rb"(\s*+%.*+)*+\s*+VER\b"
+_CERTIFICATE_START = rb'(\s*+%.*+)*+\s*+VER\b|=obj= |\{"status": '  # or a solution's
 _MODEL_HEADING = rb"(?im)^\W{0,80}((min|max)(imi[sz]e|imum)?|subject to|rows|columns)\b"
 
 
-def saving_certificate(path: FilePath, inputs: Inputs) -> AbstractContextManager[IO[str]]:
+def saving_certificate(
+    path: FilePath, inputs: Inputs, what: str = "certificate"
+) -> AbstractContextManager[IO[str]]:
     """Do as `saving`, but raise OptionError if the file holds a model."""
     if os.path.isfile(path) and _holds_a_model(path):
         raise OptionError(
             f"{printable(os.fspath(path))} holds a model, and would be overwritten; "
-            "choose another name for the certificate"
+            f"choose another name for the {what}"
         )
     return saving(path, inputs=inputs)
 
@@ -48,6 +50,7 @@ def _holds_a_model(path: FilePath) -> bool:
 def verify_file(problem: Problem, certificate: FilePath, budget: Budget) -> "Verdict":
     from unriddle.engines.linear._verify import Verdict, verify
 
+    problem.conditions.refuse("a certificate")
     try:
         with opened(certificate, budget) as file:
             return verify(problem, file, budget)

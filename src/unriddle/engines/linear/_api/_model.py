@@ -1,7 +1,7 @@
 """Write a model in Python, or read it from a file, and optimise it exactly."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
@@ -18,6 +18,7 @@ from unriddle.engines.linear._api._expressions import (
     Variable,
     expression,
     index_of,
+    switch_of,
 )
 from unriddle.engines.linear._api._result import Result, by_column, why_infeasible
 from unriddle.engines.linear._api._rows import Row
@@ -30,6 +31,7 @@ from unriddle.engines.linear._results import Infeasible, Unbounded
 from unriddle.engines.linear._solve._solver import Solver
 
 if TYPE_CHECKING:
+    from unriddle.engines.linear._analysis._audit import Audit
     from unriddle.engines.linear._verify import Verdict
 
 Start = Result | Mapping[Any, Scalar]  # by variable, or by name
@@ -98,6 +100,8 @@ class Model:
         """Return a model with variables and rows of its own, which starts from the same basis."""
         model = self._of(self._problem)
         model._path, model._solvers = self._path, [each.copy() for each in self._solvers[-1:]]
+        for name, row in self._rows.items():
+            model._rows[name]._was_bool = row._was_bool
         return model
 
     __copy__ = copy
@@ -135,21 +139,25 @@ class Model:
         *,
         cost: Scalar = 0,
         column: Mapping[Any, Scalar] | None = None,
+        or_zero: bool = False,
     ) -> Variable:
         """Add a continuous variable. None or an infinity is no bound.
 
         `cost` is its coefficient in the objective, and `column` has those in rows that exist.
+        With `or_zero` it is semi-continuous: 0, or else within its bounds.
         """
         name = _new_name(name, self._variables, "variable", "x")
         new = Column(name, bound(lower, -1, "lower"), bound(upper, 1, "upper"))
-        entries = [(self._row(row), exact(n, "a coefficient")) for row, n in (column or {}).items()]
         problem, at = self._problem, len(self._variables)
+        entries = [(self._row(row), exact(n, "a coefficient")) for row, n in (column or {}).items()]
+        rows = {row._place()[1]: row._with(at, entry) for row, entry in entries if entry}
         if cost := exact(cost, "a cost"):
             problem.costs[at] = cost
         problem.columns.append(new)
-        for row, entry in entries:
-            if entry:
-                row._set(at, entry)
+        if or_zero:
+            problem.conditions.semicontinuous.add(at)
+        for place, row in rows.items():
+            problem.rows[place] = row
         variable = self._variables[name] = Variable(problem, at)
         return variable
 
@@ -161,9 +169,10 @@ class Model:
         *,
         cost: Scalar = 0,
         column: Mapping[Any, Scalar] | None = None,
+        or_zero: bool = False,
     ) -> Variable:
         """Add an integer variable, as `real` adds a continuous one."""
-        variable = self.real(name, lower, upper, cost=cost, column=column)
+        variable = self.real(name, lower, upper, cost=cost, column=column, or_zero=or_zero)
         variable.is_integer = True
         return variable
 
@@ -177,21 +186,55 @@ class Model:
         """Add a variable that is 0 or 1."""
         return self.integer(name, 0, 1, cost=cost, column=column)
 
-    def add(self, constraint: Constraint | bool, name: str | None = None) -> Row:
+    def add(
+        self,
+        constraint: Constraint | bool,
+        name: str | None = None,
+        *,
+        only_if: Expression | Constraint | None = None,
+    ) -> Row:
         """Add a row, such as `x + y <= 3` or `(x - y).between(1, 2)`.
 
         Unnamed rows are R1, R2 and so on. A bool is a row too, since `sum([]) >= 1` makes one.
+        The row need hold `only_if` a binary variable is 1 or, given as `switch == 0`, is 0.
         """
-        if isinstance(constraint, bool):
+        if was_bool := isinstance(constraint, bool):
             constraint = expression(0) >= (not constraint)
         if not isinstance(constraint, Constraint):
             shown = printable(repr(constraint), 40)
             raise InputError(f"expected a constraint such as x + y <= 3, not {shown}")
         constraint._expression._require_of(self._problem.columns)
         name, rows = _new_name(name, self._rows, "row", "R"), self._problem.rows
+        if only_if is not None:
+            self._problem.conditions.switches[name] = switch_of(only_if, self._problem)
         rows.append(_problem.Row(name, constraint._expression._terms(), *constraint._sides()))
         row = self._rows[name] = Row(self._problem, len(rows) - 1)
+        row._was_bool = was_bool
         return row
+
+    def row(
+        self, name: str | None = None, lower: Scalar | None = None, upper: Scalar | None = None
+    ) -> Row:
+        """Add a row with no terms yet, for the `column` of later variables."""
+        return self.add(expression(0).between(lower, upper), name)
+
+    def add_sos1(self, variables: Iterable[Variable], name: str | None = None) -> None:
+        """Let at most one of these variables be other than 0."""
+        self._add_set(1, variables, name)
+
+    def add_sos2(self, variables: Iterable[Variable], name: str | None = None) -> None:
+        """Let at most two of these variables be other than 0, and only neighbours in this order."""
+        self._add_set(2, variables, name)
+
+    def _add_set(self, size: int, variables: Iterable[Variable], name: str | None) -> None:
+        sets, members = (
+            self._problem.conditions.sets,
+            [index_of(x, self._problem) for x in variables],
+        )
+        if len({*members}) < len(members):
+            raise InputError("a variable is in this set twice")
+        name = _new_name(f"sos{len(sets) + 1}" if name is None else name, {}, "set", "")
+        sets.append(_problem.OrderedSet(name, size, {at: n for n, at in enumerate(members, 1)}))
 
     def remove(self, *rows: Row | str) -> None:
         """Remove rows, given as handles or by name."""
@@ -275,6 +318,8 @@ class Model:
         if outcome.status == "infeasible":
             refusal = Infeasible("model", why_infeasible(problem, outcome), result.conflict)
             refusal.conflict_is_minimal = outcome.conflict_is_minimal
+            refusal.contradiction = result.contradiction
+            refusal.conflict_bounds = result.conflict_bounds
             if result.eased:
                 refusal.eased, refusal.solved_model = result.eased, result.solved_model
             raise refusal
@@ -305,6 +350,31 @@ class Model:
         return verify_file(
             self._as_read(), certificate, open_ended_budget(time_limit, memory_limit)
         )
+
+    def audit(
+        self,
+        solution: Start | FilePath,
+        *,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> "Audit":
+        """Judge another solver's answer: its file, or its values by variable or by name.
+
+        The audit is true if the answer stands. A limit ends it with what is known by then.
+        """
+        from unriddle.engines.linear._api._auditing import audit_solution
+
+        budget, problem = open_ended_budget(time_limit, memory_limit), self._problem.copy()
+        if isinstance(solution, str | os.PathLike):
+            return audit_solution(problem, solution, budget)
+        values = solution.values if isinstance(solution, Result) else solution
+        if not isinstance(values, Mapping):
+            raise InputError("expected a solution's path, or a dict of values by variable or name")
+        named = {
+            key if isinstance(key, str) else problem.columns[index_of(key, self._problem)].name: x
+            for key, x in values.items()
+        }
+        return audit_solution(problem, named, budget)
 
     def __repr__(self) -> str:
         return f"<Model of {len(self._variables):,} variables and {len(self._rows):,} rows>"

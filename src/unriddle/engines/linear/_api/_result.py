@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING
 
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import Budget
 from unriddle._base.options import open_ended_budget
+from unriddle.engines.linear._analysis import _explanation
 from unriddle.engines.linear._analysis._easing import Answer
 from unriddle.engines.linear._api._expressions import Expression, expression
 from unriddle.engines.linear._floats import centre
 from unriddle.engines.linear._numbers import as_text
 from unriddle.engines.linear._problem import Column, Number, Outcome, Problem, Row, dot, simplest
-from unriddle.engines.linear._results import Eased
+from unriddle.engines.linear._results import Contradiction, Eased, Ranges
 
 if TYPE_CHECKING:
     from unriddle.engines.linear._api._model import Model
@@ -36,27 +38,65 @@ class Result:
         self.status = outcome.status
         self.objective = None if outcome.objective is None else simplest(outcome.objective)
         self.bound = None if outcome.bound is None else simplest(outcome.bound)
-        self.values = by_column(problem, outcome.values)
-        self.duals = by_row(problem, outcome.duals)
-        self.reduced_costs = by_column(problem, outcome.reduced_costs)
         self.conflict = conflict_names(problem, outcome)
         self.conflict_is_minimal = None if self.conflict is None else outcome.conflict_is_minimal
         self.eased = easing(answer)
+
+    @cached_property
+    def slacks(self) -> dict[str, Number | None] | None:
+        """Each row's distance from its nearer side."""
+        return _explanation.slacks(self._answer.problem, self._outcome)
+
+    @cached_property
+    def basis(self) -> dict[str, dict[str, str]] | None:
+        """Of the "variables" and the "rows", whether each is basic or at which limit it rests."""
+        return _explanation.basis(self._answer.variant.problem, self._answer.proved)
+
+    @cached_property
+    def contradiction(self) -> Contradiction | None:
+        """The multipliers that add the conflict up to a falsehood, if it needs no integrality."""
+        answer = self._answer
+        if answer.variant.shifts:
+            return _explanation.contradiction(answer.variant.problem, answer.proved)
+        return _explanation.contradiction(answer.problem, self._outcome)
+
+    @cached_property
+    def conflict_bounds(self) -> dict[str, _explanation.Range] | None:
+        """The bounds that take part in the conflict, with None for one that does not."""
+        return _explanation.conflict_bounds(self._answer.problem, self._outcome, self.contradiction)
+
+    def ranges(self, *, time_limit: float | None = None, memory_limit: int | None = None) -> Ranges:
+        """Return how far each cost and side can move, alone, while the basis stays optimal."""
+        budget, answer = self._budget(time_limit, memory_limit), self._answer
+        if (found := _explanation.ranges(answer.variant.problem, answer.proved, budget)) is None:
+            raise InputError("only a linear program has ranges; fix the integers, and solve again")
+        return found
+
+    @cached_property
+    def values(self) -> dict[str, Number] | None:
+        return by_column(self._answer.problem, self._outcome.values)
+
+    @cached_property
+    def duals(self) -> dict[str, Number] | None:
+        return by_row(self._answer.problem, self._outcome.duals)
+
+    @cached_property
+    def reduced_costs(self) -> dict[str, Number] | None:
+        return by_column(self._answer.problem, self._outcome.reduced_costs)
 
     @property
     def solved_model(self) -> "Model":
         """The model for which this answer is exact, and which a certificate is about."""
         from unriddle.engines.linear._api._model import Model
 
-        solved = self._answer.variant.problem
-        return Model._of(replace(solved, columns=[*solved.columns], rows=[*solved.rows]))
+        return Model._of(self._answer.variant.problem)
 
     def __getitem__(self, key: Expression | str) -> Number:
         values = self._outcome.values
-        if values is None or self.values is None:
+        if values is None:
             raise LookupError("no solution was found")
         if isinstance(key, str):
-            return self.values[key]
+            return (self.values or {})[key]
         key = expression(key)
         key._require_of(self._owner)
         terms = key._terms()
@@ -90,7 +130,7 @@ class Result:
 
         budget = self._budget(time_limit, memory_limit)
         solved = self._answer.variant.problem, self._answer.proved
-        if _optima.endless_direction(*solved, budget):
+        if _optima.endless_ray(*solved, budget):
             return inf
         return _optima.count_optimal(*solved, budget)
 
@@ -134,7 +174,10 @@ def _by_name(
 ) -> dict[str, Number] | None:
     if numbers is None:
         return None
-    return {each.name: simplest(number) for each, number in zip(named, numbers, strict=True)}
+    return {
+        each.name: n if type(n) is int else simplest(n)
+        for each, n in zip(named, numbers, strict=True)
+    }
 
 
 def conflict_names(problem: Problem, outcome: Outcome) -> list[str] | None:
@@ -148,14 +191,14 @@ def why_infeasible(problem: Problem, outcome: Outcome) -> str:
         return f"no solution: {what}: {_listed(names)}"
     if empty := [column.name for column in empty_columns(problem)]:
         return f"no solution: no value is within the bounds of {_listed(empty)}"
-    return "no solution"
+    return "no solution" + ": the bounds break an ordered set" * bool(problem.conditions.sets)
 
 
 def empty_columns(problem: Problem) -> list[Column]:
     """Return the variables whose own bounds leave them no value."""
     return [
         Column(name, lower, upper, integer)
-        for name, lower, upper, integer in problem.columns
+        for name, lower, upper, integer in problem.relaxed().columns
         if lower is not None and upper is not None and lower > (upper // 1 if integer else upper)
     ]
 

@@ -23,7 +23,7 @@ from unriddle.engines.linear._solve._solver import Options, Solver
 
 # What follows a verdict gets this long, or this share of the verdict's own time if that is more.
 _CONFLICT_SECONDS, _CONFLICT_SHARE = 1.0, 0.5
-_LINEAR_CONFLICT_TIMES = 20  # as long, since no step of that is a search
+_LINEAR_CONFLICT_SECONDS, _LINEAR_CONFLICT_SHARE = 5.0, 20  # since no step of that is a search
 _SECOND_SEARCH_SECONDS, _SECOND_SEARCH_SHARE = 0.1, 0.1
 _FEW_COLUMNS = 100  # with no more, a second search is always finished
 _START_NODES = 500  # to find the integers that a start leaves out
@@ -39,19 +39,22 @@ class Request:
     options: Options = field(default_factory=Options)
     solver: Solver = field(default_factory=Solver)  # an earlier one starts from its last basis
     start: Mapping[int, Number] | None = None  # by column; it may be partial, and rounded
+    conflict: bool = True  # if false, no time goes on finding one
 
 
 def solve(problem: Problem, budget: Budget, request: Request) -> Answer:
     """Do as `solve_or_stop`, but only warn if a limit takes the certificate from a verdict."""
     try:
-        return solve_or_stop(problem, budget, request)
+        answer = solve_or_stop(problem, budget, request)
     except LimitError as error:
         answer = error.partial
         if not isinstance(answer, Answer) or answer.proved.status == "unknown":
             raise
         if request.certificate is not None:
             warnings.warn(f"no certificate was written: {error}", RuntimeWarning, stacklevel=3)
-        return answer
+    if request.certificate is not None and answer.proved.status == "unknown":
+        feedback.note("no certificate was written: the search stopped within the gap")
+    return answer
 
 
 def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
@@ -86,9 +89,12 @@ def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
                 raise Discard
         if not request.minimal_conflict:
             seconds = max(_CONFLICT_SECONDS, _CONFLICT_SHARE * (monotonic() - began))
-            seconds *= _LINEAR_CONFLICT_TIMES if answer.proved.farkas else 1
+            if answer.proved.farkas:
+                spent = monotonic() - began
+                seconds = max(_LINEAR_CONFLICT_SECONDS, _LINEAR_CONFLICT_SHARE * spent)
             budget = _at_most(seconds, budget)
-        _optimize.find_conflict(answer.variant.problem, answer.proved, budget)
+        if request.conflict:
+            _optimize.find_conflict(answer.variant.problem, answer.proved, budget)
     except (LimitError, KeyboardInterrupt) as error:
         known = getattr(error, "partial", None)
         if answer.proved.status == "unknown" and isinstance(known, Answer | Outcome):
@@ -108,6 +114,8 @@ def _completed(
     start: Mapping[int, Number], problem: Problem, budget: Budget
 ) -> list[Number] | None:
     """Round a start's integers, and solve for the rest. Warn if that gives no solution."""
+    if len(start) == len(problem.columns):
+        problem = problem.decided([start[at] for at in range(len(start))])
     if len(start) == len(problem.columns):
         problem = problem.decided([start[at] for at in range(len(start))])
     fixed = with_integers_fixed(problem, {at: round(value) for at, value in start.items()})

@@ -42,7 +42,7 @@ def _text(path: FilePath | int, budget: Budget) -> str:
     refuse_binary(data)
     text = decode(data)
     del data
-    if text.isascii():
+    if text.isascii() and "<CPLEXSolution" not in text:  # which is no web page to take text from
         return plain_text(text, Budget())
     # `plain_text` makes the whole text ASCII, which would change names and could merge two.
     for pattern, plain in _TYPESET.items():
