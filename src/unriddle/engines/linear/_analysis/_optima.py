@@ -10,22 +10,44 @@ from unriddle.engines.linear._lp._linear_program import LinearProgram
 from unriddle.engines.linear._mip._enumeration import Enumeration
 from unriddle.engines.linear._mip._parts import independent_parts
 from unriddle.engines.linear._presolve import Presolver
-from unriddle.engines.linear._problem import Number, Outcome, Problem, Row, Vector, dot, simplest
+from unriddle.engines.linear._problem import (
+    Number,
+    Outcome,
+    Problem,
+    Row,
+    Vector,
+    dot,
+    simplest,
+    within,
+)
 from unriddle.engines.linear._program import Form, Program, ScaledRow, Side, scale
 from unriddle.engines.linear._solve._check import Checker, WrongAnswer, as_vector
+from unriddle.engines.linear._solve._disjunctions import Relaxation, disjunctions
+from unriddle.engines.linear._solve._solver import Solver
 
 _TRIAL = 100_000_000  # work that the tree gets, on a problem that suits the lattice search
 _PLENTY = 300  # solutions in that trial, from which the tree goes on
 
 
-def endless_direction(problem: Problem, outcome: Outcome, budget: Budget) -> list[Number] | None:
-    """Return a step from one optimal solution to another, for ever, that moves an integer."""
+def endless_ray(
+    problem: Problem, outcome: Outcome, budget: Budget
+) -> tuple[list[Number], list[Number]] | None:
+    """Return an optimal solution, and a step that keeps it so for ever and moves an integer."""
     open_columns = {
         at: (lower is not None) - (upper is not None)
         for at, (_, lower, upper, integer) in enumerate(problem.columns)
         if integer and None in (lower, upper)
     }
-    if outcome.status != "optimal" or not open_columns:
+    if outcome.status != "optimal" or not outcome.values or not open_columns:
+        return None
+    # Columns that can go only one way cannot cancel in a sum; each free one is tried both ways.
+    trials: list[Form] = [{at: -way for at, way in open_columns.items() if way}]
+    trials += [{at: sign} for at, way in open_columns.items() if not way for sign in (1, -1)]
+    if problem.conditions:
+        for costs in filter(None, trials):
+            found = Solver().solve(replace(_held(problem, outcome.values), costs={**costs}), budget)
+            if found.values and found.direction:
+                return found.values, found.direction
         return None
     program, lp = scale(problem, budget), LinearProgram()
     rows = [ScaledRow(row.terms, _zero(row.lower), _zero(row.upper)) for row in program.rows]
@@ -35,14 +57,11 @@ def endless_direction(problem: Problem, outcome: Outcome, budget: Budget) -> lis
         lower=list(map(_zero, program.lower)),
         upper=list(map(_zero, program.upper)),
     )
-    # Columns that can go only one way cannot cancel in a sum; each free one is tried both ways.
-    trials: list[Form] = [{at: -way for at, way in open_columns.items() if way}]
-    trials += [{at: sign} for at, way in open_columns.items() if not way for sign in (1, -1)]
     for costs in filter(None, trials):
         if direction := lp.solve(replace(cone, costs=costs), budget).direction:
             if not Checker(problem).admits(Vector(direction, 0)):
                 raise WrongAnswer("its direction leaves the solutions")
-            return Vector(direction).listed(len(problem.columns))
+            return outcome.values, Vector(direction).listed(len(problem.columns))
     return None
 
 
@@ -57,13 +76,17 @@ def optimal_solutions(problem: Problem, outcome: Outcome, budget: Budget) -> Ite
         return
     if not any(column.integer for column in problem.columns):
         yield values
-    elif step := endless_direction(problem, outcome, budget):
+    elif ray := endless_ray(problem, outcome, budget):
         for times in count():
             budget.check()
-            yield [simplest(value + times * each) for value, each in zip(values, step, strict=True)]
+            yield [simplest(value + times * each) for value, each in zip(*ray, strict=True)]
     else:
         checker, program = Checker(problem), scale(problem, budget)
-        if _suits_lattice(problem, program, values, budget):
+        if plain := _without_conditions(problem, values, budget):
+            solutions = optimal_solutions(plain, outcome, budget)
+        elif problem.conditions:
+            solutions = _by_solves(problem, values, budget)
+        elif _suits_lattice(problem, program, values, budget):
             solutions = _by_lattice(problem, values, budget)
         else:
             steps = Enumeration(program, values, budget, only_counts=False).steps()
@@ -89,9 +112,43 @@ def _suits_lattice(
 
 
 def _by_lattice(problem: Problem, values: list[Number], budget: Budget) -> Iterator[list[Number]]:
+    return lattice.solutions(_held(problem, values), budget)
+
+
+def _held(problem: Problem, values: list[Number]) -> Problem:
+    """Return the problem, to be made least, whose solutions are as good as this one."""
     best = dot(problem.costs, values)
-    rows = [*problem.rows, Row("objective", problem.costs, best, best)]
-    return lattice.solutions(replace(problem, rows=rows), budget)
+    return replace(
+        problem, rows=[*problem.rows, Row("", problem.costs, best, best)], maximize=False
+    )
+
+
+def _without_conditions(problem: Problem, values: list[Number], budget: Budget) -> Problem | None:
+    """Return a problem with the same columns and optima, if rows can state all the conditions."""
+    if not problem.conditions:
+        return None
+    choices, cost = (
+        disjunctions(problem, scale(problem, budget)),
+        Checker(problem).cost(as_vector(values)),
+    )
+    stated = Relaxation(scale(problem.relaxed(), budget), choices, cost, budget)
+    return None if stated.open or len(stated.problem.columns) > len(values) else stated.problem
+
+
+def _by_solves(problem: Problem, values: list[Number], budget: Budget) -> Iterator[list[Number]]:
+    """Each solution splits the rest by the first integer that differs, and by which way it does."""
+    held, columns = replace(_held(problem, values), costs={}), problem.relaxed().columns
+    integers = [at for at, column in enumerate(columns) if column.integer]
+    waiting, solver = [(values, held.rows, 0)], Solver()
+    while waiting:
+        values, rows, first = waiting.pop()
+        yield values
+        for place, at in enumerate(integers[first:], first):
+            for way in (w for w in (-1, 1) if within(values[at] + w, *columns[at][1:3])):
+                other = [*rows, Row("", {at: way}, way * values[at] + 1, None)]
+                if found := solver.solve(replace(held, rows=other), budget).values:
+                    waiting.append((found, other, place))
+            rows = [*rows, Row("", {at: 1}, values[at], values[at])]
 
 
 def count_optimal(
@@ -99,8 +156,11 @@ def count_optimal(
 ) -> int:
     """Count the optimal solutions, which must not be endless. `note` is told how many are known."""
     values, program, product = outcome.values or [], scale(problem, budget), 1
-    if _suits_lattice(problem, program, values, budget):
-        for product, _ in enumerate(_by_lattice(problem, values, budget), 1):
+    if plain := _without_conditions(problem, values, budget):
+        return count_optimal(plain, outcome, budget, note)
+    if problem.conditions or _suits_lattice(problem, program, values, budget):
+        listing = _by_solves if problem.conditions else _by_lattice
+        for product, _ in enumerate(listing(problem, values, budget), 1):
             note(product)
         return product
     for columns, part in independent_parts(Presolver(budget, keep_optima=True).presolve(program)):
