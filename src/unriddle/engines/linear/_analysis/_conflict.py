@@ -250,8 +250,6 @@ def _part(problem: Problem, rows: list[int]) -> tuple[list[int], Problem]:
         switches = {name: each for name, each in conditions.switches.items() if name in names}
         part = Problem(problem.columns, kept, conditions=replace(conditions, switches=switches))
         return [*range(len(problem.columns))], part
-    if problem.conditions:  # which tie more columns to these
-        return [*range(len(problem.columns))], replace(problem, rows=kept, costs={})
     used = {column for row in kept for column in row.terms}
     columns = [
         at

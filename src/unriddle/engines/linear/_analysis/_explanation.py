@@ -31,7 +31,6 @@ def contradiction(problem: Problem, outcome: Outcome) -> Contradiction | None:
     if not outcome.farkas:
         return None
     problem = problem.relaxed()
-    problem = problem.relaxed()
     weights = {at: weight for at, weight in enumerate(outcome.farkas) if weight}
     rests = weighted_sum({at: problem.rows[at].terms for at in weights}, weights)
     taken = [("row", problem.rows[at].name, problem.rows[at][2:], y) for at, y in weights.items()]
