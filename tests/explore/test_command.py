@@ -28,7 +28,7 @@ def luminance(colour):
 
 
 def test_text_has_wcags_contrast_in_both_themes():
-    sheet = (ROOT / "src/unriddle/_show/web/shell.css").read_text()
+    sheet = (ROOT / "src/unriddle/_show/web/theme.css").read_text()
     pairs = [*product(("ink", "muted", "blue", "vermilion"), ("page", "card", "well"))]
     colours, themes = {}, re.findall(r"(?m)^:root[^}]*", sheet)
     assert len(themes) == 2
@@ -37,6 +37,27 @@ def test_text_has_wcags_contrast_in_both_themes():
         for pair in (*pairs, ("on-blue", "blue"), ("on-amber", "amber")):
             dark, light = sorted(luminance(colours[name]) + 0.05 for name in pair)
             assert light / dark >= 4.5, pair
+
+
+def test_no_hover_style_stays_on_what_a_finger_has_left():
+    sheets = "".join(path.read_text() for path in ROOT.glob("src/**/web/*.css"))
+    guarded = re.findall(r"@media \(hover: hover\) \{\s*&:hover", sheets)
+    assert sheets.count(":hover") == len(guarded) > 0
+
+
+def test_a_save_that_fails_leaves_the_earlier_page(tmp_path):
+    resource = pytest.importorskip("resource")
+    page, path = unriddle.explore("marbles", "6 7 11"), tmp_path / "page.html"
+    page.save(path)
+    longer = unriddle.explore("marbles", "6 7 11\n5 6 7")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, limits[1]))
+    try:
+        with pytest.raises(OSError, match=r"page\.html"):
+            longer.save(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [page.html.encode()]
 
 
 def test_the_command_names_the_page_after_the_input_and_prints_its_path(tmp_path):

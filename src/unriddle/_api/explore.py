@@ -6,7 +6,7 @@ from unriddle._api.notes import each_note_once
 from unriddle._base.errors import LimitError, printable
 from unriddle._base.options import budget_for
 from unriddle._input.text import Source, as_text
-from unriddle._show.exhibits import WebPage, web_page
+from unriddle._show.web_page import WebPage, web_page
 from unriddle.puzzles import _catalog
 from unriddle.puzzles._request import Request
 
@@ -39,9 +39,9 @@ def explore(
     page = None
     try:
         with _catalog.hinting(found, text):
-            exhibit = found.explorer().explore(request)
+            content = found.explorer().explore(request)
             hints = found.hinter().hints(request)
-        page = web_page(found.name.title(), found.origin, label, exhibit, hints)
+        page = web_page(found.name.title(), found.origin, label, content, hints)
     except LimitError as error:
         request.stop = error
     request.raise_if_stopped(page)

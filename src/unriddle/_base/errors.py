@@ -56,20 +56,6 @@ class MissingExtraError(ImportError):
         return type(self), self._parts, vars(self)
 
 
-class writing:  # noqa: N801 (used as a function)
-    """Name a file in a block's OSError: that of a full disk comes with no name."""
-
-    def __init__(self, path: object) -> None:
-        self._path = path
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, OSError) and error.errno and error.filename is None:
-            error.filename = str(self._path)
-
-
 def printable(text: str, width: int = _SHOWN, around: int = 0) -> str:
     r"""Return a user's text cut to `width` near the index `around`, with controls escaped.
 

@@ -12,7 +12,7 @@ from unriddle._cli import inputs, status
 from unriddle._cli.arguments import Parser
 from unriddle._cli.terminal import show
 from unriddle._show import figures
-from unriddle._show.exhibits import WebPage
+from unriddle._show.web_page import WebPage
 from unriddle.puzzles import _request as request
 
 _USAGE = "[PUZZLE] INPUT [-o PAGE.html] [--item N] [options]"

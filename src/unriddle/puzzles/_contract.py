@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from unriddle._base.limits import Budget
     from unriddle._base.options import Option
     from unriddle._input.text import Source, Text
-    from unriddle._show.exhibits import Exhibit
     from unriddle._show.hints import Hint
     from unriddle._show.pages import Page
+    from unriddle._show.web_page import PageContent
     from unriddle.puzzles._ladder import Rung
     from unriddle.puzzles._request import Request
 
@@ -53,7 +53,7 @@ if TYPE_CHECKING:
             """Return hints from a nudge to the method, with no answer in them."""
 
     class Explorer(Protocol[A]):
-        def explore(self, request: Request[A], /) -> Exhibit:
+        def explore(self, request: Request[A], /) -> PageContent:
             """Return the words and data of the puzzle's web page, and the folder of its scripts."""
 
     class Examiner(Protocol[In, Seen]):

@@ -4,7 +4,7 @@
 // it redraws moves from under the click, and after a finger has already picked something else.
 // Here the text is entered once a click has its target, and before that target hears of it.
 
-import { fill, html, set } from "./dom.js";
+import { bringIntoView, fill, html, set } from "./dom.js";
 import { grouped, wholeNumber } from "./numbers.js";
 
 /** @type {{input: HTMLInputElement, enter: () => void} | undefined} the field with new text */
@@ -65,7 +65,11 @@ export function field(label, take, refused) {
     enterIfLeft(input);
     edited = { input, enter };
   });
-  input.addEventListener("keydown", ({ key }) => key === "Enter" && enter());
+  input.addEventListener("keydown", ({ key }) => {
+    if (key !== "Enter") return;
+    enter();
+    if (complaint.textContent) bringIntoView(complaint);
+  });
   return {
     node: html("div", "field", html("label", {}, html("span", {}, label), input), complaint),
     input,

@@ -4,8 +4,8 @@ from itertools import islice
 from pathlib import Path
 
 from unriddle._base.errors import printable
-from unriddle._show.exhibits import Exhibit, require_fits
 from unriddle._show.pages import counted
+from unriddle._show.web_page import PageContent, require_fits
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.bricks._parse import Brick, body, each_brick
 from unriddle.puzzles.bricks._solve import BricksAnswer
@@ -19,7 +19,7 @@ _LONGEST_TEXT = 300  # characters shown of a brick's line
 _GOOD_FALLS = 25  # a chain reaction that fits the first view
 
 
-def explore(request: Request[BricksAnswer]) -> Exhibit:
+def explore(request: Request[BricksAnswer]) -> PageContent:
     _require_small(list(islice(each_brick(request.text), _MOST_BRICKS + 1)))
     tower = Tower(request)
     picked = tower.asked_for() or tower.toppling_about(_GOOD_FALLS, 1)[0]
@@ -40,7 +40,7 @@ def explore(request: Request[BricksAnswer]) -> Exhibit:
             tower.given.values(), tower.settled.values(), strict=True
         )
     ]
-    return Exhibit(
+    return PageContent(
         web=Path(__file__).with_name("web"),
         size=counted(len(records), "brick"),
         rules=(

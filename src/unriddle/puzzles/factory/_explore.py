@@ -5,8 +5,8 @@ from math import ceil, floor
 from pathlib import Path
 
 from unriddle._base.limits import Budget
-from unriddle._show.exhibits import Exhibit, require_fits
 from unriddle._show.pages import counted
+from unriddle._show.web_page import PageContent, require_fits
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.factory._answer import FactoryAnswer
 from unriddle.puzzles.factory._parse import Machine, each_machine
@@ -18,7 +18,7 @@ _MOST_BUTTONS = _MOST_COUNTERS = 32
 _MOST_DIGITS = 30
 
 
-def explore(request: Request[FactoryAnswer]) -> Exhibit:
+def explore(request: Request[FactoryAnswer]) -> PageContent:
     machines = list(islice(each_machine(request.text), _MOST_MACHINES + 1))
     require_fits(len(machines), _MOST_MACHINES, "machines")
     for line, _, buttons, targets in machines:
@@ -34,7 +34,7 @@ def explore(request: Request[FactoryAnswer]) -> Exhibit:
         picked = lines.index(best_example(request, machines, totals.machines)[0].line)
     budget = request.search_budget()
     pairs = zip(machines, totals.machines, strict=True)
-    return Exhibit(
+    return PageContent(
         web=Path(__file__).with_name("web"),
         size=counted(len(machines), "machine"),
         rules=(

@@ -3,8 +3,8 @@
 from itertools import islice
 from pathlib import Path
 
-from unriddle._show.exhibits import Exhibit, require_fits
 from unriddle._show.pages import counted
+from unriddle._show.web_page import PageContent, require_fits
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.marbles._parse import parse
 from unriddle.puzzles.marbles._solve import Case, MarblesAnswer
@@ -15,7 +15,7 @@ _MOST_BASKETS = 12
 _MOST_DIGITS = 30
 
 
-def explore(request: Request[MarblesAnswer]) -> Exhibit:
+def explore(request: Request[MarblesAnswer]) -> PageContent:
     starts = dict(islice(parse(request.text), _MOST_CASES + 1))
     require_fits(len(starts), _MOST_CASES, "cases")
     for line, start in starts.items():
@@ -25,7 +25,7 @@ def explore(request: Request[MarblesAnswer]) -> Exhibit:
     cases = request.solve(request.search_budget()).cases
     if any(case.status == "unknown" for case in cases):  # the page needs every sequence
         request.raise_if_stopped(None)
-    return Exhibit(
+    return PageContent(
         web=Path(__file__).with_name("web"),
         size=counted(len(cases), "case"),
         rules=(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from unriddle._show.exhibits import Exhibit, require_fits
+from unriddle._show.web_page import PageContent, require_fits
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.memory._parse import parse
 from unriddle.puzzles.memory._solve import PART_TURNS, MemoryAnswer
@@ -11,14 +11,14 @@ from unriddle.puzzles.memory._working import abridged
 _MOST = {"turns": 1_000_000, "starts": 1_000, "number": 10**15}  # the page holds edits to these too
 
 
-def explore(request: Request[MemoryAnswer]) -> Exhibit:
+def explore(request: Request[MemoryAnswer]) -> PageContent:
     starts = parse(request.text)
     turn = request.item or len(starts) + 1
     require_fits(len(starts), _MOST["starts"], "starting numbers")
     require_fits(max(starts), _MOST["number"], "for a starting number")
     require_fits(turn, _MOST["turns"], "turns")
     first, second = PART_TURNS.values()
-    return Exhibit(
+    return PageContent(
         web=Path(__file__).with_name("web"),
         size=f"from {abridged(starts)}",
         rules=(

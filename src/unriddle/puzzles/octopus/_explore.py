@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from unriddle._show.exhibits import Exhibit, require_fits
+from unriddle._show.web_page import PageContent, require_fits
 from unriddle.puzzles._request import Request
 from unriddle.puzzles.octopus._rules import Rules, kinds, offsets
 from unriddle.puzzles.octopus._solve import OctopusAnswer
@@ -13,7 +13,7 @@ _MOST_CELLS = 40_000
 _MOST_BASE = 250  # the page keeps a cell in a byte
 
 
-def explore(request: Request[OctopusAnswer]) -> Exhibit:
+def explore(request: Request[OctopusAnswer]) -> PageContent:
     future = Future(request)
     rules = future.rules
     require_fits(rules.size, _MOST_CELLS, "cells")
@@ -27,7 +27,7 @@ def explore(request: Request[OctopusAnswer]) -> Exhibit:
             "period": str(answer.period),
             "synchrony": synchrony,
         }
-    return Exhibit(
+    return PageContent(
         web=Path(__file__).with_name("web"),
         size=str(future),
         rules=(

@@ -63,7 +63,7 @@ export function stripView(now, go) {
 function numeral(digits, x, room) {
   const count = Math.ceil(digits.length / LINE);
   const length = Math.ceil(digits.length / count);
-  const size = Math.min(22, (1.3 * room) / length, (HIGH - 10) / count);
+  const size = Math.min(22, (1.2 * room) / length, (HIGH - 10) / count);
   const lines = range(count).map((line) => {
     const y = TOP + HIGH / 2 + size * (line - (count - 1) / 2);
     return svg("tspan", { x, y }, digits.slice(line * length, (line + 1) * length));

@@ -9,16 +9,18 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from unriddle._base.errors import LimitError, writing
+from unriddle._base.errors import LimitError
+from unriddle._base.saving import saving
 from unriddle._show.hints import Hint
 from unriddle._show.scripts import linked
 
 _SHELL = Path(__file__).with_name("web")
+_SHEETS = ("theme.css", "controls.css", "picker.css", "answers.css", "shell.css")
 _MOST_BYTES = 20_000_000
 _NOTEBOOK_HEIGHT = 900  # pixels
 
 
-class Exhibit(NamedTuple):
+class PageContent(NamedTuple):
     """What a puzzle puts on its page."""
 
     web: Path  # the folder with its `main.js` and `style.css`
@@ -36,9 +38,9 @@ class WebPage:
         self._title, self.html = title, html
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the page, in place of any file of that name."""
-        with writing(path):
-            Path(path).write_bytes(self.html.encode())
+        """Write the page, in place of any file of that name. A failure leaves that as it was."""
+        with saving(path, inputs=[], binary=True) as file:
+            file.write(self.html.encode())
 
     def __repr__(self) -> str:
         return f"<page: {self._title}>"
@@ -62,21 +64,21 @@ def require_fits(count: int, most: int, what: str, line: int | None = None) -> N
 
 
 def web_page(
-    name: str, origin: str, label: str | None, exhibit: Exhibit, hints: Sequence[Hint]
+    name: str, origin: str, label: str | None, content: PageContent, hints: Sequence[Hint]
 ) -> WebPage:
-    """Return the page for an exhibit. `label` says whose input it is."""
-    sheets = (_SHELL / "shell.css", exhibit.web / "style.css")
+    """Return the page for a puzzle's content. `label` says whose input it is."""
+    sheets = [*(_SHELL / sheet for sheet in _SHEETS), content.web / "style.css"]
     style = "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
-    script = linked(exhibit.web / "main.js")
-    contents = {"hints": hints, "answers": exhibit.answers, "data": exhibit.data}
-    title = f"{name}: {label or exhibit.size}"
+    script = linked(content.web / "main.js")
+    for_script = {"hints": hints, "answers": content.answers, "data": content.data}
+    title = f"{name}: {label or content.size}"
     texts = {
         "title": title,
         "name": name,
         "origin": origin,
-        "subject": f"{label} \N{MIDDLE DOT} {exhibit.size}" if label else exhibit.size,
-        "rules": exhibit.rules,
-        "task": exhibit.task,
+        "subject": f"{label} \N{MIDDLE DOT} {content.size}" if label else content.size,
+        "rules": content.rules,
+        "task": content.task,
     }
     template = (_SHELL / "shell.html").read_text(encoding="utf-8")
     html = template.format(
@@ -85,7 +87,7 @@ def web_page(
         policy=f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}",
         style=style,
         script=script,
-        contents=json.dumps(contents, separators=(",", ":")).replace("<", r"\u003c"),
+        contents=json.dumps(for_script, separators=(",", ":")).replace("<", r"\u003c"),
     )
     require_fits(len(html), _MOST_BYTES, "bytes")
     return WebPage(title, html)
