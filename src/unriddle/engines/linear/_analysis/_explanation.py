@@ -1,8 +1,8 @@
 """What to change in an infeasible linear program, and how far an optimal one can be changed."""
 
 from collections import Counter
-from collections.abc import Iterable
 from fractions import Fraction
+from math import inf, log2
 
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._lp._vertex import BASIC, ExactBasis, Guess, Matrix
@@ -20,7 +20,6 @@ from unriddle.engines.linear._results import Contradiction, Multiplier, Ranges
 from unriddle.engines.linear._solve._check import as_vector
 
 Range = tuple[Side, Side]  # None is no end
-_Ratio = tuple[int, int]
 
 
 def contradiction(problem: Problem, outcome: Outcome) -> Contradiction | None:
@@ -160,13 +159,22 @@ class _Ranging(ExactBasis):
         return None if low is None else value + low, None if high is None else value + high
 
 
-def _steps(limits: Iterable[tuple[int, int, int]], unit: Fraction) -> Range:
-    """Return the least and greatest step, in units, that keep each `above / below + rate * step`
-    from being negative."""
-    ends: list[_Ratio | None] = [None, None]
-    for above, below, rate in limits:
-        end, below = ends[rate < 0], below * abs(rate)
-        if end is None or above * end[1] < end[0] * below:
-            ends[rate < 0] = above, below
-    low, high = ends
-    return low and -unit * Fraction(*low), high and unit * Fraction(*high)
+def _steps(limits: list[tuple[int, int, int]], unit: Fraction) -> Range:
+    """Return the least and the greatest step, in units, that keep every limit.
+
+    A limit is that `above / below + rate * step` is not negative.
+    """
+
+    def end(way: int) -> Side:
+        sized = [
+            (log2(above) - log2(below) - log2(abs(rate)) if above else -inf, above, below, rate)
+            for above, below, rate in limits
+            if (rate < 0) == (way > 0)
+        ]
+        if not sized:
+            return None
+        least = min(sized)[0] + 1e-6  # far above the logarithms' error; long fractions are slow
+        near = {each[1:] if each[1] else (0, 1, 1) for each in sized if each[0] <= least}
+        return way * unit * min(Fraction(above, below * abs(rate)) for above, below, rate in near)
+
+    return end(-1), end(1)
