@@ -122,11 +122,12 @@ def plan(sense=pulp.LpMaximize, kind="Integer"):
 @pytest.mark.parametrize("mip", [True, False])
 def test_pulp_gets_what_highs_gives(sense, mip):
     answers = []
-    for solver in (PulpSolver(mip=mip, msg=False), pulp.HiGHS(mip=mip, msg=False)):
+    for solver in (pulp.HiGHS(mip=mip, msg=False), PulpSolver(mip=mip, msg=False)):
         problem, a, b = plan(sense)
         answers.append([problem.solve(solver), problem.sol_status, a.value(), b.value()])
-        answers[-1] += [problem.objective.value(), problem.constraints["room"].slack]
+        answers[-1].append(problem.objective.value())
     assert answers[0] == pytest.approx(answers[1])
+    assert problem.constraints["room"].slack == 7.25 - 2 * a.value() - b.value()
 
 
 def test_pulp_gets_duals_and_exact_values():

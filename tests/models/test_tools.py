@@ -201,7 +201,7 @@ def test_cvxpy_gets_what_highs_gives():
         answers = []
         for solver in cp.HIGHS, CvxpySolver():
             answers.append([problem.solve(solver=solver), *x.value.flat, y.value])
-            answers[-1] += [*rows[0].dual_value, rows[1].dual_value]
+            answers[-1] += [*rows[0].dual_value, float(rows[1].dual_value)]
         assert answers[1] == pytest.approx(answers[0])
     assert solver.exact_value(x).tolist() == [[0, Fraction(1, 3), 0], [Fraction(2, 3), 0, 0]]
     assert solver.exact_value(y) == 2
@@ -214,7 +214,10 @@ def test_cvxpy_statuses_and_refusals():
     assert cp.Problem(cp.Maximize(x), [x <= np.inf]).solve(solver=solver) == np.inf
     rows = [x <= 1, 2 * x >= 2.000000000001]
     assert cp.Problem(cp.Minimize(x), rows).solve(solver=solver) == np.inf
-    assert rows[0].dual_value == 2 * rows[1].dual_value > 0
+    peers = [x <= 1, x >= 2]
+    cp.Problem(cp.Minimize(x), peers).solve(solver=cp.HIGHS)
+    if peers[0].dual_value is not None:  # an older CVXPY drops every solver's multipliers
+        assert rows[0].dual_value == 2 * rows[1].dual_value > 0
     with pytest.raises(cp.SolverError):
         cp.Problem(cp.Minimize(cp.square(x))).solve(solver=solver)
     with pytest.raises(cp.SolverError, match="Time limit"):
@@ -234,9 +237,9 @@ def test_optlang_follows_edits_as_glpk_does():
             lambda: room.set_linear_coefficients({c: 0.25}),
             lambda: model.add(tool.Constraint(c - b, ub=2.5, name="near")),
             lambda: model.remove(a),
-            lambda: setattr(room, "ub", 3),
+            lambda: setattr(room, "ub", 2.5),
             lambda: setattr(b, "name", "bee"),
-            lambda: model.objective.set_linear_coefficients({b: 0}),
+            lambda: model.objective.set_linear_coefficients({b: -2}),
             lambda: model.remove("near"),
             lambda: setattr(model.objective, "direction", "min"),
         ):
@@ -264,8 +267,18 @@ def test_optlang_indicators_and_statuses():
         assert (each.optimize(), each.result["x"]) == ("optimal", Fraction(1, 3))
     x.lb = 4.000000000001
     assert model.optimize() == "infeasible"
+    assert (model.result.conflict, model.result.conflict_is_minimal) == (
+        model.constraints.keys(),
+        True,
+    )
     with pytest.raises(InputError, match="not linear"):
         optlang.Constraint(x * on, ub=1)
+
+
+def test_optlang_keeps_a_whole_number_that_no_float_holds():
+    x = optlang.Variable("x", ub=10**17 + 1)
+    model = optlang.Model(objective=optlang.Objective((10**17 - 1) * x))
+    assert (model.optimize(), model.objective.value) == ("optimal", 10**34 - 1)
 
 
 def test_flux_variability_at_the_optimum_is_exact_and_reads_no_row_again():

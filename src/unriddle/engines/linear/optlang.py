@@ -60,6 +60,9 @@ class _Bounded:
 
 
 class Variable(_Bounded, interface.Variable):  # type: ignore[misc]
+    def _get_primal(self) -> float | None:  # which COBRApy calls
+        return self.primal
+
     def _column(self) -> Column:
         lower, upper = self.problem._limits(self)
         self._exact = column = Column(self.name, lower, upper, self.type != "continuous")
@@ -91,7 +94,7 @@ class _Linear(interface.OptimizationExpression):  # type: ignore[misc]
             raise InputError(f"{expression} is not linear")
         self._constant = sum(_plain(key * n) for key, n in parts.items() if key.is_Number)
         self._coefficients = {key: _plain(n) for key, n in parts.items() if key.is_Symbol}
-        self._symbolic, self._terms = expression, None
+        self._symbolic = self._terms = None
         if self.problem is not None:
             self.problem.add([x for x in self.variables if x.problem is not self.problem])
             self._bind(self.problem.variables)
@@ -154,6 +157,9 @@ class Constraint(_Bounded, _Linear, interface.Constraint):  # type: ignore[misc]
 
 
 class Objective(_Linear, interface.Objective):  # type: ignore[misc]
+    def _canonicalize(self, expression: Any) -> Any:
+        return expression  # whose numbers optlang would round to floats
+
     @property
     def value(self) -> float | None:
         solved = self.problem and self.problem._solved
@@ -330,7 +336,9 @@ class Model(interface.Model):  # type: ignore[misc]
         settings = Settings(config.timeout, *(getattr(config, key) for key in Settings._fields[1:]))
         start = config.start and [config.start.get(each.name) for each in self.problem.columns]
         self._solved = self._status = None
-        self._solved = solved = settings.solve(self.problem, start, self._solver)
+        self._solved = solved = settings.solve(self.problem, start, self._solver, conflict=False)
+        self._settings = settings
+        self._result: Result | None = None
         # These keep their places in the answer, however the model is edited.
         self._answered = self._variables.values() + self._constraints.values()
         self._answered_at: dict[int, int] = {}
@@ -346,7 +354,14 @@ class Model(interface.Model):  # type: ignore[misc]
 
     @property
     def result(self) -> Result | None:
-        return None if self._solved is None else self._solved.result()
+        """A conflict is found only now, since a scan of knock-outs wants none."""
+        if (solved := self._solved) is None:
+            return None
+        if self._result is None:
+            if solved.ending == "infeasible":
+                solved = self._settings.solve(self.problem, solver=self._solver)
+            self._result = solved.result()
+        return self._result
 
     def _numbers(self, bounded: Iterable[Any], dual: bool) -> list[float]:
         """Return the values or the duals of variables or constraints, with NaN where unknown."""

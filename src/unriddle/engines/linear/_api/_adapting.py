@@ -53,16 +53,21 @@ class Settings(NamedTuple):
     minimal_conflict: bool = False
 
     def solve(
-        self, problem: Problem, start: Iterable[Any] | None = None, solver: Solver | None = None
+        self,
+        problem: Problem,
+        start: Iterable[Any] | None = None,
+        solver: Solver | None = None,
+        conflict: bool = True,
     ) -> Solved:
         """Return what is known, even at a limit. A `start` has a value or None for each column."""
         seconds = 0 if self.time_limit in (None, inf) else self.time_limit or _AT_ONCE
         budget = open_ended_budget(seconds, self.memory_limit)
-        given = enumerate(() if start is None else start)
+        given = enumerate(start if start is not None and problem.is_discrete else ())
         request = Request(
             self.certificate,
             minimal_conflict=bool(self.minimal_conflict),
             options=search_options(self._asdict()),
+            conflict=conflict,
             solver=solver or Solver(),
             start={at: exact(x, "the start") for at, x in given if x is not None} or None,
         )

@@ -97,16 +97,17 @@ class CvxpySolver(ConicSolver):  # type: ignore[misc]
             raise SolverError(f"{MESSAGES[solved.ending]} No solution was found.")
         status = keys.OPTIMAL if solved.ending == "optimal" else keys.USER_LIMIT
         values = {inverse_data[self.VAR_ID]: floats(solved.values)}
-        return Solution(status, as_float(outcome.objective), values, duals, stats)
+        return Solution(status, as_float(outcome.objective), values, duals or None, stats)
 
 
 def _problem(data: Any) -> Problem:
-    costs, x = dense(data[keys.C], "c"), data[keys.PARAM_PROB].x
+    costs, program = dense(data[keys.C], "c"), data[keys.PARAM_PROB]
+    x = program.x
     binary, integer = ([int(at) for at, *_ in each] for each in (x.boolean_idx, x.integer_idx))
     kinds = np.isin(np.arange(len(costs)), binary + integer)
     lower, upper = (
-        np.full(len(costs), none) if data.get(key) is None else np.array(data[key], dtype=float)
-        for key, none in (("lower_bounds", -np.inf), ("upper_bounds", np.inf))
+        np.full(len(costs), none) if each is None else np.array(each, dtype=float)
+        for each, none in ((program.lower_bounds, -np.inf), (program.upper_bounds, np.inf))
     )
     lower[binary], upper[binary] = np.maximum(lower[binary], 0), np.minimum(upper[binary], 1)
     problem, sides = without_rows(costs, kinds, lower, upper), data[keys.B]

@@ -55,6 +55,7 @@ class _Reading:
         self.objectives, self.constraints, sets = (
             list(model.component_data_objects(kind, active=True)) for kind in kinds
         )
+        self.constraints = [each for each in self.constraints if each.has_lb() or each.has_ub()]
         if len(self.objectives) > 1:
             raise InputError(f"the model has {len(self.objectives)} active objectives, not one")
         for each in self.objectives:
@@ -110,7 +111,7 @@ class PyomoSolver(opt.OptSolver):  # type: ignore[misc]
 
     def _presolve(self, model: Any, **kwargs: Any) -> None:
         self._model, self._warm = model, kwargs.pop("warmstart", False)
-        for about_files in "symbolic_solver_labels", "keepfiles", "io_options":
+        for about_files in "symbolic_solver_labels", "keepfiles", "file_determinism":
             kwargs.pop(about_files, None)
         super()._presolve(**kwargs)
 
