@@ -45,9 +45,7 @@ def flux_variability(every: int) -> tuple[Callable[[], Solves], Callable[[], Sol
 
     def ours() -> Solves:
         model = Model()
-        rows = {each: model.add(True, name=each.id) for each in numbers}
-        for row in rows.values():
-            row.lower = row.upper = 0
+        rows = {each: model.row(each.id, 0, 0) for each in numbers}
         fluxes = [
             model.real(r.id, *r.bounds, column={rows[m]: n for m, n in r.metabolites.items()})
             for r in reactions
@@ -101,9 +99,7 @@ def cutting_stock(masters: int) -> tuple[Callable[[], Solves], Callable[[], Solv
 
     def ours(is_pricing: bool = False) -> Solves:
         model = Model()
-        rows = [model.add(True) for _ in demands]
-        for row, demand in zip(rows, demands, strict=True):
-            row.lower = demand
+        rows = [model.row(lower=demand) for demand in demands]
         for at, pattern in enumerate(patterns):
             model.real(cost=1, column={rows[item]: count for item, count in pattern.items()})
             if at + 1 >= len(widths):

@@ -268,8 +268,9 @@ class Answer:
         values = self.outcome.values
         if not self.is_eased or values is None:
             return {}
-        pairs = enumerate(zip(self.problem.decided(values).columns, values, strict=True))
-        return {at: by for at, (c, value) in pairs if (by := _excess(value, c.lower, c.upper))}
+        columns = self.problem.decided(values).columns
+        moved = replaced(columns, self.variant.problem.columns)
+        return {at: by for at in moved if (by := _excess(values[at], *columns[at][1:3]))}
 
 
 def unit_step(direction: list[Number]) -> list[Number]:

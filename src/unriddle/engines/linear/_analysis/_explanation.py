@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import inf, log2
 
 from unriddle._base.limits import Budget
+from unriddle.engines.linear._lp._linear_program import LinearProgram
 from unriddle.engines.linear._lp._vertex import BASIC, ExactBasis, Guess, Matrix
 from unriddle.engines.linear._problem import (
     Outcome,
@@ -108,6 +109,9 @@ def ranges(problem: Problem, outcome: Outcome, budget: Budget) -> Ranges | None:
     program, width, found = scale(problem, budget), len(problem.columns), Ranges({}, {})
     matrix = Matrix([row.terms for row in program.rows], width)
     vertex, sign = _Ranging(program, matrix, Guess(outcome.basis), budget), 1 - 2 * problem.maximize
+    if vertex.places != outcome.basis:  # singular, in rows that the optimum's proof did not need
+        places = LinearProgram().solve(program, budget, vertex.places).places
+        vertex = _Ranging(program, matrix, Guess(places), budget)
     for at, column in enumerate(problem.columns):
         budget.tick("finding ranges", at, len(outcome.basis), "numbers")
         cost, unit = problem.costs.get(at, 0), sign * program.unit

@@ -115,7 +115,9 @@ class Rounding:
         problem, options = variant.problem, self._options
         if len(problem.columns) > len(self._problem.columns):
             options = options._replace(start=None)
-        solver = self._solver if problem is self._problem else self._solver and self._solver.copy()
+        solver = (
+            self._solver if problem is self._problem else self._solver and self._solver.for_variants
+        )
         try:
             outcome = _optimize.optimize(
                 problem, self._budget, conflict=False, options=options, solver=solver

@@ -20,11 +20,12 @@ from unriddle.engines.linear._problem import Number, Problem
 class Row(Limited):
     """`lower` <= `expression` <= `upper`. Index it by a variable, to read or set a coefficient."""
 
-    __slots__ = ("_index", "_problem", "name")
+    __slots__ = ("_index", "_problem", "_was_bool", "name")
 
     def __init__(self, problem: Problem, index: int) -> None:
         self._problem, self.name = problem, problem.rows[index].name
         self._index: int | None = index  # None once it is removed
+        self._was_bool = False
 
     def _place(self) -> tuple[list[Any], int]:
         if self._index is None:
@@ -40,17 +41,24 @@ class Row(Limited):
         return as_given(self._stored().terms.get(index_of(variable, self._problem), 0))
 
     def __setitem__(self, variable: Variable, coefficient: Scalar) -> None:
-        self._set(index_of(variable, self._problem), exact(coefficient, "a coefficient"))
+        rows, at = self._place()
+        rows[at] = self._with(
+            index_of(variable, self._problem), exact(coefficient, "a coefficient")
+        )
 
     __iter__ = None  # or Python would iterate by __getitem__(0), __getitem__(1)...
 
-    def _set(self, column: int, coefficient: Number) -> None:
-        rows, at = self._place()
-        name, terms, lower, upper = rows[at]
+    def _with(self, column: int, coefficient: Number) -> _problem.Row:
+        name, terms, lower, upper = self._stored()
+        if self._was_bool:
+            raise InputError(
+                f"the row '{printable(name, 40)}' had no variable, so Python made a bool of it and "
+                "its side is lost; make an empty row with model.row(name, lower, upper)"
+            )
         terms = terms | {column: coefficient}  # earlier results and the solver hold the old ones
         if not coefficient:
             del terms[column]
-        rows[at] = _problem.Row(name, terms, lower, upper)
+        return _problem.Row(name, terms, lower, upper)
 
     def __repr__(self) -> str:
         if self._index is None:

@@ -7,6 +7,7 @@
 """
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import compress, count
 from math import inf
 from typing import TYPE_CHECKING
@@ -59,6 +60,7 @@ class LinearProgram:
         self._exponents: list[int] = []
         self._loaded: tuple[list[Side], list[Side], Form] = [], [], {}  # bounds, and costs
         self._optimum: ExactBasis | None = None  # the last one, while the coefficients stay
+        self._refuted: tuple[object, Vertex] | None = None  # likewise, with its bounds
         self._budget = Budget()
         self._latest: bytearray | None = None
         self.work = 0
@@ -66,6 +68,12 @@ class LinearProgram:
     def solve(self, program: Program, budget: Budget, start: bytes = b"") -> Vertex:
         """No lower bound may pass its upper one."""
         self._budget, self._latest = budget, None
+        if (
+            self._refuted
+            and self._refuted[0] == variable_bounds(program)
+            and self._is_loaded(program)
+        ):
+            return self._refuted[1]
         guess, met = self._first_guess(program, start), set[bytes]()
         precisions = (_FIRST_DIGITS << doublings for doublings in count())
         while True:
@@ -78,6 +86,8 @@ class LinearProgram:
             if vertex := basis.verdict():
                 self.places = basis.places
                 self._optimum = basis if vertex.status == "optimal" else self._optimum
+                is_refuted = vertex.status == "infeasible"
+                self._refuted = ((basis.lower, basis.upper), vertex) if is_refuted else None
                 return vertex
             is_new = basis.places not in met and len(met) < _MOST_REFINEMENTS
             met.add(basis.places)
@@ -120,8 +130,11 @@ class LinearProgram:
         unit = cost_exponent(program.costs, exponents)
 
         def in_doubles(at: int) -> tuple[float, float, float]:
-            cost = rough(program.costs[at], 1, unit - exponents[at]) if at in program.costs else 0.0
-            return *rough_sides(lower[at], upper[at], exponents[at]), cost
+            return rounded(lower[at], upper[at], program.costs.get(at, 0), exponents[at])
+
+        @cache  # as most variables are alike
+        def rounded(low: Side, high: Side, cost: int, exponent: int) -> tuple[float, float, float]:
+            return *rough_sides(low, high, exponent), cost and rough(cost, 1, unit - exponent)
 
         if simplex:
             simplex.check = self._budget.check
@@ -156,7 +169,7 @@ class LinearProgram:
         else:
             exponents = [0] * width
             exponents += [max(map(abs, row.values()), default=1).bit_length() for row in rows]
-        self._loaded, self._optimum = ([], [], {}), None
+        self._loaded, self._optimum, self._refuted = ([], [], {}), None, None
         self._matrix, self.places, self._simplex, self._exponents = (
             matrix,
             every,

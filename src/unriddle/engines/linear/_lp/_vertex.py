@@ -153,28 +153,35 @@ class ExactBasis:
     @cached_property
     def gains(self) -> Form:
         """The prices of the variables that could move so as to lower the cost."""
+        lower, upper, places = self.lower, self.upper, self.places
         return {
             at: price
             for at, price in self.prices[0].items()
-            if (self.lower[at] is None or self.lower[at] != self.upper[at])
-            and self.resting(at) != (self.lower if price > 0 else self.upper)[at]
+            if (lower if price > 0 else upper)[at] is None
+            or (
+                (places[at] == AT_UPPER) == (price > 0)
+                and lower[at] != upper[at]
+                and self.resting(at) != (lower if price > 0 else upper)[at]
+            )
         }
 
     def _extended(self, given: dict[int, Number]) -> tuple[Form, int]:
         """Return all variables, from the non-basic ones."""
-        (whole, common), (width, columns) = (
-            cleared(given),
-            (self._matrix.width, self._matrix.columns),
-        )
+        (whole, common), matrix, width = cleared(given), self._matrix, self._matrix.width
         values = {at: value for at, value in whole.items() if at < width}
-        sums = weighted_sum(columns, values)
+        sums = weighted_sum(matrix.columns, values) if values else {}
         targets = {row: whole.get(width + row, 0) - sums.get(row, 0) for row in self._factors.rows}
         basic, denominator = self._factors.solve(targets)
         values = {at: value * denominator for at, value in whole.items()} | basic
-        more, places = weighted_sum(columns, basic), self.places
-        for row in sums.keys() | more.keys():
-            if places[width + row] == BASIC:
-                values[width + row] = sums.get(row, 0) * denominator + more.get(row, 0)
+        if len(matrix.rows) - len(targets) < len(basic) // 4:  # few rows are loose, so go by row
+            for row in compress(count(), self.places[width:].translate(_IS_BASIC)):
+                terms = matrix.rows[row].items()
+                values[width + row] = sum(n * values[at] for at, n in terms if at in values)
+        else:
+            more = weighted_sum(matrix.columns, basic)
+            for row in sums.keys() | more.keys():
+                if self.places[width + row] == BASIC:
+                    values[width + row] = sums.get(row, 0) * denominator + more.get(row, 0)
         return values, common * denominator
 
     def _in_non_basic(self, form: Form) -> tuple[Form, int]:

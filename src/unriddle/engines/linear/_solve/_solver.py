@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from math import gcd
 from typing import IO, NamedTuple
 
@@ -69,6 +69,11 @@ class Solver:
         other = Solver()
         other._basis = self._basis
         return other
+
+    @cached_property
+    def for_variants(self) -> "Solver":
+        """A second one, so that eased problems have a last basis too, and do not displace this."""
+        return self.copy()
 
     def solve(
         self,
