@@ -7,6 +7,14 @@ import pytest
 collect_ignore = ["programs"]
 
 
+@pytest.fixture(autouse=True)
+def _bounded_by_counts(monkeypatch):
+    """Let few seeds end a search, and never the clock, so that a loaded machine does the same."""
+    monkeypatch.setattr("unriddle._stress.reduction._MORE_SEEDS", 20)
+    for name in ("reduction._GATHER_SECONDS", "reduction._CHOICE_SECONDS", "stress._MORE_SECONDS"):
+        monkeypatch.setattr(f"unriddle._stress.{name}", 600)
+
+
 @pytest.fixture(scope="session")
 def compiled(tmp_path_factory):
     """Return a function that builds one of the C programs, and gives its path."""
@@ -19,6 +27,12 @@ def compiled(tmp_path_factory):
         return folder / name
 
     return build
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Cut a run short soon after part 1's answer."""
+    monkeypatch.setattr("unriddle._api.check.hunt._FIRST_WAIT_SECONDS", 0.05)
 
 
 @pytest.fixture

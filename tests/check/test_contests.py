@@ -146,6 +146,12 @@ def test_every_sample_that_fails_is_named():
         unriddle.check(DOUBLE, samples=".", save="1.in")
 
 
+def test_a_sample_keeps_its_answer_beside_a_copy_without_one():
+    write({"1.in": "1\n", "2.in": "1\n", "2.out": "2\n"})
+    report = unriddle.check("cat", samples=".")
+    assert (report.verdict, "flaky" in str(report)) == ("wrong", False)
+
+
 def test_an_input_without_an_answer_is_only_run():
     write({"big.in": "1000000\n"})
     run = unriddle_command("check", "big.in", "--", "cat")
@@ -178,6 +184,44 @@ def test_checkers(kind):
     report = unriddle.check("cat", against=DOUBLE, **options)
     assert (report.verdict, report.input) == ("wrong", b"1\n")
     assert "few" in str(report) or "1 points, where the expected output has 2" in str(report)
+
+
+@pytest.mark.parametrize(
+    "text", ['read a < "$2"; [ "$a" = 8 ] && exit 42; exit 43', "read a; exit $((43 - (a == 8)))"]
+)
+def test_a_checker_is_shown_an_empty_output_and_not_the_answer(text):
+    write({"1.in": "4\n", "1.ans": "8\n"})
+    report = unriddle.check("sh -c 'read n'", samples="1.in", checker=script("checker", text))
+    assert report.verdict == "silent"
+
+
+def test_a_message_about_points_is_no_score():
+    checker = script("checker", "echo points 1 and 2 are fine >&2")
+    assert unriddle.check("cat", text="4\n", checker=checker)
+
+
+@pytest.mark.parametrize(
+    ("role", "source", "verdict"),
+    [
+        ("checker", "def f(:", "broken"),
+        ("interactor", "def f(:", "broken"),
+        ("interactor", "int('x')", "broken"),
+        ("interactor", "print('x'); input(); lost", "broken"),
+        ("interactor", "print('x'); int(input())", "wrong"),
+    ],
+)
+def test_a_scripts_crash_is_told_from_a_rejection(role, source, verdict):
+    write({"tool.py": source})
+    report = unriddle.check("cat", text="4\n", **{role: "tool.py"})
+    assert (report.verdict, report.culprit) == (verdict, role if verdict == "broken" else None)
+    assert "unriddle-" not in str(report)
+
+
+def test_a_saved_input_gets_no_stale_answer():
+    write({"t/1.in": "1\n", "t/1.ans": "2\n"})
+    assert not unriddle.check("cat", text="4\n", against=DOUBLE, save="t/1.in")
+    assert unriddle.check(DOUBLE, samples="t")
+    assert Path("t/1.ans.~1~").read_text() == "2\n"
 
 
 def test_a_checker_needs_no_reference():
@@ -224,7 +268,8 @@ def test_an_interactor_judges_and_the_dialogue_is_shown(kind):
     ],
 )
 def test_whichever_goes_wrong_first_gives_the_verdict(program, verdict):
-    assert interact(["sh", "-c", program], time_limit=1).verdict == verdict
+    limit = 1 if verdict == "slow" else 60
+    assert interact(["sh", "-c", program], time_limit=limit).verdict == verdict
 
 
 def test_an_interactors_fault_is_its_own():

@@ -113,8 +113,7 @@ def test_a_fault_is_kept_though_the_program_deletes_its_folder(script, options, 
 @pytest.mark.parametrize(
     "then", ["echo 5 7", "echo Part 1: 5; sleep 99"], ids=["ends", "is stopped"]
 )
-def test_children_in_their_own_group_or_session_end(folder, monkeypatch, wrapper, then):
-    monkeypatch.setattr("unriddle._api.check.watch._NEW", 0.1)
+def test_children_in_their_own_group_or_session_end(folder, impatient, wrapper, then):
     child = "sh -c 'echo $$ > new; mv new pid; exec sleep 99'"
     script = f"{wrapper} {child} & until [ -e pid ]; do sleep 0.01; done; {then}"
     assert check(f"cd '{folder}'; {script}", part=1)

@@ -12,6 +12,8 @@ from unriddle.puzzles._catalog import PUZZLES
 
 INPUTS = ROOT / "examples/inputs"
 
+pytestmark = pytest.mark.usefixtures("folder")  # or each worker would copy the whole project
+
 
 def program(name, mistake="none"):
     return [sys.executable, "-S", ROOT / f"tests/check/programs/{name}.py", mistake]
@@ -30,8 +32,7 @@ def shrunk(folder, name, mistake, *words):
     assert all(f"    {line}\n" in run.stdout for line in text.splitlines())
     if mistake != "twice":  # never ends
         assert output(name, mistake, text) != output(name, "none", text)
-    part = ["--part", "1"] * (name == "memory")
-    assert unriddle_command("check", name, saved, *part, "--", *program(name)).returncode == 0
+    assert unriddle.check(program(name), name, text, **{"part": 1} if name == "memory" else {})
     return run.stdout, text
 
 
@@ -75,15 +76,16 @@ def test_a_crash_shrinks_to_the_same_crash(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("mistake", "named"),
+    ("mistake", "size", "named"),
     [
-        ("unsorted", "in the order of the file"),
-        ("any-support", "a second support holds"),
-        ("one-visit", "looking at a brick only once"),
+        ("unsorted", None, "in the order of the file"),
+        ("any-support", 100, "a second support holds"),
+        ("one-visit", 400, "looking at a brick only once"),
     ],
 )
-def test_bricks_shrink_to_at_most_six(tmp_path, mistake, named):
-    report, text = shrunk(tmp_path, "bricks", mistake, INPUTS / "bricks.txt")
+def test_bricks_shrink_to_at_most_six(tmp_path, mistake, size, named):
+    (tmp_path / "pile.txt").write_text(unriddle.generate("bricks", seed=1, size=size))
+    report, text = shrunk(tmp_path, "bricks", mistake, tmp_path / "pile.txt")
     assert len(text.splitlines()) <= 6
     assert named in report.split("well-known mistake")[1]
 

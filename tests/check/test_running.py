@@ -10,6 +10,8 @@ from functools import partial
 import pytest
 from support import COMMAND, PUBLISHED, ROOT, unriddle_command
 
+import unriddle
+
 BRICKS = ROOT / "tests/check/programs/bricks.py"
 PYTHON = [sys.executable, "-S"]
 SOLVE = f"exec(open({str(BRICKS)!r}).read())"
@@ -120,7 +122,6 @@ def test_the_folders_above_the_scratch_folder_are_there_too(tmp_path):
         ("pass", "It printed nothing"),
         ("print('Part 1:', 5)", "on every input"),
         ("import os; os.abort()", "signal SIGABRT"),
-        ("while True: print('x' * 9999)", "the limit on output"),
     ],
 )
 def test_failing_on_every_input_is_said_plainly(check, code, expected):
@@ -130,6 +131,16 @@ def test_failing_on_every_input_is_said_plainly(check, code, expected):
     assert expected in run.stdout
     assert "Shrunk" not in run.stdout
     assert len(run.stdout) < 5_000
+
+
+def test_endless_output_is_stopped(folder, monkeypatch):
+    monkeypatch.setattr("unriddle._api.check.hunt._MOST_OUTPUT_BYTES", 10**5)
+    report = unriddle.check([*PYTHON, "-c", "while True: print('x' * 9999)"], "bricks")
+    assert report.verdict == "flood"
+    assert "every input" in str(report)
+    assert "the limit on output" in str(report)
+    assert "Shrunk" not in str(report)
+    assert len(str(report)) < 5_000
 
 
 def test_a_program_of_one_part_is_told_about_the_flag(check):
@@ -171,9 +182,9 @@ def test_a_program_written_for_no_final_newline_passes(check):
     assert "whenever its input ends in a newline" in check("input.txt", *python(code)).stdout
 
 
-def test_a_number_where_there_is_none_is_wrong(tmp_path):
+def test_a_number_where_there_is_none_is_wrong(tmp_path, folder):
     (tmp_path / "odd.txt").write_text("[##.] (0,1) (0,2) (1,2) {1,1,1}\n")
-    words = ["check", "factory", tmp_path / "odd.txt", "--", "echo"]
+    words = ["check", "factory", tmp_path / "odd.txt", "--", "sh", "-c", "read _; echo $0"]
     assert unriddle_command(*words, "1 none").returncode == 0
     assert "yours is 1.5, ours is none" in unriddle_command(*words, "1 1.5").stdout
 
@@ -182,7 +193,7 @@ def test_a_number_where_there_is_none_is_wrong(tmp_path):
 @pytest.mark.parametrize("how", ["", "process_group=0"])
 def test_children_end_with_the_program(check, tmp_path, then, how):
     code = (
-        f"import subprocess, time; child = subprocess.Popen(['sleep', '99'], {how})\n"
+        f"import subprocess, time; input(); child = subprocess.Popen(['sleep', '99'], {how})\n"
         f"print(child.pid, file=open('{tmp_path}/pid', 'w'), flush=True); {then}"
     )
     slow = "sleep" in then
@@ -194,7 +205,7 @@ def test_children_end_with_the_program(check, tmp_path, then, how):
 
 
 def test_a_remark_before_a_hang_is_not_an_answer(check):
-    command = ["--", "sh", "-c", "echo solving part 1 for 9 bricks; sleep 99"]
+    command = ["--", "sh", "-c", "read _; echo solving part 1 for 9 bricks; sleep 99"]
     assert check("input.txt", "--time-limit", "0.3", *command).stdout.startswith("Too slow")
 
 

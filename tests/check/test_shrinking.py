@@ -119,7 +119,8 @@ def test_a_seed_gives_what_the_script_alone_would_print(folder, style, python):
     assert (report.culprit, report.input) == ("reference", alone)
 
 
-def test_another_generators_tree_stays_a_tree(trees):
+def test_another_generators_tree_stays_a_tree(trees, monkeypatch):
+    monkeypatch.setattr("unriddle._stress.reduction._MORE_SEEDS", 200)  # to see the smallest
     assert nodes(stress(trees, "degree", generator=IN_SHELL)) == 3
 
 
@@ -139,6 +140,13 @@ def test_a_generator_of_a_thousand_large_choices_is_shrunk(folder):
     report = unriddle.check(fives, against="sed -n $s/.*/0/p", generator="gen.py")
     count, number = report.input.split()
     assert (count, number[-2:]) == (b"1", b"55")
+
+
+def test_a_cut_on_which_the_reference_hangs_is_not_kept():
+    right = "sh -c 'read n; [ $n = 0 ] && sleep 99; echo $n'"
+    options = {"against": right, "validator": "true", "reference_time_limit": 1}
+    report = unriddle.check("sh -c 'cat; exit 3'", text="2\n", **options)
+    assert (report.verdict, report.input, report.expected) == ("crash", b"1\n", b"1\n")
 
 
 def test_a_count_that_was_mistaken_is_found_out():

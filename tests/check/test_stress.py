@@ -216,16 +216,23 @@ def test_a_right_program_passes_after_a_stated_hunt(monkeypatch):
     assert "Peak memory" in str(report)
 
 
-def test_a_run_that_the_budget_cuts_short_is_no_pass():
-    hangs = ["sh", "-c", "read n; [ $n = 1 ] && echo thinking && sleep 99; echo $((n * 2))"]
-    report = stress(hangs, runs=None, budget=2, seed=1)
+def test_a_run_that_the_budget_cuts_short_is_no_pass(folder, monkeypatch):
+    def tick(*_):
+        if (folder / "printed").exists():
+            raise unriddle.LimitError("the budget is spent")
+
+    monkeypatch.setattr("unriddle._base.limits.Budget.tick", tick)
+    hangs = ["sh", "-c", f"read n; echo thinking; touch '{folder}/printed'; sleep 999"]
+    report = stress(hangs, runs=None, budget=600)
     assert (report.verdict, report.stopped) == ("unfinished", "budget")
     assert "Its stdout:\n    thinking" in str(report)
 
 
 def test_what_a_slow_program_has_buffered_is_shown():
     Path("slow.py").write_text("import time\ninput(); print('phase one'); time.sleep(99)")
-    report = unriddle.check("slow.py", text="1\n", against="./right", time_limit=1)
+    report = unriddle.check(
+        [sys.executable, "-S", "slow.py"], text="1\n", against="./right", time_limit=1
+    )
     assert (report.verdict, report.output) == ("slow", b"phase one\n")
 
 
@@ -234,6 +241,7 @@ def test_a_slow_reference_has_a_limit_of_its_own():
     assert stress("./right", naps, runs=1, time_limit=1)
     report = stress("./right", "./slow-then-wrong", runs=4, reference_time_limit=1)
     assert (report.verdict, report.inputs, report.skipped) == ("passed", 3, 1)
+    assert "Covered: 3 different inputs" in str(report)
     report = stress("./right", "./slow-then-wrong", runs=1, seed=2, reference_time_limit=0.1)
     assert (report.verdict, report.inputs, report.skipped) == ("unfinished", 0, 1)
 

@@ -31,7 +31,13 @@ def on_bricks(script, **options):
 
 @pytest.mark.parametrize(
     ("output", "part"),
-    [(r"5\n7\nanswer 12", None), (r"sum 3\nsum 5", 1), (r"Part 1: 5\nPart 1: 7", 1)],
+    [
+        (r"5\n7\nanswer 12", None),
+        (r"sum 3\nsum 5", 1),
+        (r"Part 1: 5\nPart 1: 7", 1),
+        (r"5\n6\n", 1),
+        (r"seen 5\nanswer 6\n", 1),
+    ],
 )
 def test_an_output_that_can_be_read_in_two_ways_does_not_pass(output, part):
     report = on_bricks(f"printf '{output}'", part=part)
@@ -39,21 +45,25 @@ def test_an_output_that_can_be_read_in_two_ways_does_not_pass(output, part):
     assert "can also be read as 5" in str(report)
 
 
+@pytest.mark.parametrize("output", [r"5\n7", r"5\n0", r"5\nNone", r"Part 1\n5\nPart 2\n6"])
+def test_part_one_passes_where_what_follows_is_plainly_part_two(output):
+    assert on_bricks(f"printf '{output}'", part=1)
+
+
 def test_both_answers_may_have_the_same_label():
     assert on_bricks("echo Part 1: 5; echo Part 1: 7")
     assert on_bricks("echo Part 1: 5; echo Part 1: 8").verdict == "wrong"
 
 
-def test_right_answers_do_not_excuse_what_follows():
+def test_right_answers_do_not_excuse_what_follows(monkeypatch):
+    monkeypatch.setattr("unriddle._api.check.hunt.PuzzleHunt.narrow_down", lambda *_: None)
     late = "echo Part 1: 5; echo Part 2: 7; sleep 1.3; echo Part 2: 9; exit 3"
-    command = ["sh", "-c", f"[ $(wc -l) = 7 ] && {{ {late}; }}"]
-    assert unriddle.check(command, "bricks", PUBLISHED["bricks"]).verdict == "crash"
+    assert on_bricks(late).verdict == "crash"
     assert on_bricks("echo 5 7; sleep 99", time_limit=0.2).verdict == "slow"
     assert on_bricks("echo 5 7; echo 'a.cpp:1:2: runtime error: overflow' >&2").verdict == "crash"
 
 
-def test_a_run_that_was_cut_short_is_called_so(monkeypatch):
-    monkeypatch.setattr("unriddle._api.check.watch._NEW", 0.1)
+def test_a_run_that_was_cut_short_is_called_so(impatient):
     assert "cut short after part 1" in str(on_bricks("echo Part 1: 5; sleep 99", part=1))
 
 
@@ -111,7 +121,7 @@ def test_a_short_check_says_what_it_did_not_reach():
     assert "Not reached, though real inputs do: 1,499 bricks;" in str(report)
 
 
-def test_a_pass_says_that_part_two_was_not_waited_for():
+def test_a_pass_says_that_part_two_was_not_waited_for(impatient):
     game = "starts = list(map(int, input().split(',')))\nseen = { }\n"
     game += """for turn in range(1, 2021):
     number = starts[turn - 1] if turn <= len(starts) else age
@@ -136,7 +146,7 @@ def test_a_slow_program_is_shown_wrong_on_tiny_numbers():
 @pytest.mark.parametrize(
     "then", ["time.sleep(999)", "while True: print('turn', time.time_ns()); time.sleep(0.001)"]
 )
-def test_part_two_is_not_waited_for(then):
+def test_part_two_is_not_waited_for(impatient, then):
     code = MEMORY.replace("The 2020th number spoken is", "Part 1:") + f"import time\n{then}"
     assert unriddle.check([*PYTHON, "-c", code], "memory", part=1, runs=3, time_limit=0, budget=60)
 

@@ -20,8 +20,18 @@ KATTIS_ACCEPTS, KATTIS_REJECTS = 42, 43
 
 # Wrong answer, presentation error, extra output, partial points, early end of file
 _TESTLIB_REJECTS = (1, 2, 4, 7, 8)
+_TESTLIB_POINTS = 7
 # testlib's `_pc(n)` exits with n, which may be any of the other statuses, so its words come first.
 _POINTS = re.compile(r"(?m)^(?:points (-?[\d.]+)|partially correct \((\d+)\))")
+# An uncaught error in Python, Java, Node or Go. Its status, 1 or 2, is also that of a rejection.
+_UNCAUGHT = re.compile(
+    r'(?m)^(?:  File ".*", line \d|Exception in thread |Node\.js v|goroutine 1 )'
+)
+# Errors that are not to be put down to a bad message, as a ValueError may be.
+_OWN_ERROR = re.compile(
+    r"(?m)^(?:Name|UnboundLocal|Reference|Syntax|Type|Attribute|Import|ModuleNotFound|FileNotFound"
+    r"|ZeroDivision)Error\b"
+)
 
 
 class Ruling(NamedTuple):
@@ -69,13 +79,22 @@ def ruling(workspace: Workspace, convention: Convention, run: Run, said: str) ->
     message = lines[-1 if convention == "Kattis" or "Traceback" in lines[0] else 0]
     if run.stopped or run.status < 0:
         return Ruling("failed", message, None, run)
-    if partial := _POINTS.search(said):
+    partial = _POINTS.search(said)
+    if partial and (partial[2] or run.status == _TESTLIB_POINTS):  # "points 1 and 2 meet" is none
         return Ruling("partial", message, _number(partial[1] or partial[2]), run)
     if run.status == KATTIS_ACCEPTS or (run.status == 0 and convention == "testlib"):
         return Ruling("accepted", message, points, run)
     if run.status == KATTIS_REJECTS or (run.status in _TESTLIB_REJECTS and convention == "testlib"):
         return Ruling("rejected", message, None, run)
     return Ruling("failed", message, None, run)
+
+
+def has_crashed(run: Run) -> bool:
+    return bool(run.status and _UNCAUGHT.search(run.stderr))
+
+
+def has_own_error(run: Run) -> bool:
+    return bool(_OWN_ERROR.search(run.stderr))
 
 
 def shortfall(ours: Ruling, best: Ruling | None) -> str | None:

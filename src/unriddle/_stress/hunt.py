@@ -60,7 +60,6 @@ class Probe(NamedTuple):
 
     origin: str  # in words
     source: bytes | int
-    brief: bool = False  # the first part's answer is enough
     answer: bytes | None = None
 
 
@@ -73,6 +72,7 @@ class Reader(NamedTuple):
     heard: Callable[[Run], object]  # gives the answers of a run, or something false
     limits: Limits
     is_input: Callable[[bytes], bool] = lambda _: False  # given the contents of a file
+    stems: tuple[str, ...] = sources.STEMS  # with which the name of an input may start
 
 
 class Hunt(ABC, Generic[T]):
@@ -286,7 +286,7 @@ class Hunt(ABC, Generic[T]):
     def _reroute(self, reader: Reader) -> bool:
         program, before = self.programs[reader.role], reader.run
         complaints = _complaints(before)
-        names = sources.input_names(program, complaints, reader.is_input)
+        names = sources.input_names(program, complaints, reader.is_input, reader.stems)
         names = names[: _GUESSES_IF_SLOW if before.stopped == "time" else _MOST_GUESSES]
         routes = [sources.served_as(program, name) for name in names]
         for other in [*routes, program._replace(words=(*program.words, PLACEHOLDER))]:

@@ -146,7 +146,7 @@ class _Judging:
                 None if expected is None else self.problem.comparison.difference(output, expected)
             )
         ours, best = self._check(output, expected or b""), None
-        crashed = expected is None and "Traceback" in ours.run.stderr
+        crashed = expected is None and checker.has_crashed(ours.run)
         if ours.verdict == "failed" or crashed:
             raise self._blame("checker", ours.run)
         # A script that crashes also exits with 1, so see that it can accept anything at all.
@@ -163,14 +163,14 @@ class _Judging:
         call = partial(checker.check, self.workspace, self.problem.checker)
         files, convention = (self.data, output, answer), self.conventions.checker
         if not convention:
-            ruling = call("Kattis", files, self.limits.tools)
+            # It needs something to read, or we cannot tell whether it does.
+            ruling = call("Kattis", (self.data, output or b"\n", answer), self.limits.tools)
             is_kattis = ruling.run.status in (KATTIS_ACCEPTS, KATTIS_REJECTS)
-            if is_kattis and not output:  # there was nothing to read
-                return ruling
             convention = "Kattis" if is_kattis and ruling.run.read_stdin else "testlib"
-            self.conventions = self.conventions._replace(checker=convention)
-            if convention == "Kattis":
-                return ruling
+            if output:
+                self.conventions = self.conventions._replace(checker=convention)
+                if convention == "Kattis":
+                    return ruling
         return call(convention, files, self.limits.tools)
 
     def _interactive(self, answer: bytes | None) -> Outcome:
@@ -229,6 +229,9 @@ class _Judging:
         ruling = checker.ruling(self.workspace, convention, run, run.stderr)
         if ruling.verdict == "failed" and (dialogue.program.ended_well or not run.stopped):
             raise self._blame("interactor", run)
+        has_acted = dialogue.program.output or not dialogue.program.stopped
+        if checker.has_crashed(run) and (checker.has_own_error(run) or not has_acted):
+            raise self._blame("interactor", run)
         with open(log, "rb") as file:
             return dialogue, ruling, file.read()
 
@@ -250,4 +253,7 @@ class _Judging:
         dialogue = converse(
             runner, partial(start, program, ()), partial(start, interactor, words), limits
         )
-        return dialogue._replace(program=program.with_own_paths(self.workspace, dialogue.program))
+        return dialogue._replace(
+            program=program.with_own_paths(self.workspace, dialogue.program),
+            interactor=interactor.with_own_paths(self.workspace, dialogue.interactor),
+        )

@@ -85,7 +85,8 @@ class Reduction:
         key = blake2b(data, digest_size=16).digest()
         if key not in self._judged or (is_valid and self._judged[key]):
             trial = self.test.trial(data, self.test.patience())
-            self._judged[key] = self.test.same_way(trial)
+            hangs_reference = trial.skipped and not self.first.skipped  # so it may be invalid
+            self._judged[key] = self.test.same_way(trial) and not hangs_reference
             if self._judged[key] and is_valid and not is_valid():
                 return False
             if self._judged[key] and (is_valid or _size(data) < _size(self._smallest.data)):

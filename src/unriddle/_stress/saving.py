@@ -64,6 +64,8 @@ def destination(path: str, in_use: Iterable[str], with_expected: bool) -> Destin
     if not os.path.isdir(folder) or not os.access(folder, os.W_OK):
         raise InputError(f"{shown}: its folder is missing, or cannot be written to")
     expected = Path(path).with_suffix(".out") if with_expected else None
+    if expected and expected.with_suffix(".ans").is_file() and path.endswith(".in"):
+        expected = expected.with_suffix(".ans")  # or it would be taken for the new input's answer
     if expected == Path(path) or (expected and expected.is_dir()):
         raise InputError(f"{shown} leaves no name for the expected output; choose another")
     inputs: list[str | int] = [_STDIN, *in_use]

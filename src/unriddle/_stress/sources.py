@@ -15,6 +15,8 @@ from unriddle._base.errors import InputError, printable
 from unriddle._stress.program import Program
 from unriddle._stress.scratch import NEAREST, WHOLE, Scratch, is_environment, walk
 
+STEMS = ("input",)
+
 _MOST_ENTRIES, _MOST_SOURCES, _LARGEST_SOURCE = 2_000, 40, 32 * 10**6
 _LARGEST_INPUT = 10**6
 _LANGUAGES = """c cc cpp cxx h hpp py rs go java kt scala cs fs js mjs cjs ts rb pl php lua hs ml ex
@@ -28,11 +30,8 @@ _COMPLAINT = re.compile(
 )
 _QUOTED = re.compile(r"""(?=["'`]([\w./\\ -]{1,200})["'`])""")
 _PATH = re.compile(r"(?<![\w./\\-])[\w./\\-]{1,200}(?![\w./\\-])")
-_IN_BINARY = re.compile(
-    r"(?<=\0)[\w./-]{2,200}(?=\0)|(?:inputs?/)?(?:input|day)\w{0,9}\.(?:txt|in)"
-)
 _DATA_NAME = re.compile(
-    r"(?i)(?:.*[/\\])?(?:.*\w\.(?:txt|in|inp|input|dat|data)|input[\d_-]*|(?:day)?\d+[_.-]?input)"
+    r"(?i)(?:.*[/\\])?(?:.*\w\.(?:txt|in|inp|input|dat|data)|input[\d_-]*|[a-z]*\d+[_.-]?input)"
     r"|.*(?:inputs?|data)[/\\][\w-]+|.*[/\\]in"
 )
 _OPENED = re.compile(
@@ -60,7 +59,9 @@ def texts(program: Program) -> dict[Path, str]:
     return found
 
 
-def input_names(program: Program, complaints: str, is_input: Callable[[bytes], bool]) -> list[str]:
+def input_names(
+    program: Program, complaints: str, is_input: Callable[[bytes], bool], stems: tuple[str, ...]
+) -> list[str]:
     """Return the paths that the program may be opening, the likeliest first.
 
     `complaints` is what it printed, and `is_input` recognises the contents of an input file.
@@ -71,7 +72,8 @@ def input_names(program: Program, complaints: str, is_input: Callable[[bytes], b
     bases = dict.fromkeys([here, *(path.parent for path in named)])
 
     def mentioned(in_texts: list[str]) -> list[Path]:
-        paths = [base / name for text in in_texts for name in _file_names(text) for base in bases]
+        names = (name for text in in_texts for name in _file_names(text, stems))
+        paths = [base / name for name in names for base in bases]
         return sorted(paths, key=lambda path: not os.path.isfile(path))
 
     def inputs() -> Iterator[Path]:  # for a name that the program puts together
@@ -223,9 +225,11 @@ def _text(path: Path) -> str:
     return ""
 
 
-def _file_names(text: str) -> list[str]:
-    if "\0" in text:
-        return list(filter(_DATA_NAME.fullmatch, _IN_BINARY.findall(text)))
+def _file_names(text: str, stems: tuple[str, ...] = STEMS) -> list[str]:
+    if "\0" in text:  # C ends each string with a zero, but Rust and Go run them together
+        joined = rf"(?:inputs?/)?(?:{'|'.join(stems)})\w{{0,9}}\.(?:txt|in)"
+        strings = re.findall(rf"(?<=\0)[\w./-]{{2,200}}(?=\0)|{joined}", text)
+        return list(filter(_DATA_NAME.fullmatch, strings))
     bare = [name for name in _PATH.findall(text) if name.endswith((".txt", ".in"))]
     names = [*filter(_DATA_NAME.fullmatch, [*_QUOTED.findall(text), *bare]), *_OPENED.findall(text)]
     # "/input.txt" is usually the end of a path that starts with the script's folder.

@@ -151,8 +151,12 @@ class StressTest(Hunt[StressTrial]):
         )
 
     def trial(self, data: bytes, seconds: float = inf, origin: str = "") -> StressTrial:
-        answer = next((each.answer for each in self.samples if each.data == data), None)
-        return self.probe(Probe(origin, data, answer=answer), seconds)
+        return self.probe(Probe(origin, data, self.answer_to(data)), seconds)
+
+    def answer_to(self, data: bytes) -> bytes | None:
+        """Return the answer that came with an input, which several samples may share."""
+        answers = (each.answer for each in self.samples if each.data == data)
+        return next((each for each in answers if each is not None), None)
 
     def trials(self, probes: Iterable[Probe], seconds: float) -> Generator[StressTrial, None, None]:
         """Send quick inputs in batches, since a message costs as much as a small program's run.
@@ -179,19 +183,21 @@ class StressTest(Hunt[StressTrial]):
             return
         expected, size, sizes = trial.expected, len(trial.data), self.sizes
         is_judged = expected is not None or self.problem.checker or self.problem.interactor
-        self.skipped += trial.skipped
-        self.unjudged += not (is_judged or trial.skipped)
+        if len(self.examples) < _EXAMPLES and size < _EXAMPLE_BYTES:
+            self.examples.append(trial.data)
+        if trial.skipped:  # and so not covered
+            self.skipped += 1
+            return
+        self.unjudged += not is_judged
         if len(self.inputs) < _DISTINCT:
             self.inputs.add(hash(trial.data))
             self.outputs.update([hash(expected)] * (expected is not None))
-        if len(self.examples) < _EXAMPLES and size < _EXAMPLE_BYTES:
-            self.examples.append(trial.data)
         self.sizes = range(min(size, sizes.start) if sizes else size, max(size + 1, sizes.stop))
         self.prints = self.prints or bool(expected and not expected.isspace())
         if expected is not None and not (self.layout or self.problem.checker):
             found = layout_difference(trial.run.output, expected)
             self.layout = found and f"{trial.origin}, {found}"
-        if self.passed == _HOPELESS and len(self.inputs) == 1:
+        if self.passed - self.skipped == _HOPELESS and len(self.inputs) == 1:
             self.tell("every input so far is the same; seed the generator by its last argument")
         is_deaf = trial.reference and not trial.reference.read_stdin
         if self.passed == _HOPELESS and not self.prints and is_deaf:
@@ -245,7 +251,7 @@ class StressTest(Hunt[StressTrial]):
 
     def can_judge_smaller(self, first: StressTrial) -> bool:
         """Tell whether the fault shows without the answer that came with the input."""
-        had_answer = any(each.data == first.data and each.answer for each in self.samples)
+        had_answer = self.answer_to(first.data) is not None
         is_about_output = first.faults[0].kind in ("wrong", "silent")
         return bool(self.problem.reference) or not (had_answer and is_about_output)
 

@@ -82,7 +82,7 @@ def _caveats(test: StressTest) -> Iterator[str]:
         which = "any input" if test.unjudged == test.passed else counted(test.unjudged, "input")
         yield f"The output was not checked on {which}, for want of an answer or a reference."
         yield "There the program only had to end well within the limits."
-    if test.passed > len(test.samples) + 1 and len(test.inputs) <= len(test.samples) + 1:
+    if test.passed - test.skipped > len(test.samples) + 1 >= len(test.inputs):
         yield "The generator ignores its last argument, the seed: every input was the same."
     elif test.passed - test.skipped - test.unjudged > 1 and len(test.outputs) == 1:
         yield "That is weak evidence: a program that ignores its input would pass too."
@@ -184,8 +184,7 @@ def _outputs(test: StressTest, trial: StressTrial) -> Iterator[str]:
 
 
 def _without_answer(test: StressTest, trial: StressTrial) -> Iterator[str]:
-    had_answer = any(each.data == trial.data and each.answer for each in test.samples)
-    if not (test.problem.reference or had_answer):
+    if not test.problem.reference and test.answer_to(trial.data) is None:
         yield f"Its answer file was empty. If it needs an answer, give {option('against')}."
 
 

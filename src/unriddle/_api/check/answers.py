@@ -131,7 +131,7 @@ def read_answers(output: str, parts: Sequence[int], given: Collection[int] = ())
     >>> [(each[1].text, each[2].text) for each in read_answers("2\n10\nsum 12", [1, 2]).plausible]
     [('10', '12'), ('2', '10')]
     """
-    lines = [line.strip() for line in without_colours(output).splitlines()]
+    lines = plain_lines(output)
     near, rest = _near_labels(lines, _LABEL, given)
     if not near:
         near, rest = _near_loose_labels(lines, given)
@@ -161,6 +161,24 @@ def read_answers(output: str, parts: Sequence[int], given: Collection[int] = ())
         return Readings(labelled, [])
     alone = _unlabelled(after, [2])
     return Readings(*([labelled[0] | {other: each[2]} for each in group] for group in alone))
+
+
+def second_of_two(output: str, given: Collection[int]) -> Taken | None:
+    r"""Return the number that is taken for part 2's only because it is the second of two.
+
+    >>> second_of_two("7\n33", ()).text, second_of_two("Part 1\n7\nPart 2\n33", ())
+    ('33', None)
+    """
+    lines = plain_lines(output)
+    if _near_labels(lines, _LABEL, given)[0] or _near_loose_labels(lines, given)[0]:
+        return None
+    return next(
+        (pool[1] for pool in _pools(_last_numbers(lines, given), 1) if _is_pair(pool)), None
+    )
+
+
+def plain_lines(output: str) -> list[str]:
+    return [line.strip() for line in without_colours(output).splitlines()]
 
 
 def _labelled_twice(lines: list[str], given: Collection[int]) -> list[Taken]:
@@ -231,11 +249,14 @@ def _unlabelled(numbers: list[Taken], parts: Sequence[int]) -> Readings:
     plausible, remote = [], []
     for pool in _pools(numbers, len(parts)):
         if list(parts) == [1] and len(pool) > 1:
-            prints_both = len(pool) == 2 and _is_bare(pool[0]) == _is_bare(pool[1])
-            pool = pool[-2:][:: -1 if prints_both else 1]
+            pool = pool[::-1] if _is_pair(pool) else pool[-2:]
             remote += [{1: pool[0]}] * (_is_bare(pool[0]) == _is_bare(pool[1]))
         plausible.append(dict(zip(parts, pool[-len(parts) :], strict=False)))
     return Readings(plausible, remote)
+
+
+def _is_pair(pool: list[Taken]) -> bool:
+    return len(pool) == 2 and _is_bare(pool[0]) == _is_bare(pool[1])
 
 
 def _pools(numbers: list[Taken], wanted: int) -> list[list[Taken]]:

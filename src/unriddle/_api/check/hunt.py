@@ -8,14 +8,15 @@ from itertools import count, islice, takewhile
 from math import inf
 from typing import Any
 
-from unriddle._api.check.trial import PuzzleTrial, by_judge, by_numbers, our_parts
+from unriddle._api.check.answers import Reading, Taken, second_of_two
+from unriddle._api.check.mistakes import Mistakes
+from unriddle._api.check.trial import BriefProbe, PuzzleTrial, by_judge, by_numbers, our_parts
 from unriddle._api.check.watch import Habits, Watch
 from unriddle._api.generate import generate
 from unriddle._api.solve import solve
 from unriddle._base.answer import Answer
 from unriddle._base.dice import Dice
 from unriddle._base.errors import InputError, LimitError
-from unriddle._base.limits import Budget
 from unriddle._stress.capture import Limits, Run
 from unriddle._stress.hunt import (
     QUICK_SECONDS,
@@ -28,18 +29,18 @@ from unriddle._stress.hunt import (
 )
 from unriddle._stress.program import Program
 from unriddle._stress.shrinking import shrink
-from unriddle._stress.trial import failure
+from unriddle._stress.trial import Fault, failure
 from unriddle._stress.workspace import Job
 from unriddle.puzzles._contract import AnyPuzzle
 
 _MOST_OUTPUT_BYTES = 16 * 10**6
 _MOST_UNCLEAR = 10  # more inputs, on which an unclear output may turn out plainly wrong
 _MOST_ROUNDS = 10
+_FIRST_WAIT_SECONDS = 3
 _PROBES = 2  # small inputs, beside the simplest, that must fail for "every input" to be said
 _LESSONS = 4  # small inputs that show whether a program revises its answers
 _MOST_SMALL = 200  # inputs, tried after one was too slow
 _SMALL_SECONDS = 20  # for all of those
-_EVIDENCE = 8  # wrong answers that a mistake must explain
 
 
 class PuzzleHunt(Hunt[PuzzleTrial]):
@@ -56,14 +57,12 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
         super().__init__({"program": program}, settings)
         self.puzzle, self.given, self.part, self.tricky = puzzle, given, part, tricky
         self.rules, self.examiner = puzzle.shrinker(), puzzle.examiner()
-        self.mistakes: list[str] = []
+        self.mistakes = Mistakes(puzzle)
         self.tolerated: set[str] = set()  # edge cases that the program is known to cope with
         self._seed, self._runs = settings.seed, settings.runs
         self._ending, self._hasty = "\n", False
         self._heard: set[object] = set()  # the different answers of the runs that passed
-        self._wrong: list[PuzzleTrial] = []  # in the way of the first, as they got smaller
         self._solve = lru_cache(2 * settings.workers + 8)(self._solved)
-        self._verdicts = lru_cache(None)(self._verdicts_on)
 
     def start_again(self) -> None:
         super().start_again()
@@ -71,23 +70,37 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
         self.passed_briefly = 0  # inputs on which part 2 was wanted, but not waited for
         self.cut_short = 0  # runs that passed, but did not end well by themselves
         self._habits = Habits()
+        self._prints_both = False  # its second number has been seen to be part 2's answer
 
     def job(self, probe: Probe, seconds: float) -> Job:
         assert isinstance(probe.source, bytes)
-        self._solve(probe.source, self._part(probe.brief))  # a bad input is refused before a run
+        self._solve(probe.source, self._part(_is_brief(probe)))  # refuses a bad input before a run
         return partial(self.program.run, data=probe.source, limits=self._limits(probe, seconds))
 
     def judge(self, probe: Probe, result: Run) -> PuzzleTrial:
-        data, brief = probe.source, probe.brief and result.stopped is not None
+        data, brief = probe.source, _is_brief(probe) and result.stopped is not None
         assert isinstance(data, bytes)
         answer = self._solve(data, self._part(brief))
         if self.puzzle.judge:
             faults, objection = by_judge(self.puzzle, data, result)
             return PuzzleTrial(data, probe.origin, result, faults, objection, answer, {})
         faults, taken, rival = by_numbers(self._watch(probe, brief), result)
+        if self.part == 1 and not faults and (second := self._unexplained(data, result, taken)):
+            faults, taken, rival = (Fault("unclear"),), {1: second}, taken
         if not faults or result.ended_well:
             self._habits = self._habits.having_seen(result.stdout, taken)
         return PuzzleTrial(data, probe.origin, result, faults, None, answer, taken, rival)
+
+    def _unexplained(self, data: bytes, run: Run, taken: Reading) -> Taken | None:
+        """Return the second of two numbers if it may be part 1's answer, after a debugging line."""
+        if self._prints_both or run.stopped or not taken:
+            return None
+        second = second_of_two(run.stdout.strip() or run.stderr, self.examiner.GIVEN)
+        if not second or second.value in (taken[1].value, None, 0, -1):  # as a template prints
+            return None
+        with suppress(LimitError):
+            self._prints_both = second.means(our_parts(self._solve(data, 2)).get(2))
+        return None if self._prints_both else second
 
     def note_pass(self, trial: PuzzleTrial) -> None:
         super().note_pass(trial)
@@ -118,7 +131,7 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
         size = self.rules.describe(self.case_of(first))
         self.tell(f"a fault on {size}; narrowing it down (Ctrl-C gives the smallest so far)")
         self._hasty = True
-        self._note_wrong(first)
+        self.mistakes.note(first)
         if self.is_flaky(first) or (self._fails_on_everything(first) and not self._may_go_on()):
             return
         assert self.smallest
@@ -186,7 +199,7 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
         if self.passed < _LESSONS:
             self._hasty = True
             for data in self._samples(_LESSONS):
-                self.probe(Probe("", data, brief=True), 1 + 5 * trial.run.seconds)
+                self.probe(BriefProbe("", data), 1 + 5 * trial.run.seconds)
             self._hasty = False
         if self._watch(Probe("", trial.data), False).settled(trial.run.stdout) == trial.taken:
             return trial
@@ -211,7 +224,7 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
             return
         self._hasty = True
         [data] = self._samples(1)
-        probe = Probe("", data, brief=True)
+        probe = BriefProbe("", data)
         before, limits = self.probe(probe, inf), self._limits(probe, inf)
         watch = None if self.puzzle.judge else self._watch(probe, brief=True)
         self._hasty = False
@@ -228,7 +241,7 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
             return bool(re.match(self.examiner.LOOKS_LIKE, contents.decode("latin-1")))
 
         if before.faults:
-            yield Reader("program", data, before.run, heard, limits, is_input)
+            yield Reader("program", data, before.run, heard, limits, is_input, ("input", "day"))
 
     # Confirming and shrinking it
 
@@ -253,11 +266,11 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
             return True
         self.diagnosis = self.diagnosis or "always"
         if self.diagnosis == "ignores-input":
-            self.mistakes = []
+            self.mistakes.names = []
             self.smallest = next(filter(self.same_way, trials), first)
             return True
         for trial in reversed(trials):
-            self._note_wrong(trial)
+            self.mistakes.note(trial)
         self.smallest = trials[0]
         return True
 
@@ -302,10 +315,10 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
             trial = self.trial(data, self.patience())
             if not self.same_way(trial):
                 return False
-            if its_own & self.tolerated and not self._is_same_mistake(trial):
+            if its_own & self.tolerated and not self.mistakes.fit(trial):
                 return False
             edge_cases, self.smallest = its_own, trial
-            self._note_wrong(trial)
+            self.mistakes.note(trial)
             self.task = f"shrinking {self.rules.describe(candidate)}"
             return True
 
@@ -320,7 +333,7 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
                 continue
             trial = self.trial(self._encoded(text), 1 + 5 * start.run.seconds)
             right = part in trial.taken and all(fault.part != part for fault in trial.faults)
-            same = self.mistakes and self.same_way(trial) and self._is_same_mistake(trial)
+            same = self.mistakes.names and self.same_way(trial) and self.mistakes.fit(trial)
             if not trial.faults or right or same:
                 self.tolerated |= edge_cases
             elif trial.run.stopped == "time":
@@ -334,41 +347,6 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
             return False
         return _unanswered(answer) <= _unanswered(self.smallest.answer)
 
-    # Naming the mistake
-
-    def _note_wrong(self, trial: PuzzleTrial) -> None:
-        """Keep the mistakes that explain this answer, and are not ruled out by an earlier one."""
-        if not self.first or self.first.faults[0].kind != "wrong":
-            return
-        self._wrong.append(trial)
-        evidence = [self._wrong[0], *self._wrong[-_EVIDENCE:]]
-        self.mistakes = [
-            name
-            for name, fits in self._explanations(trial).items()
-            if fits and all(self._explanations(each).get(name, True) for each in evidence)
-        ]
-
-    def _is_same_mistake(self, trial: PuzzleTrial) -> bool:
-        return not self.mistakes or any(map(self._explanations(trial).get, self.mistakes))
-
-    def _explanations(self, trial: PuzzleTrial) -> dict[str, bool]:
-        assert self.first
-        part = self.first.faults[0].part
-        if not part:
-            return self._verdicts(trial.data, None, None, trial.run.stdout)
-        value = trial.taken[part].value if part in trial.taken else None
-        return self._verdicts(trial.data, part, None if value is None else float(value), "")
-
-    def _verdicts_on(
-        self, data: bytes, part: int | None, value: float | None, output: str
-    ) -> dict[str, bool]:
-        verdicts: dict[str, bool] = {}
-        said = output if part is None else value
-        found = self.examiner.mistakes(self.rules.read(data), part, said, Budget(QUICK_SECONDS))
-        with suppress(LimitError):  # the rest cannot be told
-            verdicts.update(found)
-        return verdicts
-
     # Our own side
 
     def _part(self, brief: bool) -> int | None:
@@ -378,11 +356,15 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
         limits = self.limits(seconds)._replace(output=_MOST_OUTPUT_BYTES)
         if self.puzzle.judge:
             return limits
-        return limits._replace(patience=self._watch(probe, probe.brief).patience, terminal=True)
+        return limits._replace(
+            patience=self._watch(probe, _is_brief(probe)).patience, terminal=True
+        )
 
     def _watch(self, probe: Probe, brief: bool) -> Watch:
         ours = our_parts(self._solve(probe.source, self._part(brief)))
-        return Watch(ours, tuple(self.examiner.GIVEN), self._habits, self._hasty)
+        return Watch(
+            ours, tuple(self.examiner.GIVEN), self._habits, _FIRST_WAIT_SECONDS, self._hasty
+        )
 
     def _solved(self, data: bytes, part: int | None) -> Answer:
         left = self.budget.seconds_left()
@@ -395,10 +377,14 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
 
     def _probe(self, origin: str, text: str, brief: bool = False) -> Probe:
         brief = brief and any(rung.brief for rung in self.examiner.LADDER)
-        return Probe(origin, self._encoded(text), brief)
+        return (BriefProbe if brief else Probe)(origin, self._encoded(text))
 
     def _encoded(self, text: str) -> bytes:
         return (text.removesuffix("\n") + self._ending).encode()
+
+
+def _is_brief(probe: Probe) -> bool:
+    return isinstance(probe, BriefProbe)
 
 
 def _unanswered(answer: Answer) -> set[int]:

@@ -25,7 +25,9 @@ def puzzle_report(hunt: PuzzleHunt) -> Report:
     answer = hunt.smallest.answer
     lines = [str(value) for value in our_parts(answer).values()] or [str(answer)]
     expected = "".join(f"{line}\n" for line in lines).encode()
-    mistakes = tuple(hunt.mistakes[:_MOST_MISTAKES]) if hunt.diagnosis in (None, "always") else ()
+    mistakes = tuple(
+        hunt.mistakes.names[:_MOST_MISTAKES] if hunt.diagnosis in (None, "always") else ()
+    )
     return report.report_of(hunt, _failed(hunt, mistakes), expected=expected, mistakes=mistakes)
 
 

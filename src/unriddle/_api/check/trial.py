@@ -7,6 +7,7 @@ from unriddle._api.check.answers import Reading
 from unriddle._api.check.watch import Watch
 from unriddle._base.answer import Answer, PartsAnswer
 from unriddle._stress.capture import Run
+from unriddle._stress.hunt import Probe
 from unriddle._stress.trial import Fault, Kind, Trial, failure, without_colours
 from unriddle.puzzles._contract import AnyPuzzle
 
@@ -24,6 +25,10 @@ class PuzzleTrial(Trial):
             return self.objection and self.run.output.split()
         part = self.faults[0].part if self.faults else None
         return self.taken[part if part and part in self.taken else min(self.taken)].text
+
+
+class BriefProbe(Probe):
+    """An input on which part 1's answer is enough."""
 
 
 def our_parts(answer: Answer) -> dict[int, int | None]:

@@ -11,11 +11,17 @@ from collections.abc import Collection, Mapping
 from math import inf
 from typing import NamedTuple
 
-from unriddle._api.check.answers import REHEARSAL, Reading, Readings, Taken, read_answers
-from unriddle._stress.trial import without_colours
+from unriddle._api.check.answers import (
+    REHEARSAL,
+    Reading,
+    Readings,
+    Taken,
+    plain_lines,
+    read_answers,
+)
 
 # Seconds for which the answers must stand before a run is ended.
-_KNOWN, _LIKELY, _REVISED, _DOUBTED, _NEW = 0.02, 0.25, 1, 2, 3
+_KNOWN, _LIKELY, _REVISED, _DOUBTED = 0.02, 0.25, 1, 2
 
 
 class Habits(NamedTuple):
@@ -26,7 +32,7 @@ class Habits(NamedTuple):
 
     def having_seen(self, output: str, taken: Mapping[int, Taken]) -> "Habits":
         """Learn from a run whose answers are known to be its last word."""
-        lines, openings = _lines(output), self.openings
+        lines, openings = plain_lines(output), self.openings
         if 1 in taken and taken[1].line in lines and len(openings) < 2:
             openings |= {_blanked("\n".join(lines[: lines.index(taken[1].line) + 1]))}
         return Habits(openings, self.revises or _repeats(lines, taken))
@@ -38,6 +44,7 @@ class Watch(NamedTuple):
     ours: Mapping[int, int | None]
     given: Collection[int]
     habits: Habits
+    first_wait: float  # seconds for which part 1 must stand, while its place is unknown
     hasty: bool = False  # a wrong answer has been confirmed, so another is no surprise
 
     def readings(self, output: str) -> Readings:
@@ -63,12 +70,12 @@ class Watch(NamedTuple):
             return None, inf
         gist = settled or len(output)  # without that, any more output may be the answer
         if self.habits.revises or not self.habits.openings:
-            return gist, _REVISED if self.habits.openings else _NEW
+            return gist, _REVISED if self.habits.openings else self.first_wait
         return gist, _KNOWN if settled else _LIKELY
 
     def settled(self, output: str) -> Reading:
         """Return the answers in an unfinished output that are not work in progress."""
-        lines, taken = _lines(output), self.readings(output).plausible[0]
+        lines, taken = plain_lines(output), self.readings(output).plausible[0]
         sure = {part: each for part, each in taken.items() if each.labelled}
         if self.habits.revises or _repeats(lines, sure) or REHEARSAL.search(output):
             return {part: each for part, each in sure.items() if each.means(self.ours[part])}
@@ -78,10 +85,6 @@ class Watch(NamedTuple):
             if _blanked(start) == opening:
                 return read_answers(start, [1], self.given).plausible[0] | sure
         return sure
-
-
-def _lines(output: str) -> list[str]:
-    return [line.strip() for line in without_colours(output).splitlines()]
 
 
 def _blanked(text: str) -> str:
