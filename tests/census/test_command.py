@@ -1,25 +1,22 @@
 """The command as a process: its output, its store, and a real Dask cluster on loopback."""
 
 import json
-import os
 import signal
 import socket
 import sqlite3
-import subprocess
-import sys
-import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
+from clusters import LocalCluster, running, wait_until
 from distributed import Client
 from support import COMMAND, ROOT, unriddle_command
 
 import unriddle
 from unriddle import InputError, LimitError
+from unriddle._base.cluster import Cluster, _advice
 from unriddle._base.options import check_options
 from unriddle.puzzles.octopus.census import _store
-from unriddle.puzzles.octopus.census._cluster import Cluster, _advice
 from unriddle.puzzles.octopus.census._options import OPTIONS
 from unriddle.puzzles.octopus.census._plan import Plan
 from unriddle.puzzles.octopus.census._store import Store
@@ -50,23 +47,6 @@ INSERT INTO chunks VALUES (0, '{"grids": 9999, "synchronised": 0, "undecided": 1
 @pytest.fixture(scope="module")
 def expected():
     return unriddle.census("3x3", samples=3_000_000, seed=7).as_dict()
-
-
-@contextmanager
-def running(*words, **more):
-    process = subprocess.Popen(list(map(str, words)), stdout=subprocess.PIPE, text=True, **more)
-    with process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 100
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def chunks_in(store):
@@ -209,28 +189,6 @@ def test_a_scheduler_needs_a_real_port():
     for port in (0, 65536, 99999):
         with pytest.raises(InputError, match="1 to 65535"):
             check_options("census", OPTIONS, {"scheduler": f"127.0.0.1:{port}"})
-
-
-class LocalCluster:
-    """Real Dask processes on loopback. A task is given up at its first death, not its fourth."""
-
-    def __init__(self, stack, folder):
-        self._stack, self._folder = stack, folder
-        found = folder / "scheduler.json"
-        self.scheduler = self._dask("scheduler", "--port", 0, "--scheduler-file", found)
-        wait_until(lambda: found.exists() and found.read_text().endswith("}"))
-        self.address = json.loads(found.read_text())["address"]
-        self.add_worker()
-
-    def add_worker(self):
-        alone = ["--nthreads", 1, "--no-nanny", "--local-directory", self._folder]
-        self.worker = self._dask("worker", self.address, *alone)
-
-    def _dask(self, *words):
-        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        env = os.environ | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
-        command = running(sys.executable, "-m", "dask", *words, *local, cwd=self._folder, env=env)
-        return self._stack.enter_context(command)
 
 
 @pytest.fixture(scope="module")

@@ -28,6 +28,7 @@ class Budget:
     ) -> None:
         self.time_limit, self.memory_limit, self.max_states = time_limit, memory_limit, max_states
         self.work = 0
+        self.effort = 0  # about the nanoseconds that it has taken, but counted, so it repeats
         self.kept = 0  # bytes in use throughout, such as the input's
         self.progress: tuple[str, int, int | None, str] | None = None  # shown in place of `work`
         self._deadline = monotonic() + time_limit if time_limit else _NEVER

@@ -4,6 +4,7 @@ Every fact is an inequality `terms . x >= least`. A fact reaches the file only o
 is written rests on it, so a search may derive freely and drop what it does not need.
 """
 
+import re
 from collections.abc import Iterable
 from math import ceil
 from typing import IO, Any, Literal
@@ -115,6 +116,39 @@ class Proof:
         sign = -1 if sense == "L" else 1
         return written(terms if sign > 0 else negated(terms), sign * side, sign * len(self._given))
 
+    @classmethod
+    def of_worker(cls, scratch: IO[str], costs: Terms, equations: set[int]) -> "Proof":
+        """Return a proof whose lines another will `take_in`."""
+        proof = cls(Problem(costs=costs), scratch)
+        proof._equations, proof.count = equations, FIRST_OF_A_WORKER
+        return proof
+
+    def for_worker(self) -> tuple[Terms, set[int]]:
+        return self.costs, self._equations
+
+    def handed_over(self) -> tuple[str, int, list[Any]]:
+        """Return a worker's lines, their count, and what it has assumed."""
+        assumed = [
+            ([self.reference(fact) for fact in (*cases, otherwise)], otherwise.least)
+            for cases, otherwise in self._assumed
+        ]
+        self.flush()
+        self.scratch.seek(0)
+        return self.scratch.read(), self.count - FIRST_OF_A_WORKER, assumed
+
+    def take_in(self, lines: str, count: int, assumed: list[Any]) -> int:
+        """Append a worker's lines, and return the number that the first of them gets."""
+        self.flush()
+        first, parts = self.count, re.split(r"#(\d+)", lines)
+        parts[1::2] = [str(first + int(number)) for number in parts[1::2]]
+        self.append("".join(parts), count)
+        for references, least in assumed:
+            below, above, otherwise = (
+                written(self.costs, least, renumbered(each, first)) for each in references
+            )
+            self.assume((below, above), otherwise)
+        return first
+
     def flush(self) -> None:
         """Take in what the compiled search has written."""
         if self.log:
@@ -212,6 +246,13 @@ def written(terms: Terms, least: Number, reference: int) -> Fact:
     fact = Fact(terms, least, "given", sign=1 if reference > 0 else -1)
     fact.index = abs(reference) - 1
     return fact
+
+
+def renumbered(reference: int, first: int) -> int:
+    """Return a worker's reference as it is once its lines have been taken in."""
+    if abs(reference) <= FIRST_OF_A_WORKER:
+        return reference
+    return reference + (first - FIRST_OF_A_WORKER) * (1 if reference > 0 else -1)
 
 
 def _cited(index: int) -> str:

@@ -62,15 +62,20 @@ class ExactFactors:
         self._budgets[0] = budget
         return self
 
-    def solve(self, targets: Form, *, transposed: bool = False) -> tuple[Form, int]:
-        """Return the solution's numerators that are not zero, and their denominator."""
+    def solve(
+        self, targets: Form, *, transposed: bool = False, denominator: int = 1
+    ) -> tuple[Form, int]:
+        """Return the solution's numerators that are not zero, and their denominator.
+
+        A likely `denominator` spares the search for one.
+        """
         if not (lifting := self._lifting):
             plain = self._plain
             return cleared(plain.solve_transposed(targets) if transposed else plain.solve(targets))
-        denominator = 1
         for seed in count(1):
             lifting.begin(targets, denominator, transposed)
-            sums, modulus, due, factor, patience = [0] * 5, 1, 2, None, 8 + seed
+            sums, modulus, factor, patience = [0] * 5, 1, None, 8 + seed
+            due = 2 + denominator.bit_length() // 42  # so a right denominator ends it first
             # Whole sums are likely to be the solution's own, whose end comes some digits later.
             while not factor or (factor == 1 and patience):
                 if (digits := lifting.advance(seed)) is None:

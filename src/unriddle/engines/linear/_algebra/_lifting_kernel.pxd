@@ -14,7 +14,7 @@ ctypedef Digit* Digits
 cdef class Lifting(Memory):
     cdef readonly list rows, columns
     cdef i64 prime, room
-    cdef i32 size, count, target_count, longest, steps, transposed
+    cdef i32 size, longest, longest_entry, steps, transposed
     cdef bytearray entries, targets, solution
     cdef list denominator
     cdef object check

@@ -77,7 +77,7 @@ class Lifting(Memory):
             for at, entry in terms.items():
                 if pivot_of[at] >= 0:
                     self.add_digits(self.entries, pivot, pivot_of[at], entry)
-        self.carries = self.wides(self.size)
+        self.carries, self.longest_entry = self.wides(self.size), self.longest
 
     def add_digits(self, digits: bytearray, row: i32, column: i32, value: Any) -> i32:
         digit = cython.declare(Digit)
@@ -197,6 +197,7 @@ class Lifting(Memory):
         """Seek the solution times `denominator`. The targets go by row, or else by column."""
         self.targets, self.solution, self.steps = bytearray(), bytearray(), 0
         self.transposed, self.denominator, half = transposed, [], self.prime // 2
+        self.longest = self.longest_entry
         for pivot, key in enumerate(self.columns if transposed else self.rows):
             self.add_digits(self.targets, pivot, pivot, targets.get(key, 0))
         while denominator:

@@ -204,11 +204,7 @@ class _Witness(ExactBasis):
 
     def _rates(self, row: int) -> dict[int, int]:
         """Return some multiple of the columns' change as the row's sum rises."""
-        if lifting := self._factors._lifting:  # the last denominator spares the search for one
-            lifting.begin({row: 1}, self._multiple, False)
-            if any(not lifting.advance(1) for _ in range(self._multiple.bit_length() // 50 + 4)):
-                return lifting.numbers()
-        rates, denominator = self._factors.solve({row: 1})
+        rates, denominator = self._factors.solve({row: 1}, denominator=self._multiple)
         self._multiple = lcm(self._multiple, denominator, self.values[1])
         return rates
 

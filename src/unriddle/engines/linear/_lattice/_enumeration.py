@@ -35,7 +35,6 @@ _Steps = Iterator[tuple[int, Vector | None]]  # nodes tried, and the coordinates
 _BRIEF = 200_000  # nodes that cost less than a better basis would
 _TRIAL = 4_000_000  # nodes that are worth a basis of their own
 _MOST_REMEMBERED = 1_000  # points from short walks, which the full one must not repeat
-_NODES_A_PIVOT = 100  # which is the unit of work
 _BETWEEN_CHECKS = 1_000_000
 
 
@@ -96,7 +95,8 @@ class Cube:
         walk = _compiled_walk if _walk_kernel and count else plain_walk
         for nodes, coordinates in walk(frame, bounds):
             spent += nodes
-            self._budget.work += nodes // _NODES_A_PIVOT
+            self._budget.work += nodes
+            self._budget.effort += 15 * nodes
             self._budget.check()
             if coordinates is not None:
                 yield frame.lattice.point(coordinates)

@@ -66,6 +66,7 @@ def reduced(rows: list[Vector], budget: Budget) -> list[Vector]:
     """Return an LLL-reduced basis of the lattice that these independent rows span."""
     bits = max(max(map(abs, row)) for row in rows).bit_length()
     difficulty = len(rows) ** 2 * len(rows[0]) * bits * (len(rows) + bits // 16)
+    budget.effort += difficulty // 30
     if difficulty > _BRIEF and sys.executable and not hasattr(sys, "frozen"):
         return _reduced_apart(rows, budget)
     from flint import fmpz_mat

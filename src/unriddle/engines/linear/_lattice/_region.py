@@ -88,6 +88,7 @@ def _compiled(lattice: Lattice, budget: Budget) -> Iterator["_region_kernel.Regi
         yield region
     finally:
         budget.work += region.pivots
+        budget.effort += (region.pivots + 20) * len(lattice.origin) * len(lattice.basis) * 2
 
 
 def plain_shape(lattice: Lattice, budget: Budget) -> Shape | None:

@@ -89,6 +89,9 @@ class Tableau:
         rows[index], scales[index], self.determinant = new, size, size
         self.basic[index], self.nonbasic[column] = self.nonbasic[column], self.basic[index]
         self.budget.work += 1
+        self.budget.effort += entries * (
+            50 + size.bit_length() // 2 + size.bit_length() ** 2 // 600
+        )
 
     def drop_column(self, column: int) -> None:
         """Hold a non-basic variable at zero for good."""

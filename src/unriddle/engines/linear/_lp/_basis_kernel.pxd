@@ -8,7 +8,7 @@ cdef enum:
 
 cdef class Basis(Memory):
     cdef readonly i32 width, height
-    cdef i32 room, movable_count, movable_entries
+    cdef i32 room, movable_count, movable_columns, movable_entries
     cdef i64 aged
     cdef bint is_factored
     cdef double cost

@@ -33,7 +33,7 @@ from cython.cimports.unriddle.engines.linear.wide import i64
 class Basis(Memory):
     """`ways` is 1 for a non-basic variable that may rise, -1 if it may fall, and otherwise 0.
 
-    Prices and rates are kept only for the `movable` variables, which are those not fixed.
+    Prices and rates are kept only for the sums, and for the columns that are `movable`: not fixed.
     """
 
     def __init__(self, width: i32, rows: list[Any], spare_rows: i32, spare_entries: i32) -> None:
@@ -170,7 +170,7 @@ class Basis(Memory):
         self.ways[variable] = (-1 if high else 1) * (lower < upper)
 
     def list_movable(self) -> None:
-        self.movable_count = self.movable_entries = 0
+        self.movable_count = self.movable_columns = self.movable_entries = 0
         for variable in range(self.width + self.height):
             if self.places[variable] != BASIC:
                 self.rest(variable, self.places[variable] == AT_UPPER)
@@ -180,6 +180,7 @@ class Basis(Memory):
                 if variable < self.width:
                     length = self.columns.starts[variable + 1] - self.columns.starts[variable]
                     self.movable_entries += length + 3
+                    self.movable_columns += 1
         self.factor.work += 4 * (self.width + self.height)
 
     def add_column(self, vector: Doubles, variable: i32, times: double) -> None:
@@ -206,10 +207,11 @@ class Basis(Memory):
                         rates[indices[at]] += weight * values[at]
             return
         starts, indices, values = self.columns.starts, self.columns.indices, self.columns.values
-        for place in range(self.movable_count):
-            if (column := self.movable[place]) >= self.width:
-                break
-            rate = 0.0
+        for place in range(self.movable_columns):
+            column, rate = self.movable[place], 0.0
+            if self.places[column] == BASIC:
+                rates[column] = 0
+                continue
             for at in range(starts[column], starts[column + 1]):
                 rate += weights[indices[at]] * values[at]
             rates[column] = rate
@@ -263,8 +265,11 @@ class Basis(Memory):
         for at in range(self.height):
             self.values[self.basic[at]] -= move * self.column[at]
         self.column[row] = pivot
-        for at in range(self.movable_count if step else 0):
-            self.prices[self.movable[at]] -= step * self.rates[self.movable[at]]
+        prices, rates, movable = self.prices, self.rates, self.movable
+        for at in range(self.movable_columns if step else 0):
+            prices[movable[at]] -= step * rates[movable[at]]
+        for at in range(self.width, self.width + self.height if step else 0):
+            prices[at] -= step * rates[at]
         self.prices[entering], self.prices[leaving] = 0, -step
         self.places[entering], self.ways[entering] = BASIC, 0
         self.factor.update(row, self.column)

@@ -1,20 +1,19 @@
 """The one way to solve a linear program exactly.
 
 1. The simplex method in doubles guesses a basis, and exact arithmetic usually confirms it.
-2. If not, the program is moved to the basis's exact point and magnified, so that doubles see what
-   is left to do (iterative refinement: Gleixner, Steffy and Wolter, 2016).
-3. If that stalls, the simplex goes on in Decimals, with twice the digits each time.
+2. If not, doubles go on in a program that is restated from the exact basis (`_refinement`).
+3. Whenever that stalls, the simplex takes some steps in Decimals: more each time, in more digits.
 """
 
 from collections.abc import Iterator
 from functools import cache
 from itertools import compress, count
-from math import inf
 from typing import TYPE_CHECKING
 
 from unriddle._base.limits import Budget
 from unriddle._native import kernels
 from unriddle.engines.linear._lp._floats import cost_exponent, rough, rough_sides
+from unriddle.engines.linear._lp._refinement import has_small_tableau, magnified, tableau
 from unriddle.engines.linear._lp._vertex import (
     AT_LOWER,
     BASIC,
@@ -37,14 +36,14 @@ __all__ = ["OPTIMAL", "LinearProgram", "_simplex_kernel", "solve_linear"]
 
 OPTIMAL, INFEASIBLE, UNBOUNDED, CUT_OFF, FAILED = range(5)
 
-_STEPS_A_VARIABLE = 20
-_MOST_REFINEMENTS = 60
+_STEPS_A_VARIABLE = 6
+_TABLEAU_STEPS = 400
+_FIRST_STEPS = 20
+_MOST_REFINEMENTS = 400  # in a row
 _FIRST_DIGITS = 38  # which is two words of a Decimal
-_LARGE = 1200  # rows, from which HiGHS's presolve repays the time that it takes to import
-_LARGE_WITHOUT_KERNELS = 25
+_LARGE = 200_000_000  # rows times entries, from which HiGHS's presolve and sparse solves win
+_LARGE_WITHOUT_KERNELS = 2_000
 _ENTRY_BYTES = 200
-_FARTHEST = 1e12  # a magnified bound beyond this is as good as none
-_DEAREST = 1e6
 
 
 class LinearProgram:
@@ -63,6 +62,7 @@ class LinearProgram:
         self._refuted: tuple[object, Vertex] | None = None  # likewise, with its bounds
         self._budget = Budget()
         self._latest: bytearray | None = None
+        self._is_ill_conditioned = False  # so much that doubles failed on the program itself
         self.work = 0
 
     def solve(self, program: Program, budget: Budget, start: bytes = b"") -> Vertex:
@@ -75,7 +75,7 @@ class LinearProgram:
         ):
             return self._refuted[1]
         guess, met = self._first_guess(program, start), set[bytes]()
-        precisions = (_FIRST_DIGITS << doublings for doublings in count())
+        digits, stalls, refinements = _FIRST_DIGITS, 0, 0
         while True:
             budget.check()
             self.places = guess.places
@@ -89,15 +89,21 @@ class LinearProgram:
                 is_refuted = vertex.status == "infeasible"
                 self._refuted = ((basis.lower, basis.upper), vertex) if is_refuted else None
                 return vertex
-            is_new = basis.places not in met and len(met) < _MOST_REFINEMENTS
+            is_new, refinements = basis.places not in met, refinements + 1
             met.add(basis.places)
-            if not (is_new and (refined := self._refined(basis))):
+            refined = self._refined(basis) if is_new and not self._is_ill_conditioned else None
+            if is_new and (not refined or refined.places in met):
+                refined = self._refined_by_tableau(basis)
+            if not refined or refinements > _MOST_REFINEMENTS:
                 from unriddle.engines.linear._lp._precise_simplex import solve_precisely
 
-                digits, met = next(precisions), {*map(bytes, range(_MOST_REFINEMENTS))}
-                self._latest = bytearray(basis.places)
-                refined = solve_precisely(program, self._exponents, self._latest, digits, budget)
-            guess = refined
+                self._latest, stalls, refinements = bytearray(basis.places), stalls + 1, 0
+                steps = _FIRST_STEPS * stalls**2 * (1 if self._simplex else len(basis.places))
+                refined = solve_precisely(
+                    program, self._exponents, self._latest, digits, steps, budget
+                )
+                digits += digits if refined else _FIRST_DIGITS // 2
+            guess = refined or Guess(bytes(self._latest or b""))
 
     def _at_same_point(self, program: Program, guess: Guess) -> ExactBasis | None:
         if not (self._optimum and self._simplex) or guess.short or guess.endless:
@@ -145,7 +151,9 @@ class LinearProgram:
             ):
                 simplex.set_variable(at, *in_doubles(at))
             self._loaded = lower, upper, {**program.costs}
-        if is_first and len(rows) > (_LARGE if simplex else _LARGE_WITHOUT_KERNELS):
+        if is_first and len(rows) * self._matrix.entries > (
+            _LARGE if simplex else _LARGE_WITHOUT_KERNELS
+        ):
             from unriddle.engines.linear._lp._highs import highs_basis
 
             floats = [*map(in_doubles, range(len(lower)))]
@@ -177,6 +185,28 @@ class LinearProgram:
             exponents,
         )
 
+    def _refined(self, basis: ExactBasis) -> Guess | None:
+        if not (simplex := self._simplex):
+            return None
+        self._loaded = [], [], {}
+        for at, variable in enumerate(magnified(basis, range(len(basis.places)), self._exponents)):
+            simplex.set_variable(at, *variable)
+        return self._in_doubles(basis.places, 1e-7, 1e-11)
+
+    def _refined_by_tableau(self, basis: ExactBasis) -> Guess | None:
+        if not (self._simplex and (found := tableau(self._matrix, basis.places, self._budget))):
+            return None
+        (order, rows), self._is_ill_conditioned = found, True
+        simplex = _simplex_kernel.Simplex(self._matrix.width, rows, self._budget.check)
+        for at, variable in enumerate(magnified(basis, order, simplex.units())):
+            simplex.set_variable(at, *variable)
+        simplex.restart(bytes(basis.places[at] for at in order))
+        status, places = simplex.solve(_TABLEAU_STEPS), bytearray(basis.places)
+        for at, place in zip(order, simplex.basis(), strict=True):
+            places[at] = place
+        self.work += simplex.work + 3000 * self._matrix.width * len(rows)
+        return _guess(bytes(places), status, {order[simplex.suspect]: simplex.suspect_way})
+
     def _in_doubles(self, places: bytes, *tolerances: float) -> Guess | None:
         """Solve to each tolerance in turn, for as long as that succeeds."""
         if not (simplex := self._simplex):
@@ -186,35 +216,17 @@ class LinearProgram:
         for tolerance in tolerances:
             simplex.primal_tolerance = simplex.dual_tolerance = tolerance
             status, steps = simplex.solve(steps), 100 + len(places) // 4
-            suspect = {simplex.suspect: simplex.suspect_way}
             if status == OPTIMAL or (status != FAILED and not guess):
-                rays = (suspect if status == each else None for each in (INFEASIBLE, UNBOUNDED))
-                guess = Guess(simplex.basis(), *rays)
+                guess = _guess(simplex.basis(), status, {simplex.suspect: simplex.suspect_way})
             if status != OPTIMAL:
                 break
         self.work += simplex.work - work
+        self._is_ill_conditioned = not guess and has_small_tableau(self._matrix)
         return guess
 
-    def _refined(self, basis: ExactBasis) -> Guess | None:
-        """Solve for the step from the exact point, with its largest errors magnified to 1."""
-        if not (simplex := self._simplex):
-            return None
-        (values, denominator), (prices, _), exponents = basis.values, basis.prices, self._exponents
-        gaps = (int(gap).bit_length() - exponents[at] for at, gap in basis.shortfalls.items())
-        unit = max(gaps, default=denominator.bit_length())
-        sizes = (each.bit_length() + exponents[at] for at, each in (basis.gains or prices).items())
-        cost_unit = max(sizes, default=0)
-        self._loaded = [], [], {}
-        for at, exponent in enumerate(exponents):
-            value, sides = values.get(at, 0), [-inf, inf]
-            for high, side in enumerate((basis.lower[at], basis.upper[at])):
-                if side is not None:
-                    room = side.numerator * denominator - value * side.denominator
-                    near = rough(room, side.denominator, unit + exponent)
-                    sides[high] = near if abs(near) < _FARTHEST else sides[high]
-            price = rough(prices.get(at, 0), 1, cost_unit - exponent)
-            simplex.set_variable(at, sides[0], sides[1], max(-_DEAREST, min(price, _DEAREST)))
-        return self._in_doubles(basis.places, 1e-7)
+
+def _guess(places: bytes, status: int, suspect: Form) -> Guess:
+    return Guess(places, *(suspect if status == each else None for each in (INFEASIBLE, UNBOUNDED)))
 
 
 def solve_linear(program: Program, budget: Budget) -> Vertex:

@@ -18,12 +18,20 @@ _INFINITY = Decimal("Infinity")
 
 
 def solve_precisely(
-    program: Program, exponents: list[int], places: bytearray, digits: int, budget: Budget
-) -> Guess:
-    """Go on from a basis, which is changed in place. Variables count 2 to their exponents."""
+    program: Program,
+    exponents: list[int],
+    places: bytearray,
+    digits: int,
+    steps: int,
+    budget: Budget,
+) -> Guess | None:
+    """Go on from a basis, which is changed in place. None if the steps run out.
+
+    Each variable counts units of 2 to its exponent.
+    """
     budget.hold((_ENTRY_BYTES + digits) * program.entries(), "the program at a higher precision")
     with localcontext(Context(digits, Emin=MIN_EMIN, Emax=MAX_EMAX)):
-        return _Simplex(program, exponents, places, digits, budget).run()
+        return _Simplex(program, exponents, places, digits, budget).run(steps)
 
 
 class _Simplex:
@@ -32,7 +40,7 @@ class _Simplex:
     ) -> None:
         self._places, self._budget, width = places, budget, len(program.lower)
         self._tolerance = Decimal(10) ** -(digits * 2 // 3)
-        self._noise, self._most_steps = Decimal(10) ** (3 - digits), digits * (len(places) + 9) // 8
+        self._noise = Decimal(10) ** (3 - digits)
         self._exponents = exponents
         units = [Decimal(2) ** exponent for exponent in exponents]
 
@@ -111,10 +119,10 @@ class _Simplex:
         below = {at: 1 for at in self._basic if values[at] + tolerance < lower[at]}
         return below | {at: -1 for at in self._basic if values[at] - tolerance > upper[at]}
 
-    def run(self) -> Guess:
+    def run(self, steps: int) -> Guess | None:
         priced, prices, references, stalled = None, Vector(), Vector(), 0
         values, lower, upper = self._values, self._lower, self._upper
-        for _ in range(self._most_steps):
+        for _ in range(steps):
             self._budget.check()
             if len(self._etas) >= _MOST_UPDATES:
                 self._factorise()
@@ -152,7 +160,7 @@ class _Simplex:
                 self._basic ^= {leaving, entering}
                 self._places[entering] = BASIC
             self._rest(leaving, high)
-        return Guess(bytes(self._places))
+        return None
 
     def _block(
         self, entering: int, way: int, column: Vector, short: dict[int, int], bland: bool

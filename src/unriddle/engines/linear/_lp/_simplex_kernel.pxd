@@ -14,6 +14,7 @@ cdef class Simplex(Basis):
     cdef public double primal_tolerance, dual_tolerance
     cdef i32 flips, candidate_count
     cdef i64 next_check
+    cdef bint is_shifted
     cdef public object check
     cdef Ints candidates
     cdef Doubles saved
@@ -24,6 +25,7 @@ cdef class Simplex(Basis):
     cdef i32 suit_prices(self, double perturbation) noexcept nogil
     cdef i32 leaving_row(self) noexcept nogil
     cdef i32 entering_variable(self, double way, double gap) noexcept nogil
+    cdef i32 nearest(self, i32 count, double gap) noexcept nogil
     cdef i32 dual(self, double cutoff, i64 last_step, bint probing) except -1 nogil
     cdef i32 primal(self, i64 last_step) except -1 nogil
     cdef i32 blocking_row(self, double way, double reach) noexcept nogil

@@ -31,6 +31,7 @@ from cython.cimports.unriddle.engines.linear.wide import i64
 SMALLEST_PIVOT = cython.declare(const_double, 1e-9)
 PERTURBATION = cython.declare(const_double, 5e-7)
 MOST_UPDATES = cython.declare(const_i32, 100)  # the factors have room for as many again, in probes
+PLAIN_STEPS = cython.declare(const_i32, 25)  # from a warm start, before costs are perturbed
 BETWEEN_CHECKS = cython.declare(const_i32, 20_000_000)
 
 
@@ -53,7 +54,8 @@ class Simplex(Basis):
         return int(status)
 
     def optimise(self, cutoff: double, most_steps: i64) -> i32:
-        last_step, is_cold = self.steps + most_steps, not self.steps
+        last_step = self.steps + most_steps
+        is_cold: bint = not self.steps
         if not self.is_factored:
             self.factorise()
         self.list_movable()
@@ -61,17 +63,24 @@ class Simplex(Basis):
         for attempt in range(10):
             steps = self.steps
             memset(self.shifts, 0, (self.width + self.height) * sizeof(double))
+            self.is_shifted = False
             self.compute_prices()
             self.compute_values()
             if not isfinite(self.cost):
                 return FAILED
+            is_cold = is_cold and not attempt
+            wrong = self.suit_prices(0) if is_cold else 0
             if self.leaving_row() < 0:
                 status = self.primal(last_step)
                 if status != OPTIMAL or self.steps == steps:
                     return status
                 continue
-            if self.suit_prices(0) and is_cold and not attempt:
+            if wrong:
                 self.seek_dual_feasibility(last_step)
+            elif not (attempt or is_cold or self.suit_prices(0)):
+                status = self.dual(cutoff, min(last_step, self.steps + PLAIN_STEPS), False)
+                if status != FAILED and not self.is_shifted:
+                    return status
             self.suit_prices(PERTURBATION / (1 << 3 * attempt))
             status = self.dual(cutoff, last_step, False)
             if status == CUT_OFF:
@@ -166,7 +175,7 @@ class Simplex(Basis):
                 rate = fabs(rate)
             candidates[left] = variable
             left += rate > SMALLEST_PIVOT
-        self.candidate_count = self.flips = left
+        left = self.candidate_count = self.flips = self.nearest(left, gap) if left > 60 else left
         chosen: i32 = -1
         largest: double = 0
         while left and gap > self.primal_tolerance:
@@ -193,10 +202,31 @@ class Simplex(Basis):
                 chosen, self.flips, largest = best, group, max(largest, size)
         return chosen if gap <= self.primal_tolerance else -1
 
+    def nearest(self, count: i32, gap: double) -> i32:
+        """Keep enough candidates to close the gap, by a step that grows eightfold. Count them."""
+        candidates, rates, prices, ways = self.candidates, self.rates, self.prices, self.ways
+        kept: i32 = 0
+        step: double = -1
+        while kept < count and gap > -self.primal_tolerance and step < INFINITY:
+            least: double = INFINITY
+            self.factor.work += 2 * (count - kept)
+            for at in range(kept, count):
+                variable = candidates[at]
+                price, rate = max(prices[variable] * ways[variable], 0.0), fabs(rates[variable])
+                if price <= step * rate:
+                    gap -= rate * (self.upper[variable] - self.lower[variable])
+                    candidates[at], candidates[kept] = candidates[kept], variable
+                    kept += 1
+                elif price + self.dual_tolerance < least * rate:
+                    least = (price + self.dual_tolerance) / rate
+            step = max(8 * step, 2 * least)
+        return kept
+
     def dual(self, cutoff: double, last_step: i64, probing: bint) -> i32:
         while self.steps < last_step:
-            if self.refresh(probing):
+            if self.refresh(probing) and self.suit_prices(0):
                 self.suit_prices(1e-300)
+                self.is_shifted = True
             if self.cost > cutoff:
                 return CUT_OFF
             if (row := self.leaving_row()) < 0:
@@ -231,6 +261,7 @@ class Simplex(Basis):
                 for at in range(self.height):
                     self.values[self.basic[at]] -= self.spare[at]
             if self.prices[entering] * pivot * way > 0:  # of the wrong sign, within the tolerance
+                self.is_shifted |= fabs(self.prices[entering]) > 0.1 * self.dual_tolerance
                 self.shifts[entering] -= self.prices[entering]
                 self.prices[entering] = 0
             weight: double = 0

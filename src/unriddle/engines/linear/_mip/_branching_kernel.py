@@ -45,8 +45,9 @@ class Brancher(Memory):
 
     def set_guide(self, values: list[float]) -> None:
         """Give the best solution, towards which plunges lean."""
-        for column, value in enumerate(values):
-            self.guide[column], self.has_guide = value, True
+        self.has_guide = len(values) == self.width
+        for column in range(self.width * self.has_guide):
+            self.guide[column] = values[column]
 
     def records(self) -> list[float]:
         return [self.history[at] for at in range(12 * (self.width + 1))]

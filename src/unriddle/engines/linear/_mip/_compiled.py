@@ -39,6 +39,7 @@ class Compiled:
         budget.hold(_ENTRY_BYTES * program.entries(), "the search")
         self.program, self.goal, self.proof, self.budget = program, goal, proof, budget
         self._short, self.is_exact = short, _ = shortened(program)
+        self.costs_are_exact = short.costs is program.costs
         columns = self.columns = program.columns_in_use()
         if goal.is_exhaustive:
             ends = enumerate(zip(program.integer, program.lower, program.upper, strict=True))
@@ -81,7 +82,8 @@ class Compiled:
         self.lp = _kernels._node_lp_kernel.NodeLP(self.domain, simplex, variables, unit)
         self.brancher = _kernels._branching_kernel.Brancher(self.lp)
         self._cost: Number | None = None
-        self._exact, self._completing, self._patience = LinearProgram(), LinearProgram(), 0
+        self.given_cutoff: tuple[int, int] | None = None
+        self._exact, self._completing, self._failures = LinearProgram(), LinearProgram(), [0, 0]
         self._own_rows = [row for row in program.rows if not row.is_cut]
         self._cuts: list[ScaledRow] | None = None
         self._checks = self.exact_nodes = 0
@@ -130,7 +132,7 @@ class Compiled:
         return floor(-most * ONE), proof.reference(fact) if proof else 0
 
     def cutoff_row(self) -> ScaledRow | None:
-        if not (cutoff := self.cutoff()):
+        if not (cutoff := self.given_cutoff):
             return None
         terms, side = {at: -cost for at, cost in self._short.costs.items()}, ratio(cutoff[0], ONE)
         return ScaledRow(terms, side, None, self._fact(terms, side, cutoff[1]), is_cut=True)
@@ -140,8 +142,9 @@ class Compiled:
         if (cost := self.goal.cost()) is None or cost == self._cost:
             return False
         self._cost = cost
-        if cutoff := given or self.cutoff():
-            self.lp.set_cutoff(*cutoff)
+        self.given_cutoff = given or self.cutoff()
+        if self.given_cutoff:
+            self.lp.set_cutoff(*self.given_cutoff)
         self.domain.log.set_claim(f"d G {as_text(cost)} OBJ".encode())
         return True
 
@@ -207,25 +210,35 @@ class Compiled:
             self.goal.offer(vertex.point.listed(len(lower)))
 
     def _examine(self, tree: "Tree") -> None:
-        """Settle or split a node by its exact LP. A split makes the next such node rarer."""
+        """Settle or split a node by its exact LP. A split makes the next such node rarer.
+
+        Cuts make that LP dear, and their rounding may keep it from a tie. So it has them only as
+        often as they settle a node, and never once the integers are fixed.
+        """
         self.exact_nodes += 1
         node, start = self.exported(only_integers=True), b""
-        if self.is_exact:
+        is_leaf = not self.domain.free_integers()
+        has_cuts = not is_leaf and self._failures[True] <= self._failures[False]
+        if not has_cuts:
+            node = replace(node, rows=self._own_rows)
+        elif self.is_exact:
             places, all_places = self.lp.simplex.basis(), bytearray([AT_LOWER]) * len(node.lower)
             for at, place in zip(self.columns, places, strict=False):
                 all_places[at] = place
             start = bytes(all_places) + places[len(self.columns) :]
-        column, below, _, fact = examine(node, self._exact, self.goal, self.budget, start)
+        lp = self._exact if has_cuts else self._completing
+        column, below, _, fact = examine(node, lp, self.goal, self.budget, start)
+        if not is_leaf:
+            self._failures[has_cuts] = 0 if column is None else 2 * self._failures[has_cuts] + 1
+            tree.patience = min(self._failures)
         self.take_cutoff()
         if column is None:
-            is_absurd, self._patience = not fact or fact.absurd, self._patience // 2
+            is_absurd = not fact or fact.absurd
             tree.settle(
                 (1 if is_absurd else -1) * (self.proof.reference(fact) if self.proof else 1)
             )
         elif not tree.split(self.place[column], max(-ENDLESS, min(below, ENDLESS))):
             raise OverflowError
-        else:
-            tree.patience = self._patience = 2 * self._patience + 1
 
     def exported(self, *, only_integers: bool = False) -> Program:
         """Return the program within the domain's bounds, with the cuts."""

@@ -5,6 +5,9 @@ from unriddle.engines.linear._mip._node_lp_kernel cimport NodeLP
 from unriddle.engines.linear._mip._safe_bound_kernel cimport SafeBound
 from unriddle.engines.linear.wide cimport i128, i64
 
+ctypedef struct Pair:
+    i64 below, above
+
 cdef class Cuts(Memory):
     cdef NodeLP lp
     cdef Domain domain
@@ -24,6 +27,6 @@ cdef class Cuts(Memory):
     cdef bint settle(self, i32 above, i32 height) noexcept
     cdef void conclude(self) noexcept
     cdef bint by_split(self, i128 below) noexcept
-    cdef bint by_probing(self, i32 column) noexcept
+    cdef bint by_probing(self, Ints columns, i32 count, i128 wanted) noexcept
     cdef bint keep(self) noexcept
     cdef void clear_weights(self) noexcept

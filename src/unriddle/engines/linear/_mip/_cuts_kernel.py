@@ -14,7 +14,8 @@ from cython import bint, cast, double
 from cython.cimports.libc.math import fabs, sqrt
 from cython.cimports.libc.string import memset
 from cython.cimports.unriddle._native.native import i32
-from cython.cimports.unriddle.engines.linear._algebra._memory_kernel import Memory
+from cython.cimports.unriddle.engines.linear._algebra._memory_kernel import Ints, Memory
+from cython.cimports.unriddle.engines.linear._mip._cuts_kernel import Pair
 from cython.cimports.unriddle.engines.linear._mip._domain_kernel import FAR, ONE, POINT
 from cython.cimports.unriddle.engines.linear._mip._node_lp_kernel import NodeLP
 from cython.cimports.unriddle.engines.linear.wide import i64, i128, magnitude
@@ -105,26 +106,47 @@ class Cuts(Memory):
         self.conclude()
         return True
 
-    def by_probing(self, column: i32) -> bint:
-        """Do the same for an integer column at its lower bound or above it, with propagation."""
-        form, size, lower = self.domain.height + 1, self.domain.size, self.domain.least[2 * column]
+    def by_probing(self, columns: Ints, count: i32, wanted: i128) -> bint:
+        """Do the same for an integer column at its lower bound or above it, with propagation.
+
+        A case that does not give the `wanted` side is split on the next of the columns.
+        """
+        cases, facts = cython.declare(Pair), cython.declare(Pair)
+        column, form, size = columns[0], self.domain.height + 1, self.domain.size
+        lower = self.domain.least[2 * column]
         self.begin(form)
         self.add_term(column, 1)
         if not (self.finish(form) and self.is_whole(form) and -FAR < lower < FAR - ONE):
             return False
         self.log_cases(form, lower >> POINT)
-        self.least = FAR - ONE  # which holds if both cases are absurd
+        cases.below, cases.above, facts.above = self.cases[0], self.cases[1], 0
+        least: i128 = FAR - ONE  # which holds if both cases are absurd
         for above in range(2):
-            least = lower + ONE if above else -lower
-            self.domain.tighten(2 * column + 1 - above, least, -1, self.cases[above])
+            bound, case = 2 * column + 1 - above, cases.above if above else cases.below
+            self.domain.tighten(bound, lower + ONE if above else -lower, -1, case)
             is_settled: bint = True
-            if self.domain.propagate():
+            self.least, self.fact = least, 0
+            if not self.domain.propagate():
+                self.fact = self.domain.log_conflict() if self.is_logged else 0
+            elif count == 1 or (
+                self.sum.compute(form - 1, self.weights[above], form - 1)
+                and self.sum.bound >= wanted
+            ):
                 is_settled = self.settle(above, form - 1)
-            elif self.is_logged:
-                self.facts[above] = self.domain.log_conflict()
+                self.fact = self.facts[above]
+            else:
+                is_settled = self.by_probing(columns + 1, count - 1, wanted)
             self.domain.undo(size)
             if not is_settled:
                 return False
+            least, facts.below, facts.above = min(least, self.least), facts.above, self.fact
+        self.cases[0], self.cases[1], self.facts[0], self.facts[1] = (
+            cases.below,
+            cases.above,
+            facts.below,
+            facts.above,
+        )
+        self.least = least
         self.conclude()
         return True
 

@@ -208,7 +208,7 @@ class Domain(Memory):
             new: i128 = floor_divide(-slack, size) - (0 if missing else opposite)
             if self.integer[bound >> 1]:
                 new = (new + ONE - 1) & -ONE
-            elif old != NONE and 16 * (new - old) <= (
+            elif old != NONE and 4 * (new - old) <= (
                 ONE + max(new, -new) if missing else -new - opposite
             ):
                 continue  # so small a gain is let go

@@ -11,7 +11,7 @@ from unriddle._base.limits import Budget
 from unriddle.engines.linear._mip import _kernels
 from unriddle.engines.linear._mip._compiled import FINISHED, Compiled
 from unriddle.engines.linear._mip._exact_nodes import ExactTree, Goal
-from unriddle.engines.linear._presolve import MISSING_BOUNDS, Presolver
+from unriddle.engines.linear._presolve import IMPLIED_SIDES, MISSING_BOUNDS, Presolver
 from unriddle.engines.linear._problem import Number, dot
 from unriddle.engines.linear._program import Program, ScaledRow
 
@@ -41,7 +41,7 @@ class Enumeration:
         )
         self._presolver, self._found = Presolver(budget, keep_optima=True), list[list[Number]]()
         held = replace(program, rows=[*program.rows, ScaledRow(program.costs, None, least)])
-        self._program = self._presolver.presolve(held, [MISSING_BOUNDS])
+        self._program = self._presolver.presolve(held, [MISSING_BOUNDS, IMPLIED_SIDES])
         self.counted, self.work, self._enough = 0, 0, enough
 
     def steps(self) -> Iterator[list[list[Number]]]:
@@ -57,12 +57,9 @@ class Enumeration:
         ):
             with suppress(OverflowError):
                 kernel = Compiled(program, goal, None, self._budget)
-        for work in (
-            self._compiled_steps(kernel)
-            if kernel
-            else ExactTree(program, goal, None, self._budget).steps()
-        ):
-            self.work += work
+        tree = ExactTree(program, goal, None, self._budget)
+        for _ in self._compiled_steps(kernel) if kernel else tree.steps():
+            self.work = (kernel or tree).work
             self._budget.check()
             yield self._found
             self._found = []
@@ -70,7 +67,7 @@ class Enumeration:
     def _take(self, values: list[Number]) -> None:
         self._found.append(self._presolver.postsolve(values))
 
-    def _compiled_steps(self, kernel: Compiled) -> Iterator[int]:
+    def _compiled_steps(self, kernel: Compiled) -> Iterator[None]:
         kernel.take_cutoff()
         tree, event = kernel.tree([]), None
         tree.is_depth_first = True
@@ -79,9 +76,9 @@ class Enumeration:
                 kernel.domain, self._note, self._enough
             )
         while event != FINISHED:
-            work, event = kernel.work, kernel.run(tree, _SLICE)
+            event = kernel.run(tree, _SLICE)
             self.counted = tree.counted
-            yield kernel.work - work
+            yield
 
     def _note(self, counted: int) -> None:
         self.counted = counted

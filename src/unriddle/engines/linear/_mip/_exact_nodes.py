@@ -125,11 +125,10 @@ class ExactTree:
 
     def __init__(self, program: Program, goal: Goal, proof: Proof | None, budget: Budget) -> None:
         self._program, self._goal, self._proof, self._budget = program, goal, proof, budget
-        self.nodes = 0
+        self.nodes = self.work = 0
         self.bound: Number | None = None
 
-    def steps(self) -> Generator[int, None, Fact | None]:
-        """Yield the work of each node."""
+    def steps(self) -> Generator[None, None, Fact | None]:
         program, lp, order, result = self._program, LinearProgram(), count(), None
         spans = zip(program.integer, program.lower, program.upper, strict=True)
         # Among equal bounds the deepest goes first, unless that could lead on for ever.
@@ -139,7 +138,7 @@ class ExactTree:
         ]
         while waiting:
             self._budget.hold(_NODE_BYTES * len(waiting), "the search's open nodes")
-            (least, depth, _, node, start), work = waiting[0], lp.work
+            least, depth, _, node, start = waiting[0]
             column, fact = None, None
             if self._proof or not (self.nodes and self._goal.excludes(program, least)):
                 region = narrowed(program, node.path())
@@ -156,7 +155,7 @@ class ExactTree:
             heappop(waiting)
             for child in children:
                 heappush(waiting, (least, depth + descent, next(order), child, lp.places))
-            self.nodes += 1
+            self.nodes, self.work = self.nodes + 1, lp.work
             self.bound = waiting[0][0] * program.unit + program.offset if waiting else self.bound
-            yield lp.work - work
+            yield
         return result

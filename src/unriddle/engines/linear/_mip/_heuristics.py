@@ -13,20 +13,30 @@ from unriddle.engines.linear._mip._compiled import CANDIDATE, ONE, UNSURE, Compi
 FRACTIONAL, GUIDED, VECTOR_LENGTH, LOCKS, PSEUDOCOST = range(1, 6)
 
 _DIVES = VECTOR_LENGTH, PSEUDOCOST, LOCKS, GUIDED, FRACTIONAL
+_LEAST_SHARE, _EARNED_SHARE = 0.03, 0.5  # of the search's work
 _SLICE = 20_000_000
 
 
 class Heuristics:
-    def __init__(self) -> None:
-        self._dice, self._share_fixed = Random(0), 0.7
-        self.calls = self.work = self._dives = 0
+    """`work` is their own, and `searched` that of the tree beside them."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self._dice, self._share_fixed, self._dives = Random(seed), 0.7, seed
+        self.work = self.searched = 0
         self._success = {"dive": 0.5, "neighbourhood": 1.0}
         self._spent = dict.fromkeys(self._success, 0)
         self.guide: list[float] = []
 
-    def share(self) -> float:
-        """Return how much of the search's work they deserve."""
-        return 0.03 + 0.5 * max(self._success.values())
+    def offshoot(self, seed: int) -> "Heuristics":
+        """Return a worker's, which start from what these have learnt."""
+        other = Heuristics(seed + 1)
+        other._share_fixed, other._success = self._share_fixed, dict(self._success)
+        return other
+
+    def are_due(self) -> bool:
+        return (
+            self.work < (_LEAST_SHARE + _EARNED_SHARE * max(self._success.values())) * self.searched
+        )
 
     def turn(
         self, kernel: Compiled, point: list[float], node: list[Raised], effort: int
@@ -79,6 +89,6 @@ class Heuristics:
                 break
             yield
         tree.leave()
-        self.calls, self.work = self.calls + 1, self.work + kernel.work - start
+        self.work += kernel.work - start
         self._spent[kind] += kernel.work - start + 100_000
         self._success[kind] += ((kernel.goal.cost() != cost) - self._success[kind]) / 4

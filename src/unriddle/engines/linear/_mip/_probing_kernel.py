@@ -3,18 +3,22 @@
 """Try each binary column both ways, and propose what follows (Savelsbergh, 1994).
 
 A bound that holds both ways holds always, which is how a loose big M comes to be shortened. A bound
-or a row that gains in one way alone gives a cut. `Cuts` derives all of them.
+or a row that gains in one way alone gives a cut, and so does a clique: literals of which each
+excludes the others. A literal is a binary column's bound, raised. `Cuts` derives all of them.
 """
 
 from typing import Any
 
+import cython
 from cython import bint, cast, double
 from cython.cimports.libc.math import fabs, floor, ldexp, sqrt
-from cython.cimports.unriddle._native.native import i32
+from cython.cimports.unriddle._native.native import const_i32, i32
 from cython.cimports.unriddle.engines.linear._mip._cuts_kernel import Cuts
 from cython.cimports.unriddle.engines.linear._mip._domain_kernel import NONE, ONE
 from cython.cimports.unriddle.engines.linear._mip._node_lp_kernel import NodeLP
-from cython.cimports.unriddle.engines.linear.wide import i64
+from cython.cimports.unriddle.engines.linear.wide import i64, i128
+
+LARGEST_CLIQUE = cython.declare(const_i32, 25)
 
 
 class Prober(Cuts):
@@ -37,7 +41,11 @@ class Prober(Cuts):
         self.clear_weights()
         self.begin(self.domain.height)
         self.add_term(bound >> 1, -1 if bound & 1 else 1)
-        return self.finish(self.domain.height) and self.by_probing(column) and self.keep()
+        return (
+            self.finish(self.domain.height)
+            and self.by_probing(cython.address(column), 1, 0)
+            and self.keep()
+        )
 
     def tighten_bounds(self, effort: i64) -> int:
         """Return how many bounds were tightened. Each success earns more effort."""
@@ -77,6 +85,7 @@ class Prober(Cuts):
         """Return cuts of the form `side` + gain * literal, for bounds and then for rows' sides."""
         domain, size = self.domain, self.domain.size
         found: list[Any] = []
+        excluded = self.exclusions[2 * column + 1 - above] = set()
         value = self.lp.point[column] - floor(self.lp.point[column])
         value = value if above else 1 - value
         if not self.assume(column, above):
@@ -87,7 +96,13 @@ class Prober(Cuts):
             bound, before = domain.trail[at].bound, at
             while before >= size:
                 before = domain.trail[before].previous
-            if domain.position[bound] == at and domain.trail[before].least != NONE:
+            if (
+                domain.integer[bound >> 1]
+                and domain.is_fixed(bound >> 1)
+                and domain.least[bound] == domain.trail[before].least + ONE
+            ):
+                excluded.add(bound ^ 1)
+            elif domain.position[bound] == at and domain.trail[before].least != NONE:
                 old = cast(double, domain.trail[before].least) / ONE
                 gain = cast(double, domain.least[bound]) / ONE - old
                 depth = old + gain * value - (-1 if bound & 1 else 1) * self.lp.point[bound >> 1]
@@ -127,17 +142,72 @@ class Prober(Cuts):
                 else:
                     self.add_term(domain.columns[at], sign * domain.entries[at])
         self.add_term(column, own)
-        return self.finish(domain.height) and self.by_probing(column) and self.keep()
+        return (
+            self.finish(domain.height)
+            and self.by_probing(cython.address(column), 1, 0)
+            and self.keep()
+        )
+
+    def truth(self, literal: i32) -> double:
+        """Return how far the LP's point is towards a literal."""
+        value = self.lp.point[literal >> 1]
+        return (-value if literal & 1 else value) - cast(double, self.domain.least[literal]) / ONE
+
+    def separate_cliques(self, most: i32, most_work: i64) -> i32:
+        """Grow a clique from each literal: by the truest first, and then by some that are false."""
+        literal: i32
+        truths = {literal: self.truth(literal) for literal in self.exclusions}
+        covered: set[int] = set()
+        order, count = sorted(truths, key=truths.__getitem__, reverse=True), 0
+        rank = {literal: at for at, literal in enumerate(order)}
+        for first in order:
+            if count >= most or self.domain.work > most_work or not self.domain.propagate():
+                break
+            clique, others = [first], self.exclusions[first] if first not in covered else set()
+            for at in sorted([rank[each] for each in others if each in rank]):
+                if order[at] in others:
+                    clique.append(order[at])
+                    others = others & self.exclusions[order[at]]
+            self.domain.work += 50 * len(self.exclusions[first])
+            if sum([truths[each] for each in clique]) < 1.02:
+                continue
+            covered.update(clique)
+            while others and len(clique) < LARGEST_CLIQUE and self.is_binary(min(others) >> 1):
+                clique.append(literal := min(others))
+                if literal not in self.exclusions:
+                    self.implications(literal >> 1, 1 - (literal & 1))
+                others = others & self.exclusions[literal]
+            count += self.derive_clique(clique)
+        return count
+
+    def derive_clique(self, clique: list[Any]) -> bint:
+        literal: i32
+        if not len({literal >> 1 for literal in clique}) == len(clique) < 1000:
+            return False
+        wanted: i128 = -ONE
+        self.clear_weights()
+        self.begin(self.domain.height)
+        for at, literal in enumerate(clique):
+            self.add_term(literal >> 1, 1 if literal & 1 else -1)
+            self.stamps[at] = literal >> 1
+            wanted -= self.domain.least[literal]
+        return (
+            self.finish(self.domain.height)
+            and self.by_probing(self.stamps, len(clique), wanted)
+            and self.keep()
+        )
 
     def separate(self, most: i32, effort: i64) -> int:
         """Add the deepest cuts that the fractional columns imply, and count them."""
+        self.exclusions: dict[int, set[int]] = {}
         found, seen, count, most_work = [], set(), 0, self.domain.work + effort
         for at in range(2 * self.lp.fractional_count):
             column = self.lp.fractional[at >> 1]
             if self.domain.work < most_work and self.domain.propagate() and self.is_binary(column):
                 found += self.implications(column, at & 1)
+        count = self.separate_cliques(most, most_work + effort)
         for _, column, above, target, gain in sorted(found):
-            if count == most or self.domain.work > most_work + effort:
+            if count >= most or self.domain.work > most_work + effort:
                 break
             if target not in seen and self.is_binary(column) and self.domain.propagate():
                 seen.add(target)

@@ -67,7 +67,7 @@ class Rounder(Cuts):
         inverse = 1 / divisor
         below = floor(self.target * inverse)
         fraction = self.target * inverse - below
-        if not 0.02 < fraction < 0.98 or fabs(below) > 1e9:
+        if not min(fraction, 1 - fraction) > 1e-7 + 1e-9 * fabs(below):  # a big M makes it small
             return 0
         violation, square, slope = -below, 1e-12, 1 / (1 - fraction)
         for at in range(self.count):
@@ -79,7 +79,7 @@ class Rounder(Cuts):
                 violation += rate * term.distance
                 square += rate * rate * self.squares[term.variable]
         self.domain.work += 4 * self.count
-        return violation / sqrt(square) if violation > 1e-3 else 0
+        return violation / sqrt(square) if violation > 0.003 * fraction else 0
 
     def spread(self, variable: i32, in_cut: double, in_form: double) -> None:
         row, starts = variable - self.domain.width + 1, self.domain.starts

@@ -1,6 +1,7 @@
 """The course of branch and cut: presolve, probing, cuts and the tree, begun again when it pays."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
@@ -22,12 +23,16 @@ _SLICE = 10_000_000
 _PROBING = 30_000_000
 _SEPARATION = 10_000_000
 _MOST_ROUNDS = 100
+_ROOT_HEURISTICS = 6
 _STALLED_ROUNDS = 4
 _STALLED_SHARE = 0.01  # of all that the cuts have gained
 _CUTTING = 300_000_000
 _RESTART_SHARE = 0.2  # of the integer columns, if they can be fixed
 _BEFORE_FREE_DIRECTIONS = 200_000_000
+_BEFORE_WORKERS = 400_000_000
+_FEWEST_NODES_TO_SHARE = 50
 _BEFORE_PARTS = 50_000_000
+_FEW_INTEGERS = 8  # outside the largest part, which do the tree little harm
 _NODE_BYTES = 400
 
 
@@ -60,8 +65,9 @@ class BranchAndCut:
         self._open_bound: Callable[[], Number | None] = lambda: None
         self._kernel: Compiled | None = None
         self._guided: list[Number] | None = None
-        self._earlier_work = self._probings = self._boundings = self.nodes = 0
+        self._earlier_work = self._roots = self._probings = self._boundings = self.nodes = 0
         self._may_have_free_directions = not proof
+        self._workers, self._is_shared = (workers, scheduler), workers > 1 or scheduler is not None
         self.is_paused = True
 
     @property
@@ -84,7 +90,7 @@ class BranchAndCut:
         restart, is_compiled = _Restart(self._program), True
         while True:
             try:
-                program = self._presolver.presolve(restart.program, restart.rules)
+                program = self._program = self._presolver.presolve(restart.program, restart.rules)
                 yield
                 search = self._compiled_search if is_compiled else self._exact_search
                 return (yield from search(program))
@@ -102,18 +108,11 @@ class BranchAndCut:
 
     def _exact_search(self, program: Program) -> Generator[None, None, Fact | None]:
         tree = ExactTree(program, self._goal, self._proof, self._budget)
-        self._open_bound, steps = lambda: tree.bound, tree.steps()
-        while True:
-            try:
-                self._earlier_work += next(steps)
-            except StopIteration as end:
-                fact: Fact | None = end.value
-                return fact
-            self.nodes += 1
-            yield
-            self._watch_for_free_directions(program)
+        self._open_bound = lambda: tree.bound
+        return (yield from self._counted(tree, tree.steps()))
 
-    def _watch_for_free_directions(self, program: Program) -> None:
+    def _watch_for_free_directions(self) -> None:
+        program = self._program
         if self._may_have_free_directions and self.work > _BEFORE_FREE_DIRECTIONS:
             self._may_have_free_directions = False
             spans = zip(program.integer, program.lower, program.upper, strict=True)
@@ -164,6 +163,8 @@ class BranchAndCut:
         first_work, costs = lp.simplex.work, [lp.cost]
         separator = _kernels._separation_kernel.Separator(lp, is_logged)
         prober, start = _kernels._probing_kernel.Prober(lp, is_logged), kernel.work
+        self._roots += 1
+        lateness = min(self._roots, 3)  # the first root has done most of what can be done
         most = 50 + kernel.domain.given // 5
         for _ in range(_MOST_ROUNDS):
             yield
@@ -180,10 +181,10 @@ class BranchAndCut:
             is_stalled = recent <= _STALLED_SHARE * (costs[-1] - costs[0]) + 1e-6 * abs(costs[-1])
             if not (found and lp.fractional_count) or (is_stalled and len(costs) > _STALLED_ROUNDS):
                 break
-            if kernel.work - start > _CUTTING + first_work:
+            if kernel.work - start > _CUTTING // lateness + first_work:
                 break
         lp.drop_cuts(0)
-        for _ in range(6):
+        for _ in range(_ROOT_HEURISTICS // lateness):
             if not lp.solve_root() or self._is_closed(kernel) or not lp.fractional_count:
                 return
             self._refresh(kernel)
@@ -219,16 +220,26 @@ class BranchAndCut:
                 continue
             self._budget.hold(size * tree.held, "the search's open nodes")
             tree.is_depth_first = tree.held > 1000 and 2 * size * tree.held > self._budget.memory()
-            self._watch_for_free_directions(program)
+            self._watch_for_free_directions()
             if may_have_parts and self.work > _BEFORE_PARTS:
                 may_have_parts = False
-                if len(parts := independent_parts(program)) > 1:
+                parts = independent_parts(program)
+                if sum(sum(part.integer) for _, part in parts[:-1]) >= _FEW_INTEGERS:
                     raise _Restart((yield from self._with_parts_solved(program, parts[:-1])))
             if lacks_bounds and kernel.exact_nodes > patience:
                 tree.leave()
                 self._boundings += 1
                 raise _Restart(self._with_cutoff(kernel), MISSING_BOUNDS)
-            if heuristics.work < heuristics.share() * self.work:
+            heuristics.searched = self.work - heuristics.work
+            if (
+                self._is_shared
+                and self.work - start > _BEFORE_WORKERS
+                and tree.held > _FEWEST_NODES_TO_SHARE
+            ):
+                tree.leave()
+                if kernel.costs_are_exact:
+                    return (yield from self._shared_tree(kernel, tree.branches()))
+            if heuristics.are_due():
                 point, node = kernel.lp.values(), kernel.domain.changes(False, True)
                 tree.leave()
                 yield from heuristics.turn(kernel, point, node, 5_000_000 + self.work // 10)
@@ -237,6 +248,37 @@ class BranchAndCut:
                 self._refresh(kernel)
                 is_young = self.work - start < 3 * start + 100_000_000
                 self._restart_if_smaller(kernel, free, _RESTART_SHARE if is_young else 0.6)
+
+    def _shared_tree(
+        self, kernel: Compiled, branches: list[Any]
+    ) -> Generator[None, None, Fact | None]:
+        from unriddle.engines.linear._mip._parallel import SharedTree
+
+        self.bound()
+        tree = SharedTree(kernel, branches, self._heuristics, lambda: self._refresh(kernel))
+        self._open_bound = lambda: tree.bound
+        return (
+            yield from self._counted(
+                tree, tree.steps(*self._workers, self._node_limit - self.nodes)
+            )
+        )
+
+    def _counted(
+        self, tree: Any, steps: Generator[Any, None, Fact | None]
+    ) -> Generator[None, None, Fact | None]:
+        """Take another search's steps, with its nodes and its work added to these."""
+        nodes, work = self.nodes, self._earlier_work
+        with closing(steps):
+            while True:
+                try:
+                    next(steps)
+                except StopIteration as end:
+                    fact: Fact | None = end.value
+                    return fact
+                finally:
+                    self.nodes, self._earlier_work = nodes + tree.nodes, work + tree.work
+                yield
+                self._watch_for_free_directions()
 
     def _with_parts_solved(
         self, program: Program, parts: list[tuple[list[int], Program]]
@@ -253,10 +295,7 @@ class BranchAndCut:
                     best[:] = dot(costs, values), values
 
             search = BranchAndCut(part, best.copy, offer, None, self._budget)
-            nodes, work = self.nodes, self._earlier_work
-            for _ in search.steps():
-                self.nodes, self._earlier_work = nodes + search.nodes, work + search.work
-                yield
+            yield from self._counted(search, search.steps())
             if best[1] is None:
                 raise Empty(None)
             for column, value in zip(columns, best[1], strict=True):

@@ -28,8 +28,8 @@ from cython.cimports.unriddle.engines.linear.wide import i64
 NOISE = cython.declare(const_double, 1e-10)
 INSIDE = cython.declare(const_double, 1e-6)
 SHALLOW = cython.declare(const_double, 1e-5)
-PARALLEL = cython.declare(const_double, 0.7)
-MOST_SUMMED = cython.declare(const_i32, 8)
+PARALLEL = cython.declare(const_double, 0.9)
+MOST_SUMMED = cython.declare(const_i32, 6)
 MOST_DIVISORS = cython.declare(const_i32, 8)
 
 
@@ -135,7 +135,7 @@ class Separator(Rounder):
             self.form[at] = self.cut[self.touched[at]] / sqrt(square)
         entries: bytes = cast(Bytes, self.form)[: 8 * self.touched_count]
         terms: bytes = cast(Bytes, self.terms)[: self.count * cython.sizeof(Term)]
-        worth = violation / sqrt(square) / (1 + 4.0 * length / (self.domain.width + 50))
+        worth = violation / sqrt(square) / (1 + 8.0 * length / (self.domain.width + 50))
         self.found.append(
             (-worth, len(self.found), columns, entries, terms, self.target, self.divisor)
         )
@@ -245,7 +245,7 @@ class Separator(Rounder):
         for row in range(simplex.height):
             variable = simplex.basic[row]
             fraction = self.values[variable] - floor(self.values[variable])
-            if self.integer[variable] and 0.02 < fraction < 0.98:
+            if self.integer[variable] and 1e-3 < fraction < 0.999:
                 rows.append((-fraction * (1 - fraction) / simplex.weights[variable], row))
         for _, row in sorted(rows)[:300]:
             if self.domain.work > most_work:
@@ -272,7 +272,7 @@ class Separator(Rounder):
         self.found: list[Any] = []
         self.try_tableau(self.domain.work + effort)
         most_work = self.domain.work + effort
-        for row in range(1, self.domain.given):
+        for row in range(1, self.domain.height):
             if self.domain.work < most_work:
                 self.try_row(row)
         self.truncate(0)

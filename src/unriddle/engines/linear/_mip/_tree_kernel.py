@@ -161,7 +161,9 @@ class Tree(Nodes):
             node.moved = 0
         is_bounded: bint = False
         for _ in range(20):
-            is_tied: bint = status == OPTIMAL and self.has_ties and self.lp.cost > cutoff - margin
+            is_tied: bint = (
+                status == OPTIMAL and self.has_ties and self.lp.cost > cutoff - 50 * margin
+            )
             if self.is_heuristic and (
                 status != OPTIMAL or is_tied or self.lp.cost > cutoff + margin
             ):

@@ -8,6 +8,7 @@ from unriddle.engines.linear._presolve._coefficient_tightening import tighten_co
 from unriddle.engines.linear._presolve._dual_fixing import fix_by_duality
 from unriddle.engines.linear._presolve._free_directions import remove_free_directions
 from unriddle.engines.linear._presolve._implied_integers import mark_implied_integers
+from unriddle.engines.linear._presolve._implied_sides import find_implied_sides
 from unriddle.engines.linear._presolve._missing_bounds import find_missing_bounds
 from unriddle.engines.linear._presolve._parallel_rows import merge_parallel_rows
 from unriddle.engines.linear._presolve._propagation import propagate_bounds
@@ -36,6 +37,7 @@ RULES = (
     Rule(mark_implied_integers, is_provable=False),
 )
 # These cost linear programs, so the search asks for them only when it needs them.
+IMPLIED_SIDES = Rule(find_implied_sides, is_provable=False)
 MISSING_BOUNDS = Rule(find_missing_bounds)
 FREE_DIRECTIONS = Rule(remove_free_directions, keeps_optima=False, is_provable=False)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._problem import Number, simplest
@@ -11,7 +10,6 @@ from unriddle.engines.linear._program import (
     Program,
     ScaledRow,
     Side,
-    divided_fact,
     least_sum,
     primitive,
 )
@@ -42,7 +40,11 @@ class Reduction:
             None if facts is None else dict(facts),
             facts is not None,
         )
-        self.rows = dict(enumerate(program.rows))
+        self.rows, self.state.costs = dict(enumerate(program.rows)), dict(program.costs)
+        self.longest_cost = max(map(abs, program.costs.values()), default=0)
+        self._cost_premises: list[tuple[Number, Fact]] = (
+            [(1, program.cost_fact)] if program.cost_fact else []
+        )
         self._holders: list[list[int]] = [[] for _ in program.lower]
         for at, row in self.rows.items():
             for column in row.terms:
@@ -50,7 +52,11 @@ class Reduction:
         self.news, self._earlier_news, self.round = set(self.rows), set[int](), -1
 
     def program(self) -> Program:
-        return replace(self.state, rows=list(self.rows.values()))
+        (costs, factor), premises = primitive(self.state.costs), self._cost_premises
+        fact, unit = combine(premises) if premises else None, simplest(self.state.unit * factor)
+        return replace(
+            self.state, rows=list(self.rows.values()), costs=dict(costs), unit=unit, cost_fact=fact
+        )
 
     def begin_round(self) -> None:
         self._earlier_news, self.news, self.round = self.news, set(), self.round + 1
@@ -100,11 +106,11 @@ class Reduction:
             self.state.facts[column, way] = fact
         self.news.update(self._holders[column])
 
-    def set_costs(self, costs: Form, divisor: int, constant: Number, fact: Fact | None) -> None:
-        """Restate the costs: `fact` is that divisor * old - `costs` is at least `constant`."""
-        state, (form, factor) = self.state, primitive(costs)
-        if fact:
-            fact = divided_fact(combine([(state.unit, fact)]), divisor)
-            state.cost_fact = combine((1, each) for each in (fact, state.cost_fact) if each)
-        state.offset = simplest(state.offset + state.unit * constant / Fraction(divisor))
-        state.costs, state.unit = form, simplest(state.unit * factor / Fraction(divisor))
+    def shift_costs(self, terms: Form, least: Number, fact: Fact | None) -> None:
+        """Take terms out of the costs, given that they add up to just this."""
+        state = self.state
+        for column, entry in terms.items():
+            if left := state.costs.pop(column, 0) - entry:
+                state.costs[column] = left
+        state.offset = simplest(state.offset + state.unit * least)
+        self._cost_premises += [(state.unit, fact)] if fact else []

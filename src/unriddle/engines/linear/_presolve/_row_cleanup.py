@@ -29,9 +29,8 @@ def clean_rows(reduction: Reduction) -> None:
         if row is not old:
             reduction.set_row(at, row)
     if fixed := _fixed(reduction, state.costs):
-        rest = {column: cost for column, cost in state.costs.items() if column not in fixed}
         fact = state.implied(fixed, []) if reduction.is_proving else None
-        reduction.set_costs(rest, 1, reduction.least_sum(fixed) or 0, fact)
+        reduction.shift_costs(fixed, reduction.least_sum(fixed) or 0, fact)
 
 
 def _fixed(reduction: Reduction, terms: Form) -> Form:

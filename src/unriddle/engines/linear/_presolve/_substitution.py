@@ -34,6 +34,8 @@ def _choose(reduction: Reduction, row: ScaledRow) -> int | None:
         holders, size = reduction.holders(column), abs(terms[column])
         entries = [reduction.rows[at].terms[column] for at in holders]
         entries += [reduction.state.costs.get(column, 0)]
+        if entries[-1] % size and reduction.longest_cost * size > _LONGEST_ENTRY:
+            continue
         if lower[column] == upper[column] is not None or any(
             size > _LONGEST_FACTOR * (common := gcd(size, entry))
             or abs(entry) * longest > _LONGEST_ENTRY * common
@@ -99,9 +101,15 @@ def _substitute(reduction: Reduction, at: int, column: int, side: Number) -> Non
                 other, ScaledRow(terms, lower, upper, below, above, is_cut=row.is_cut)
             )
     if column in costs:
-        terms, times, weight = cancelled(costs)
-        fact = combine([equation.premise(-weight)]) if reduction.is_proving else None
-        reduction.set_costs(terms, times, -weight * side, fact)
+        entry = equation.terms[column]
+        if (times := abs(entry) // gcd(entry, costs[column])) > 1:
+            costs.update({place: times * cost for place, cost in costs.items()})
+            reduction.state.unit = ratio(reduction.state.unit, times)
+            reduction.longest_cost *= times
+        weight = costs[column] // entry
+        fact = combine([equation.premise(weight)]) if reduction.is_proving else None
+        terms = {place: weight * each for place, each in equation.terms.items()}
+        reduction.shift_costs(terms, weight * side, fact)
     rest = _bounds_row(reduction, equation, column)
     reduction.set_row(at, rest)
     reduction.lower[column] = reduction.upper[column] = 0

@@ -15,7 +15,7 @@ from unriddle.engines.linear._problem import Number, Problem
 from unriddle.engines.linear._proof import Fact, Proof
 from unriddle.engines.linear._solve._incumbent import Incumbent
 
-_WORK_A_CHECK, _WORK_A_STEP = 30_000, 2_000
+_EFFORT_A_CHECK = 25_000
 _TURN = 10_000_000
 
 
@@ -28,18 +28,15 @@ class _Turns(Budget):
 
     def __init__(self, budget: Budget) -> None:
         super().__init__(None, budget.memory_limit)
-        self._budget, self._checks, self._turn_ends = budget, 0, _TURN
+        self._budget, self._turn_ends = budget, _TURN
         self.go_on: SimpleQueue[None] = SimpleQueue()
         self.news: SimpleQueue[Any] = SimpleQueue()
         self.is_abandoned = False
 
-    def spent(self) -> int:
-        return _WORK_A_CHECK * self._checks + _WORK_A_STEP * self.work
-
     def check(self) -> None:
-        self._checks += 1
-        if self.spent() > self._turn_ends and not self.is_abandoned:
-            self._turn_ends = self.spent() + _TURN
+        self.effort += _EFFORT_A_CHECK
+        if self.effort > self._turn_ends and not self.is_abandoned:
+            self._turn_ends = self.effort + _TURN
             self.news.put(None)
             self.go_on.get()
         self._require_time()
@@ -62,7 +59,7 @@ class LatticeStrategy:
 
     @property
     def work(self) -> int:
-        return self._turns.spent()
+        return self._turns.effort
 
     def bound(self) -> Number | None:
         return self._search.bound()

@@ -30,7 +30,7 @@ from unriddle.engines.linear._solve._incumbent import Incumbent
 from unriddle.engines.linear._solve._portfolio import Entrant, race
 
 _HEAD_START = 300_000_000  # of work, for the strategy that is likelier to win
-_TREE_SHARES = {"good": 0.4, "fair": 3.0}  # beside the lattice search's 1, by how well that suits
+_TREE_SHARES = {"good": 0.4, "fair": 5.0}  # beside the lattice search's 1, by how well that suits
 _BETWEEN_REPORTS = 100_000_000
 _GRACE_SECONDS = 0.3  # after a limit, to make the last basis exact
 

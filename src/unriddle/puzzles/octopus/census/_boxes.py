@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
-from unriddle.puzzles.octopus.census._pool import Watch
+from unriddle._base.pool import Watch
 from unriddle.puzzles.octopus.census._tally import Tally
 
 Levels = tuple[int, ...]

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from unriddle._base.limits import Budget
+from unriddle._base.pool import Task, Watch
 from unriddle._native import kernels
 from unriddle.puzzles.octopus._rules import Rules, kinds, offsets
 from unriddle.puzzles.octopus.census._plan import Plan
-from unriddle.puzzles.octopus.census._pool import Task, Watch
 from unriddle.puzzles.octopus.census._tally import Tally, tally_of
 
 if TYPE_CHECKING:

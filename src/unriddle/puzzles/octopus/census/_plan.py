@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple, Protocol
 
+from unriddle._base.pool import Task
 from unriddle.puzzles.octopus._rules import Rules
-from unriddle.puzzles.octopus.census._pool import Task
 from unriddle.puzzles.octopus.census._tally import Tally
 
 _WORD = 2**64

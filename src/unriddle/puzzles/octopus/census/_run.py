@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from unriddle._base.errors import InputError
 from unriddle._base.limits import Budget
 from unriddle._base.machine import usable_cores
-from unriddle.puzzles.octopus.census._pool import Pool, Task, Threads
+from unriddle._base.pool import Pool, Task, Threads
 
 if TYPE_CHECKING:
     from unriddle.puzzles.octopus.census._store import Store
@@ -101,7 +101,7 @@ def open_run(
 
 def _pool(options: dict[str, Any], tasks: int, bytes_each: int, budget: Budget) -> Pool:
     if "scheduler" in options:
-        from unriddle.puzzles.octopus.census._cluster import Cluster
+        from unriddle._base.cluster import Cluster
 
         return Cluster(options["scheduler"], budget)
     workers = options.get("workers") or max(1, min(usable_cores(), budget.memory() // bytes_each))

@@ -10,12 +10,12 @@ from unriddle._base import feedback
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget, in_units
 from unriddle._base.machine import usable_cores
+from unriddle._base.pool import Task, Watch
 from unriddle._native import kernels
 from unriddle.puzzles.octopus.census import _boxes
 from unriddle.puzzles.octopus.census._boxes import Network
 from unriddle.puzzles.octopus.census._pieces import Piece, effort, network_of, pieces, whole
 from unriddle.puzzles.octopus.census._plan import Plan
-from unriddle.puzzles.octopus.census._pool import Task, Watch
 from unriddle.puzzles.octopus.census._tally import Tally, tally_of
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """The workers of a Dask scheduler, as a pool.
 
 Any call to Dask may wait for ever on a scheduler that is frozen, or on some other server at its
-address. So one daemon thread makes them all, and the census only waits for that thread in ways that
+address. So one daemon thread makes them all, and the caller only waits for that thread in ways that
 the time limit and Ctrl-C can end.
 """
 
@@ -14,7 +14,7 @@ from typing import Any
 from unriddle._base import feedback
 from unriddle._base.errors import InputError, LimitError, MissingExtraError, printable
 from unriddle._base.limits import Budget
-from unriddle.puzzles.octopus.census._pool import Abandoned, Task
+from unriddle._base.pool import Abandoned, Task
 
 _CONNECT_SECONDS = 3
 _RECOUNT_SECONDS = 1
@@ -41,7 +41,7 @@ class Cluster:
         self._closed = Event()
         # A task to start, or with Dask's future one that has ended. None wakes the thread.
         self._errands: SimpleQueue[tuple[Task, Any] | None] = SimpleQueue()
-        self._thread = Thread(target=self._attend, name="census-dask", daemon=True)
+        self._thread = Thread(target=self._attend, name="dask", daemon=True)
         self._thread.start()
         try:
             while not self.workers() and self._workers is None:
@@ -62,7 +62,7 @@ class Cluster:
         elif self._workers == 0:
             self._say(f"waiting for workers to join the scheduler at {self._label}")
         elif self._restarts:
-            self._say("workers keep dying on the same chunk; trying again, but check their memory")
+            self._say("workers keep dying on the same task; trying again, but check their memory")
         return self._workers or 0
 
     def start(self, task: Task) -> None:
@@ -148,7 +148,7 @@ def _work_on(parcel: _Parcel) -> Any:
 
     try:
         return parcel.task.function(*parcel.task.arguments, watch)
-    except LimitError as error:  # the census's limit, and no fault of the cluster's
+    except LimitError as error:  # the caller's limit, and no fault of the cluster's
         return error
 
 

@@ -5,13 +5,13 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple, Protocol
 
-Watch = Callable[[int], object]  # is often shown how many grids are done, and may raise
+Watch = Callable[[int], object]  # is often shown how much is done, and may raise
 
 
 class Task(NamedTuple):
-    """`function(*arguments, watch)` returns JSON's types, and the same wherever it runs."""
+    """`function(*arguments, watch)` returns the same wherever it runs."""
 
-    number: int  # its key in a store
+    number: int  # its key
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
 
@@ -29,7 +29,7 @@ class Pool(Protocol):
     def start(self, task: Task) -> None: ...
 
     def underway(self) -> int:
-        """Return how many grids are done in tasks that are not."""
+        """Return how much is done in tasks that are not."""
 
     def close(self) -> None:
         """Stop the tasks that are left."""
@@ -55,7 +55,7 @@ class Threads:
     def start(self, task: Task) -> None:
         self._waiting.put(task)
         if len(self._threads) < self._workers:
-            thread = Thread(target=self._work, name="census", daemon=True)
+            thread = Thread(target=self._work, name="worker", daemon=True)
             thread.start()
             self._threads.append(thread)
 
