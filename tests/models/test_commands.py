@@ -200,7 +200,7 @@ def test_stdin_and_nothing_else_in_the_output():
 
 @pytest.mark.parametrize("words", [[], ["--count"], ["--all"]])
 def test_json_always_has_every_key_of_the_manual(run, words):
-    manual = (Path(__file__).parents[2] / "docs/optimize.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/guides/optimize.md").read_text()
     table = manual.partition("| Key | Holds |")[2].partition("\n\n")[0]
     keys = {key for line in table.splitlines()[2:] for key in line.split("|")[1].split("`")[1::2]}
     for model in (PLAN, PAIRS, CONFLICT, "max\n x\nend", PAIRS.replace("+", "-")):

@@ -1,4 +1,4 @@
-"""Limits on time, memory and size. docs/input.md lists them for users."""
+"""Limits on time, memory and size. docs/reference/input.md lists them for users."""
 
 from time import monotonic
 

@@ -1,4 +1,4 @@
-"""The puzzles, a folder each. docs/architecture.md describes their common shape."""
+"""The puzzles, a folder each. docs/explanation/architecture.md describes their common shape."""
 
 __all__ = ["NAMES"]
 

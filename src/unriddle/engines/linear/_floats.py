@@ -1,7 +1,7 @@
 """What a float stands for, and how far a rounded number may be from the one that was meant.
 
-docs/floats.md gives the rules. The evidence is in the number itself: a computed float is seldom
-short in decimal or in binary, and seldom very near a short decimal or a simple fraction.
+docs/explanation/floats.md gives the rules. The evidence is in the number itself: a computed float
+is seldom short in decimal or in binary, and seldom very near a short decimal or a simple fraction.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The optimiser's front door. docs/engines/method.md tells how it works."""
+"""The optimiser's front door. docs/explanation/method.md tells how it works."""
 
 from contextlib import suppress
 from typing import IO

@@ -2,7 +2,7 @@
 
 Exponentially many sequences keep to that bound until one of the two gives to the third basket. But
 if one of the two is the factor times a power of two, each of their endings shrinks to a small one,
-and those can all be tried. docs/puzzles/marbles.md has the proof, and these names.
+and those can all be tried. docs/reference/puzzles/marbles.md has the proof, and these names.
 """
 
 from collections.abc import Callable, Iterator

@@ -194,6 +194,6 @@ def _arithmetic_proof(start: Baskets, moves: int) -> str:
         )
     return (
         "The two smallest baskets must both be built up to the share. Count the halvings that the "
-        "binary gcd algorithm makes on them: a move adds one at most. docs/puzzles/marbles.md "
-        "turns that into a bound, under 'The bound for two small baskets'."
+        "binary gcd algorithm makes on them: a move adds one at most. The manual's page on "
+        "marbles turns that into a bound, under 'The bound for two small baskets'."
     )

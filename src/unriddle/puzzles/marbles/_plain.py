@@ -1,4 +1,4 @@
-"""The rules of marbles, and what arithmetic says about them. docs/puzzles/marbles.md has proofs.
+"""The rules of marbles, and what arithmetic says about them. The manual has the proofs.
 
 A move keeps the gcd of the baskets or doubles it, and at the end the gcd is the equal share. So
 the share must be the gcd times 2^k, and it takes k moves at least. Counted in units of the gcd,

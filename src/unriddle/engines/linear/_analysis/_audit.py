@@ -1,6 +1,6 @@
 """Judge another solver's answer: as written, once repaired, and beside the optimum.
 
-docs/audit.md gives the rules.
+docs/guides/audit.md gives the rules.
 """
 
 from collections.abc import Iterator

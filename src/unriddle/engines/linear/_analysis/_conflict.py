@@ -1,7 +1,7 @@
 """Find rows that cannot all hold, with none to spare: an irreducible infeasible set.
 
 Each row is left out in turn. If the rest stay infeasible it is spare, and otherwise a solution of
-the rest shows that it is needed. docs/infeasible.md tells how that is made quick.
+the rest shows that it is needed. docs/guides/infeasible.md tells how that is made quick.
 """
 
 from dataclasses import replace

@@ -53,7 +53,7 @@ class Model:
     """A mixed-integer linear program, in exact numbers.
 
     Numbers may be ints, Fractions, Decimals or floats. A float means what was typed, so 0.1 is
-    1/10; a computed one is known only to its last digits, as docs/floats.md explains.
+    1/10; a computed one is known only to its last digits, as docs/explanation/floats.md explains.
 
     >>> model = Model()
     >>> a, b = model.integer("a"), model.real("b", upper=1.5)

@@ -1,4 +1,7 @@
-"""Read MPS, free or fixed. docs/model-files.md says how we read what solvers disagree on."""
+"""Read MPS, free or fixed.
+
+docs/reference/model-files.md says how we read what solvers disagree on.
+"""
 
 import re
 from collections.abc import Callable, Iterator

@@ -1,4 +1,7 @@
-"""Read the solution files of other solvers, and write one that they read. See docs/audit.md."""
+"""Read the solution files of other solvers, and write one that they read.
+
+See docs/guides/audit.md.
+"""
 
 import json
 import os

@@ -1,4 +1,7 @@
-"""What the lattice searches offer the optimiser. docs/engines/lattice.md tells how they work."""
+"""What the lattice searches offer the optimiser.
+
+docs/explanation/lattice.md tells how they work.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress

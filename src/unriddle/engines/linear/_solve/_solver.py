@@ -1,4 +1,7 @@
-"""Settle a problem: scale it, solve it, and check the answer. docs/engines/method.md tells how."""
+"""Settle a problem: scale it, solve it, and check the answer.
+
+docs/explanation/method.md tells how.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress

@@ -1,6 +1,7 @@
 """Which grids a census takes, and how they are cut into chunks.
 
-Stores refer to grids by number, so a grid's cells must never change: docs/census.md defines them.
+Stores refer to grids by number, so a grid's cells must never change: docs/guides/census.md defines
+them.
 """
 
 from collections.abc import Iterator

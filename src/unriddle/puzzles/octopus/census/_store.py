@@ -1,6 +1,7 @@
 """Finished chunks in an SQLite file, so that a census can be stopped and resumed.
 
-docs/census.md defines the formats. Every later release must read them: to change one, add another.
+docs/guides/census.md defines the formats. Every later release must read them: to change one, add
+another.
 
 Another program may read the file at any time. While a census writes, the file has a write-ahead
 log, so that readers block nothing. One that came before can still hold a lock: results then wait in
