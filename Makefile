@@ -4,7 +4,7 @@ BIN := .venv/bin
 # The build step compiles the kernels in place and only when they change, so installs skip them.
 INSTALL := UNRIDDLE_BUILD=skip $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test build lint lint-web fuzz fuzz-unsanitized bench clean
+.PHONY: demo test docs build lint lint-web fuzz fuzz-unsanitized bench clean
 
 demo: .venv/with-base
 	$(BIN)/python setup.py --quiet build_ext --inplace
@@ -18,6 +18,10 @@ demo: .venv/with-base
 
 test: build .venv/with-dev
 	$(BIN)/python -m pytest --quiet -rfEs --numprocesses=auto --maxprocesses=4
+
+docs: .venv/with-docs
+	$(BIN)/mkdocs build --strict
+	@echo "To read and search it: $(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site"
 
 build: .venv/with-base
 	UNRIDDLE_BUILD=required $(BIN)/python setup.py --quiet build_ext --inplace
@@ -59,6 +63,6 @@ node_modules: package.json
 	$(INSTALL) 'setuptools>=77' 'Cython>=3.3' --editable .
 	touch $@
 
-.venv/with-dev .venv/with-bench: .venv/with-%: .venv/with-base
+.venv/with-dev .venv/with-bench .venv/with-docs: .venv/with-%: .venv/with-base
 	$(INSTALL) --editable '.[$*]'
 	touch $@
