@@ -35,3 +35,34 @@ def test_a_pipe_that_stalls(pipe, read, sent):
         writer.write(sent or b"")
         with pytest.raises(LimitError, match="time limit"):
             read(pipe, time_limit=0.05)
+
+
+def wide_model(name_length=1000):
+    """Its certificate is more than a pipe holds."""
+    model = Model()
+    model.set_objective(sum(model.real(f"x{at:0{name_length}}", lower=1) for at in range(200)))
+    return model
+
+
+@pytest.mark.parametrize("name", ["pipe", "pipe.gz"])
+def test_a_certificate_goes_whole_through_a_pipe(pipe, name):
+    pipe, model, verdicts = pipe.rename(pipe.with_name(name)), wide_model(), []
+    reader = Thread(target=lambda: verdicts.append(model.verify(pipe)))
+    reader.start()
+    model.optimize(certificate=pipe)
+    reader.join()
+    assert verdicts[0].objective == 200
+
+
+@pytest.mark.parametrize(("has_reader", "name_length"), [(False, 1), (False, 1000), (True, 1000)])
+def test_a_stalled_pipe_takes_only_the_certificate(pipe, monkeypatch, has_reader, name_length):
+    def time_is_up(*_):
+        monkeypatch.setattr("unriddle._base.limits.monotonic", lambda: float("inf"))
+
+    monkeypatch.setattr("unriddle._base.saving.sleep", time_is_up)
+    monkeypatch.setattr("select.select", time_is_up)
+    with (
+        open(pipe if has_reader else os.devnull, "r+b", 0),
+        pytest.warns(RuntimeWarning, match="no certificate.*time limit"),
+    ):
+        assert wide_model(name_length).optimize(certificate=pipe).objective == 200

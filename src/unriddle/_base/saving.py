@@ -9,14 +9,17 @@ import os
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from time import sleep
 from typing import IO, Any, Literal, overload
 
 from unriddle._base.errors import OptionError, printable
+from unriddle._base.limits import Budget
 
 FilePath = str | os.PathLike[str]
 Inputs = Iterable[FilePath | int | None]  # paths or descriptors; None stands for no file
 
 _STANDARD_OUTPUTS = (1, 2)
+_POLL_SECONDS = 0.02
 
 
 class Discard(Exception):
@@ -25,30 +28,36 @@ class Discard(Exception):
 
 @overload
 def saving(
-    path: FilePath, *, inputs: Inputs, binary: Literal[False] = False
+    path: FilePath, *, inputs: Inputs, binary: Literal[False] = False, budget: Budget | None = None
 ) -> AbstractContextManager[IO[str]]: ...
 @overload
 def saving(
-    path: FilePath, *, inputs: Inputs, binary: Literal[True]
+    path: FilePath, *, inputs: Inputs, binary: Literal[True], budget: Budget | None = None
 ) -> AbstractContextManager[IO[bytes]]: ...
 @contextmanager
-def saving(path: FilePath, *, inputs: Inputs, binary: bool = False) -> Iterator[IO[Any]]:
+def saving(
+    path: FilePath, *, inputs: Inputs, binary: bool = False, budget: Budget | None = None
+) -> Iterator[IO[Any]]:
     """Yield a draft that replaces `path` if the block ends well. A name in .gz is gzipped.
 
     A path that cannot be written raises OSError on entry, and one of the `inputs` raises
-    OptionError, so enter the block before long work. A pipe or a device is written directly.
+    OptionError, so enter the block before long work. A pipe or a device is written directly,
+    and the time limit of a `budget` ends the wait for a pipe's reader.
     """
     path = os.fspath(path)
     require_not_an_input(path, inputs)
     try:
         with suppress(Discard), ExitStack() as stack:
-            file: Any = stack.enter_context(_destination(path))
+            pipe = _Pipe(path, budget) if budget and is_pipe(path) else None
+            file: Any = stack.enter_context(io.BufferedWriter(pipe) if pipe else _destination(path))
             if path.lower().endswith(".gz"):
                 from gzip import GzipFile
 
                 file = stack.enter_context(GzipFile("", "wb", 3, file, mtime=0))
             if not binary:
                 file = stack.enter_context(io.TextIOWrapper(file, "utf-8", "replace"))
+            if pipe:
+                stack.enter_context(pipe.abandoned_on_failure())
             yield file
     except OSError as error:
         if error.errno and error.filename is None:  # a full disk's error names no file
@@ -65,6 +74,10 @@ def require_not_an_input(path: FilePath, inputs: Inputs) -> None:
         )
 
 
+def is_pipe(path: FilePath) -> bool:
+    return os.name == "posix" and os.path.exists(path) and stat.S_ISFIFO(os.stat(path).st_mode)
+
+
 def _same(path: FilePath, other: FilePath | int) -> bool:
     try:
         return os.path.samestat(os.stat(path), os.stat(other))
@@ -79,6 +92,57 @@ def _destination(path: str) -> AbstractContextManager[IO[bytes]]:
         if _same(path, descriptor):  # such as /dev/stdout under `>> log`, which must be kept
             return open(descriptor, "wb", closefd=False)
     return _draft_for(path)
+
+
+class _Pipe(io.RawIOBase):
+    """Waits for its reader only when there is something to write, and only until the time limit."""
+
+    def __init__(self, path: str, budget: Budget) -> None:
+        self._path, self._budget, self._is_abandoned = path, budget, False
+        self._descriptor: int | None = None
+        self._connect()
+
+    def _connect(self) -> int | None:
+        if self._descriptor is None:
+            try:
+                self._descriptor = os.open(self._path, os.O_WRONLY | os.O_NONBLOCK)
+            except OSError as error:
+                if error.errno != errno.ENXIO:  # which says that nobody reads it yet
+                    raise
+        return self._descriptor
+
+    @contextmanager
+    def abandoned_on_failure(self) -> Iterator[None]:
+        """After a failure, drop what is buffered: to wait again would hide the first error."""
+        try:
+            yield
+        except BaseException:
+            self._is_abandoned = True
+            raise
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        from select import select
+
+        with self.abandoned_on_failure():
+            while not self._is_abandoned:
+                if (descriptor := self._connect()) is None:
+                    sleep(_POLL_SECONDS)
+                else:
+                    with suppress(BlockingIOError):
+                        return os.write(descriptor, data)
+                    select([], [descriptor], [], _POLL_SECONDS)
+                self._budget.check()
+        return len(data)
+
+    def close(self) -> None:
+        if not self.closed:
+            super().close()
+            with suppress(OSError):
+                if (descriptor := self._connect()) is not None:  # a late reader sees the end
+                    os.close(descriptor)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ An adapter reads each number with `_numbers.exact` or `bound`, and calls `solve`
 
 import warnings
 from collections.abc import Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import IO
@@ -13,7 +13,7 @@ from typing import IO
 from unriddle._base import feedback
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
-from unriddle._base.saving import Discard, FilePath, Inputs
+from unriddle._base.saving import Discard, FilePath, Inputs, is_pipe, saving
 from unriddle.engines.linear import _optimize
 from unriddle.engines.linear._analysis._easing import Answer, Radii, centred, with_integers_fixed
 from unriddle.engines.linear._api._certificates import saving_certificate
@@ -68,7 +68,7 @@ def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
     try:
         if request.start is not None and problem.is_discrete:
             options = options._replace(start=_completed(request.start, given, budget))
-        with nullcontext() if path is None else saving_certificate(path, request.inputs) as file:
+        with nullcontext() if path is None else _certificate_file(path, request, budget) as file:
             if radii.constrain or radii.costs:
                 from unriddle.engines.linear._analysis._rounding import Rounding
 
@@ -110,12 +110,18 @@ def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
     return answer
 
 
+def _certificate_file(
+    path: FilePath, request: Request, budget: Budget
+) -> AbstractContextManager[IO[str]]:
+    if is_pipe(path):
+        return saving(path, inputs=(), budget=budget)
+    return saving_certificate(path, request.inputs)
+
+
 def _completed(
     start: Mapping[int, Number], problem: Problem, budget: Budget
 ) -> list[Number] | None:
     """Round a start's integers, and solve for the rest. Warn if that gives no solution."""
-    if len(start) == len(problem.columns):
-        problem = problem.decided([start[at] for at in range(len(start))])
     if len(start) == len(problem.columns):
         problem = problem.decided([start[at] for at in range(len(start))])
     fixed = with_integers_fixed(problem, {at: round(value) for at, value in start.items()})
