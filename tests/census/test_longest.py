@@ -16,9 +16,9 @@ from unriddle import InputError, LimitError
 from unriddle._base.dice import Dice
 from unriddle.puzzles.octopus import parse
 from unriddle.puzzles.octopus._rules import Rules
-from unriddle.puzzles.octopus.census import _longest, _longest_climb, _longest_trials
+from unriddle.puzzles.octopus.census import _longest, _longest_epoch, _longest_trials
 from unriddle.puzzles.octopus.census._longest_breeding import Breeder
-from unriddle.puzzles.octopus.census._longest_stock import Stock
+from unriddle.puzzles.octopus.census._longest_population import Population
 from unriddle.puzzles.octopus.census._longest_trials import Trial, Trials, retrial_times
 
 SMALL = {"shape": "2x3", "longest": True, "seed": 1}
@@ -27,8 +27,8 @@ SLOW_REGION = """7002182236 2399792241 2296695671 3096734576 0459935111
 
 
 @pytest.fixture(autouse=True)
-def short_climbs(monkeypatch):
-    monkeypatch.setattr(_longest_climb, "BATCHES", 6)
+def short_epochs(monkeypatch):
+    monkeypatch.setattr(_longest_epoch, "BATCHES", 6)
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_the_kernel_agrees_with_its_plain_twin(rules):
 )
 def test_a_small_shape_yields_its_longest_cycle(monkeypatch, shape, rules):
     """The exhaustive census gives 90 for 3x3, and 84 for 2x4 in base 9."""
-    monkeypatch.undo()  # a whole climb, as users get; a short one is mostly random grids
+    monkeypatch.undo()  # a whole epoch, as users get; a short one is mostly random grids
     known = {"3x3": 90, "2x4": 84}.get(shape)
     known = known or max(unriddle.census(shape, exhaustive=True, **rules).periods)
     found = unriddle.census(shape, longest=True, samples=1, **rules)
@@ -90,7 +90,7 @@ def test_workers_and_stops_change_nothing(tmp_path):
 
 
 def test_a_frozen_store_is_read_and_resumed(frozen):
-    with patch.object(_longest, "climb", None):
+    with patch.object(_longest, "run_epoch", None):
         found = unriddle.census(**SMALL, samples=1, store=frozen)
     assert (found.period, found.climbs) == (42, 1)
     assert unriddle.census(**SMALL, samples=2, store=frozen).climbs == 2
@@ -123,7 +123,7 @@ def test_damage_is_reported(frozen, rows):
 
 def test_the_time_limit_ends_an_open_search_but_stops_a_counted_one(frozen):
     assert unriddle.census(**SMALL, store=frozen, time_limit=3).period == 42
-    with pytest.raises(LimitError, match="climbs done") as stop:
+    with pytest.raises(LimitError, match="epochs done") as stop:
         unriddle.census(**SMALL, samples=10**6, time_limit=0.01)
     assert stop.value.partial.settings["method"] == "longest"
 
@@ -143,7 +143,7 @@ def test_the_command(extra, status, words):
     assert words in run.stdout + run.stderr
 
 
-def test_a_graft_is_cut_in_phase_with_the_sea():
+def test_a_graft_is_cut_in_phase_with_the_background():
     """The donor is the same cycle two steps behind, so only a shift in phase mends the seam."""
     breeder = Breeder(Rules((10, 10)), Dice(1))
     donor = Trial(10, 10, 100, 10, 0, bytes(100))
@@ -167,47 +167,53 @@ def test_a_longer_film_finds_a_period_that_the_first_misses():
     assert trial.period == grid.cycle().period
 
 
-def test_a_climb_films_unsettled_grids_again(monkeypatch):
+def test_an_epoch_films_unsettled_grids_again(monkeypatch):
     grid = parse(SLOW_REGION)
-    monkeypatch.setattr(_longest_climb, "BATCHES", 1)
-    monkeypatch.setattr(_longest_climb, "_BATCHES_A_RETRIAL", 1)
+    monkeypatch.setattr(_longest_epoch, "BATCHES", 1)
+    monkeypatch.setattr(_longest_epoch, "_BATCHES_A_RETRIAL", 1)
     monkeypatch.setattr(Breeder, "stranger", lambda _: np.array(grid, np.uint8).tobytes())
-    (row,) = _longest_climb.climb(Rules((10, 10)), 1, [], int)
+    (row,) = _longest_epoch.run_epoch(Rules((10, 10)), 1, [], int)
     assert row[0] == grid.cycle().period
 
 
-def test_a_full_stock_is_thinned_to_its_best(monkeypatch):
-    stock = Stock(10, [(Trial(2**8, 6, sea, 24, 0, b""), 0) for sea in range(1, 2000)])
-    thinned = stock.thinned(700)
+def test_a_full_population_is_thinned_to_its_best(monkeypatch):
+    population = Population(
+        10, [(Trial(2**8, 6, background, 24, 0, b""), 0) for background in range(1, 2000)]
+    )
+    thinned = population.thinned(700)
     assert len(thinned) == 700
-    assert thinned.handed_on() == stock.handed_on()
+    assert thinned.handed_on() == population.handed_on()
     monkeypatch.setattr(_longest, "_MOST_KINDS", 2)
-    with patch.object(Stock, "thinned", autospec=True, side_effect=Stock.thinned) as thinning:
+    with patch.object(
+        Population, "thinned", autospec=True, side_effect=Population.thinned
+    ) as thinning:
         assert unriddle.census(**SMALL, samples=5).period == 42
     assert thinning.call_count == 1
 
 
-def test_a_stock_that_outgrows_the_memory_limit_keeps_its_record():
-    limit = _longest_climb.climb_bytes(Rules((2, 3))) + 100
-    with pytest.raises(LimitError, match=r"memory limit.*4 climbs done") as stop:
+def test_a_population_that_outgrows_the_memory_limit_keeps_its_record():
+    limit = _longest_epoch.epoch_bytes(Rules((2, 3))) + 100
+    with pytest.raises(LimitError, match=r"memory limit.*4 epochs done") as stop:
         unriddle.census(**SMALL, workers=1, memory_limit=limit)
     assert stop.value.partial.period == 42
 
 
-def test_litters_wear_a_grid_and_a_rare_factor_keeps_one_in_stock():
+def test_selection_counts_against_a_grid_and_a_rare_factor_keeps_one():
     common = [
-        Trial(2**8 * 3**4 * n, 6, sea, 24, 0, b"") for n in range(1, 9) for sea in range(1, 99)
+        Trial(2**8 * 3**4 * n, 6, background, 24, 0, b"")
+        for n in range(1, 9)
+        for background in range(1, 99)
     ]
     rare = Trial(6 * 43, 6, 1, 258, 0, b"")
-    stock, dice = Stock(10, [(trial, 0) for trial in (*common, rare)]), Dice(1)
-    handed = [trial for trial, _ in stock.handed_on()]
+    population, dice = Population(10, [(trial, 0) for trial in (*common, rare)]), Dice(1)
+    handed = [trial for trial, _ in population.handed_on()]
     assert handed[0] == max(common)
     assert rare in handed
     assert min(common) not in handed
-    parents = {stock.parent(dice) for _ in range(200)}
+    parents = {population.parent(dice) for _ in range(200)}
     assert max(common) in parents
     assert len(parents) > 50
-    assert sum(litters for _, litters in stock.litters()) == 200
+    assert sum(selections for _, selections in population.selections()) == 200
 
 
 @pytest.mark.parametrize("shape", ["1", "1x4", "2x1x2"])

@@ -38,18 +38,18 @@ def censuses(draw, most_grids):
     return {"shape": shape, "symmetric": symmetric, **draw(convolution.rule_sets(bases))}
 
 
-def tallies(options, trunk, memory=2**24):
+def tallies(options, top, memory=2**24):
     method = _symbolic.SymbolicCount(plan_of(options | SYMBOLIC), 1, Budget())
-    return [task.function(*task.arguments[:2], memory, int) for task in method.tasks(trunk)]
+    return [task.function(*task.arguments[:2], memory, int) for task in method.tasks(top)]
 
 
 @settings(max_examples=40)
-@example(options={"shape": (2,), "base": 128, "torus": True, "neighbours": "moore"}, trunk=1)
-@example(options={"shape": (1,), "base": 129, "torus": True, "neighbours": "moore"}, trunk=2)
-@given(options=censuses(100_000), trunk=st.sampled_from([1, 2, 30]))
-def test_the_methods_agree(options, trunk):
+@example(options={"shape": (2,), "base": 128, "torus": True, "neighbours": "moore"}, top=1)
+@example(options={"shape": (1,), "base": 129, "torus": True, "neighbours": "moore"}, top=2)
+@given(options=censuses(100_000), top=st.sampled_from([1, 2, 30]))
+def test_the_methods_agree(options, top):
     plain = unriddle.census(**options, exhaustive=True)
-    with patch.object(_symbolic, "_trunk_size", lambda _: trunk):
+    with patch.object(_symbolic, "_top_size", lambda _: top):
         symbolic = unriddle.census(**options, **SYMBOLIC)
     assert (symbolic.periods, symbolic.synchronised) == (plain.periods, plain.synchronised)
     shape, rules = options["shape"], {key: options[key] for key in ("base", "torus", "neighbours")}
@@ -72,19 +72,19 @@ def test_the_counts_match_full_histories():
 
 @each_build(KERNEL)
 @settings(max_examples=15)
-@given(options=censuses(3_000), trunk=st.sampled_from([1, 5]))
-def test_the_kernel_agrees_with_its_twin(kernel, options, trunk):
+@given(options=censuses(3_000), top=st.sampled_from([1, 5]))
+def test_the_kernel_agrees_with_its_twin(kernel, options, top):
     with patch.object(_symbolic, "_symbolic_kernel", None):
-        expected = tallies(options, trunk)
+        expected = tallies(options, top)
     with patch.object(_symbolic, "_symbolic_kernel", kernel):
-        assert tallies(options, trunk) == expected
+        assert tallies(options, top) == expected
 
 
 def test_over_sixteen_cells_and_shares_of_a_box():
     plain = unriddle.census("3x6", base=2, neighbours="von-neumann", exhaustive=True)
     found = unriddle.census("3x6", base=2, neighbours="von-neumann", **SYMBOLIC)
     assert (found.periods, found.synchronised) == (plain.periods, plain.synchronised)
-    shared = tallies({"shape": (2, 3)}, trunk=256)
+    shared = tallies({"shape": (2, 3)}, top=256)
     assert len(shared) > 256
     assert sum(tally["synchronised"] for tally in shared) == 712_868
 

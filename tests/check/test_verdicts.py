@@ -80,8 +80,8 @@ except OSError as error: print(error, file=sys.stderr); time.sleep(999)
 @pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
 def test_one_round_reaches_every_extreme_and_no_edge_case_that_real_inputs_lack(puzzle):
     examiner, rules, reached = puzzle.examiner(), puzzle.shrinker(), {}
-    for seed, rung in enumerate(examiner.LADDER):
-        text = rung.make(Dice(seed))
+    for seed, kind in enumerate(examiner.INPUT_KINDS):
+        text = kind.make(Dice(seed))
         case = rules.read(text)
         assert rules.edge_cases(case) <= {"a counter of zero", "a repeated button"}
         answer = unriddle.solve(puzzle.name, text, part=1 if examiner.TRAPS else None)
@@ -95,7 +95,7 @@ def test_some_machine_cannot_be_solved_with_200_presses_a_button():
     from scipy.optimize import milp
 
     rules, fits = named("factory").shrinker(), []
-    for machine in rules.read(named("factory").examiner().LADDER[-2].make(Dice(0))):
+    for machine in rules.read(named("factory").examiner().INPUT_KINDS[-2].make(Dice(0))):
         rows = [[at in each for each in machine.buttons] for at in range(len(machine.targets))]
         equal = (rows, machine.targets, machine.targets)
         fits.append(milp([1] * len(rows[0]), constraints=equal, bounds=(0, 200)).success)

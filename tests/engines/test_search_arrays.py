@@ -200,11 +200,11 @@ def test_actions_and_keys():
     def named(states):
         return moves(states, U(1), U(LAST))
 
-    def folded(states):
+    def merged(states):
         return np.minimum(states, ~states)
 
     def are_goals(states):
-        return folded(states) == 0b101101
+        return merged(states) == 0b101101
 
     def costed(of):
         return Labelled(
@@ -212,9 +212,9 @@ def test_actions_and_keys():
         )
 
     single = {"is_goal": lambda n: 0b101101 in (n, n ^ LAST), "key": lambda n: min(n, n ^ LAST)}
-    path = bfs_arrays(LAST, Labelled(named), are_goals, key=folded)
+    path = bfs_arrays(LAST, Labelled(named), are_goals, key=merged)
     assert path == bfs(LAST, Labelled(moves), **single)
-    path = dijkstra_arrays(LAST, costed(named), are_goals, key=folded)
+    path = dijkstra_arrays(LAST, costed(named), are_goals, key=merged)
     assert path.cost == dijkstra(LAST, costed(moves), **single).cost == len(path.actions)
     for action, (here, there) in zip(path.actions, pairwise(path.states), strict=True):
         assert (action, there) in moves(here)

@@ -19,8 +19,12 @@ def rows_of(page):
 
 def test_regions_are_the_connected_cells_of_each_period():
     periods = np.random.default_rng(1).choice([6, 6, 6, 12, 30], (20, 30))
-    sea, *others = regions(Rules(periods.shape), periods.ravel().tolist())
-    assert (sea.period, sea.cells, sea.patches) == (6, (periods == 6).sum(), None)
+    background, *others = regions(Rules(periods.shape), periods.ravel().tolist())
+    assert (background.period, background.cells, background.patches) == (
+        6,
+        (periods == 6).sum(),
+        None,
+    )
     for found, period in zip(others, (12, 30), strict=True):
         own = periods == period
         patches = label(own, np.ones((3, 3)))[1]
@@ -29,7 +33,7 @@ def test_regions_are_the_connected_cells_of_each_period():
 
 def test_the_page_lists_and_maps_the_periods():
     rows = rows_of(unriddle.explain("octopus", FOUR_CORNERS))
-    assert ["6", "71", "the", "sea", "0,", "2"] in rows
+    assert ["6", "71", "background", "0,", "2"] in rows
     assert ["534", "21", "1", "0,", "0"] in rows
     assert ["534", "534", *["6"] * 7, "54"] in rows
 
@@ -58,5 +62,5 @@ def test_the_picture_colours_each_cell_as_its_key_says():
 
 def test_a_large_grid_gets_its_regions_too():
     text = str(Grid(np.random.default_rng(1).integers(0, 10, (125, 125))))
-    assert "the sea" in str(unriddle.explain("octopus", text, time_limit=0))
+    assert "background" in str(unriddle.explain("octopus", text, time_limit=0))
     assert unriddle.draw("octopus", text, time_limit=0).axes[-1].lines

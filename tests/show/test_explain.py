@@ -381,10 +381,10 @@ def test_each_brick_of_the_tree_topples_those_that_hang_from_it(size):
     page, pile, answer = explain("bricks", text), bricks.settle(text), unriddle.solve(None, text)
     forks = re.findall(r"(?m)^    ([ |]*)[+`]-(\d+)", page)
     assert len(forks) > 5
-    trunk = []
+    ancestors = []
     for indent, line in forks:
-        trunk[len(indent) // 2 :] = [int(line)]
-        assert all(int(line) in pile.falling(under) for under in trunk[:-1])
+        ancestors[len(indent) // 2 :] = [int(line)]
+        assert all(int(line) in pile.falling(under) for under in ancestors[:-1])
     assert f"{answer.part1} leaves, and part 2 is the sum of 'topples', {answer.part2:,}" in prose(
         page
     )

@@ -23,7 +23,7 @@ def explain(puzzle: str | None, text: Source, *, item: int | None = None, **opti
 
     `item` is a line of the input, or for octopus a step and for memory a turn. Without it the page
     gives the totals, and picks an item. The options are those of `solve`, less `part`; and
-    `compare=True` runs each of the puzzle's methods on the item. `hint=True` gives only a ladder
+    `compare=True` runs each of the puzzle's methods on the item. `hint=True` gives only a series
     of hints, with no answer.
 
     Raises InputError for bad input. A search stops after 10 s unless `time_limit` says otherwise,
@@ -62,6 +62,6 @@ def explain(puzzle: str | None, text: Source, *, item: int | None = None, **opti
 def _hints(page: Page, name: str, hints: Sequence[Hint]) -> None:
     page.title(f"{name.title()}: hints")
     page.say("Each gives away more than the last, so stop when you have enough.")
-    for rung, hint in enumerate(hints, 1):
-        page.heading(f"{rung}. {hint.title}")
+    for number, hint in enumerate(hints, 1):
+        page.heading(f"{number}. {hint.title}")
         page.say(hint.text)

@@ -65,8 +65,8 @@ def new_figure(title: str, width: float = 8, height: float = 5) -> "Picture":
     figure = Picture(figsize=(width, height), dpi=DPI)
     figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.08)
     letters = int(width * _TITLE_LETTERS_AN_INCH)
-    folded = "\n".join(textwrap.fill(line, letters) for line in title.splitlines())
-    figure.suptitle(folded, fontweight="bold", parse_math=False)
+    wrapped = "\n".join(textwrap.fill(line, letters) for line in title.splitlines())
+    figure.suptitle(wrapped, fontweight="bold", parse_math=False)
     return figure
 
 

@@ -74,7 +74,7 @@ class Page:
         self._blocks.append(textwrap.fill(text, _PROSE_WIDTH, break_on_hyphens=False))
 
     def display(self, text: str) -> None:
-        """Add indented lines. Long ones are folded."""
+        """Add indented lines. Long ones are wrapped."""
         folder = textwrap.TextWrapper(WIDTH, _INDENT, 2 * _INDENT, break_on_hyphens=False)
         self._blocks.append("\n".join(map(folder.fill, text.splitlines())))
 

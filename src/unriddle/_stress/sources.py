@@ -159,8 +159,10 @@ def confined(programs: Mapping[str, Program]) -> dict[str, Program]:
         builds_itself |= not _named(program) and _is_project(here)  # such as `cargo run`
     scripts = [each for each in programs.values() if not each.source]
     read = {path: text for each in scripts for path, text in texts(each).items()}
-    climbs = max(map(_climbs, ["", *(" ".join(each.words) for each in scripts), *read.values()]))
-    folders += [above for folder in folders for above in folder.parents[:climbs]]
+    levels_up = max(
+        map(_levels_up, ["", *(" ".join(each.words) for each in scripts), *read.values()])
+    )
+    folders += [above for folder in folders for above in folder.parents[:levels_up]]
     folders += filter(_is_project, here.parents[:3] if scripts else ())
     outside = dict.fromkeys(str(path) for path in folders if not path.is_relative_to(here))
     scratch = Scratch(str(here), (*files,), (*outside,), room=WHOLE if builds_itself else NEAREST)
@@ -236,17 +238,19 @@ def _file_names(text: str, stems: tuple[str, ...] = STEMS) -> list[str]:
     return [name[1:] if name.rfind("/") == 0 else name for name in names if "/dev/" not in name]
 
 
-def _climbs(text: str) -> int:
+def _levels_up(text: str) -> int:
     """Return how many folders up a source file seems to reach.
 
-    >>> _climbs("sys.path.append('../..')"), _climbs("Path(__file__).parent.parent / 'a'")
+    >>> _levels_up("sys.path.append('../..')"), _levels_up("Path(__file__).parent.parent / 'a'")
     (2, 1)
-    >>> _climbs("print('wait...'); for i in 0..9")
+    >>> _levels_up("print('wait...'); for i in 0..9")
     0
     """
     if "\0" in text:
         return max((found.count("..") for found in re.findall(r"\0(?:\.\./)+", text)), default=0)
-    climbs = [found.count("..") for found in re.findall(r"""(?:(?<![\w.])\.\.[/\\"', ]+)+""", text)]
+    levels_up = [
+        found.count("..") for found in re.findall(r"""(?:(?<![\w.])\.\.[/\\"', ]+)+""", text)
+    ]
     for found in _PARENTS.finditer(text):
-        climbs.append(int(found[1] or len(re.findall("parent|dirname", found[0])) - 1))
-    return max(climbs, default=0)
+        levels_up.append(int(found[1] or len(re.findall("parent|dirname", found[0])) - 1))
+    return max(levels_up, default=0)

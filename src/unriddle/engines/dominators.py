@@ -138,11 +138,11 @@ def _semidominators(parents: list[int], predecessors: list[list[int]]) -> list[i
     ancestors, least = parents.copy(), earliest.copy()
     for node in range(len(parents) - 1, 0, -1):
         for before in predecessors[node]:
-            climbed, top = [], before
+            path, top = [], before
             while top > node and ancestors[top] > node:
-                climbed.append(top)
+                path.append(top)
                 top = ancestors[top]
-            for lower in reversed(climbed):
+            for lower in reversed(path):
                 least[lower] = min(least[lower], least[ancestors[lower]])
                 ancestors[lower] = ancestors[top]
             earliest[node] = min(earliest[node], least[before])

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from unriddle._show.hints import Hint
     from unriddle._show.pages import Page
     from unriddle._show.web_page import PageContent
-    from unriddle.puzzles._ladder import Rung
+    from unriddle.puzzles._input_kind import InputKind
     from unriddle.puzzles._request import Request
 
     A = TypeVar("A", bound=Answer)  # the puzzle's own answer
@@ -59,7 +59,7 @@ if TYPE_CHECKING:
     class Examiner(Protocol[In, Seen]):
         """The inputs that `check` tries, and the mistakes that it can name."""
 
-        LADDER: Sequence[Rung]  # from tiny to as large as any real input
+        INPUT_KINDS: Sequence[InputKind]  # from tiny to as large as any real input
         EXTREMES: Mapping[str, int]  # of real inputs, each in words with {} for its size
         TRAPS: Sequence[str]  # inputs that the rules provide for but real ones avoid
         TRICKY: Sequence[str]  # other edge cases, tried on request

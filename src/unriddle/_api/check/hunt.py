@@ -169,10 +169,10 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
                 flags = f"--seed {seed}" + f" --size {size}" * bool(size) + " --tricky"
                 text = generate(name, seed=seed, size=size, tricky=True)
                 yield self._probe(f"`unriddle generate {name} {flags}`", text, done == 1)
-            for rung, seed in zip(self.examiner.LADDER, seeds, strict=False):
+            for kind, seed in zip(self.examiner.INPUT_KINDS, seeds, strict=False):
                 origin = f"generated input {seed - self._seed + 1}"
-                if self.part != 2 or not rung.brief:
-                    yield self._probe(origin, rung.make(Dice(seed)), rung.brief)
+                if self.part != 2 or not kind.brief:
+                    yield self._probe(origin, kind.make(Dice(seed)), kind.brief)
             for text in self.examiner.TRAPS if done == 1 else ():
                 yield self._probe("an edge case that real inputs lack", text, brief=True)
             if not self._runs and (done == _MOST_ROUNDS or self.spent() > QUICK_SECONDS):
@@ -181,16 +181,16 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
     def _small_inputs(self) -> Iterator[Probe]:
         """Yield more inputs no larger than one that passed, for a while."""
         until = self.spent() + _SMALL_SECONDS
-        small = [rung for rung in self.examiner.LADDER if rung.small]
+        small = [kind for kind in self.examiner.INPUT_KINDS if kind.small]
         for number in takewhile(lambda _: self.spent() < until, range(_MOST_SMALL * bool(small))):
-            rung = small[number * len(small) // _MOST_SMALL]
-            text = rung.make(Dice(self._seed + 10**6 + number))
-            yield self._probe("a small generated input", text, rung.brief)
+            kind = small[number * len(small) // _MOST_SMALL]
+            text = kind.make(Dice(self._seed + 10**6 + number))
+            yield self._probe("a small generated input", text, kind.brief)
 
     def _samples(self, number: int) -> list[bytes]:
         """Return a few small inputs, the same every time."""
-        rungs = enumerate(self.examiner.LADDER[1 : number + 1], 1)
-        return [self._encoded(rung.make(Dice(seed))) for seed, rung in rungs]
+        kinds = enumerate(self.examiner.INPUT_KINDS[1 : number + 1], 1)
+        return [self._encoded(kind.make(Dice(seed))) for seed, kind in kinds]
 
     def _waited_for(self, trial: PuzzleTrial) -> PuzzleTrial:
         """Try again if a wrong answer, at which we stopped the run, may not have been its last."""
@@ -376,7 +376,7 @@ class PuzzleHunt(Hunt[PuzzleTrial]):
             raise LimitError(str(error)) from None  # its flag is not one of ours
 
     def _probe(self, origin: str, text: str, brief: bool = False) -> Probe:
-        brief = brief and any(rung.brief for rung in self.examiner.LADDER)
+        brief = brief and any(kind.brief for kind in self.examiner.INPUT_KINDS)
         return (BriefProbe if brief else Probe)(origin, self._encoded(text))
 
     def _encoded(self, text: str) -> bytes:

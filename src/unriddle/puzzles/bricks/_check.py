@@ -9,7 +9,7 @@ from math import ceil
 from unriddle._base.dice import Dice
 from unriddle._base.limits import Budget
 from unriddle._input.text import Text
-from unriddle.puzzles._ladder import Rung
+from unriddle.puzzles._input_kind import InputKind
 from unriddle.puzzles.bricks._generate import REAL_FLOOR, REAL_LONGEST, pile
 from unriddle.puzzles.bricks._mistakes import mistakes as mistakes
 from unriddle.puzzles.bricks._shrink import Box, read, write
@@ -84,11 +84,11 @@ def _as_high_as_real(boxes: list[Box], settled: list[int]) -> list[Box]:
 
 _FALLS = ("a drop of {}", "{} falling at once", "{} falling in all")
 
-LADDER: Sequence[Rung] = (
-    *(Rung(partial(pile, count=count, floor=3), small=True) for count in (4, 6, 8, 12, 24)),
-    Rung(partial(pile, count=48, floor=5), small=True),
-    Rung(partial(pile, count=128)),
-    Rung(partial(pile, count=400)),
-    Rung(partial(_reaching, extremes=_FALLS)),
-    Rung(partial(_reaching, extremes=[each for each in EXTREMES if each not in _FALLS])),
+INPUT_KINDS: Sequence[InputKind] = (
+    *(InputKind(partial(pile, count=count, floor=3), small=True) for count in (4, 6, 8, 12, 24)),
+    InputKind(partial(pile, count=48, floor=5), small=True),
+    InputKind(partial(pile, count=128)),
+    InputKind(partial(pile, count=400)),
+    InputKind(partial(_reaching, extremes=_FALLS)),
+    InputKind(partial(_reaching, extremes=[each for each in EXTREMES if each not in _FALLS])),
 )

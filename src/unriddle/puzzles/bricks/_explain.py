@@ -16,7 +16,7 @@ _GOOD_FALLS = 8
 _TRIED_BRICKS = 100_000  # in all the chain reactions that are tried for an example
 _LISTED = 12  # bricks in a table
 _BRANCH = 16  # bricks in a drawing of the tree
-_TRUNK = 3  # of those, under the chosen one
+_ANCESTORS = 3  # of those, under the chosen one
 _NAMED = 3  # bricks in a cell of one
 
 
@@ -144,14 +144,16 @@ def _tree(page: Page, tower: Tower, line: int) -> None:
 
 
 def _part_of_tree(tower: Tower, line: int) -> tuple[set[int], int]:
-    """Return the nodes to draw and their root: all, or a brick's branch and a little trunk."""
+    """Return the nodes to draw and their root: all, or a brick's subtree and nearest ancestors."""
     if len(tower.pile) <= _BRANCH:
         return set(tower.dominated), GROUND
-    trunk = [line]
-    while trunk[-1] != GROUND and len(trunk) <= _TRUNK:
-        trunk.append(tower.dominator_of[trunk[-1]])
-    branch = islice(bfs_reach(line, lambda each: reversed(tower.dominated[each])), _BRANCH - _TRUNK)
-    return {*trunk, *(each for each, _ in branch)}, trunk[-1]
+    ancestors = [line]
+    while ancestors[-1] != GROUND and len(ancestors) <= _ANCESTORS:
+        ancestors.append(tower.dominator_of[ancestors[-1]])
+    branch = islice(
+        bfs_reach(line, lambda each: reversed(tower.dominated[each])), _BRANCH - _ANCESTORS
+    )
+    return {*ancestors, *(each for each, _ in branch)}, ancestors[-1]
 
 
 def _outline(

@@ -37,7 +37,7 @@ from cython.cimports.unriddle.puzzles.bricks.peaks import Peak, higher, part_of,
 
 _MAX_BYTES = cython.declare(const_i64, 1 << 17)  # so that 16 bits number the rods
 _SHORTEST_LINE = cython.declare(const_i64, 11)
-_MAX_CLIMB = cython.declare(const_i64, 1 << 22)  # steps up the tree; then jumps are better
+_MAX_ASCENT = cython.declare(const_i64, 1 << 22)  # steps up the tree; then jumps are better
 _BATCH = cython.declare(const_i32, 256)  # lines that are split before they are read
 _LONG = cython.declare(const_u32, 0x8000)  # in a rod's top: it covers more than four cells
 _TILDES = cython.declare(const_u64, 0x4040400000000000)  # bit 6, where a line's `~` may be
@@ -191,7 +191,7 @@ def _settle(rods: Rods, count: i64, tree: RodNodes, holds: cython.pointer[u8]) -
     memset(holds, 0, count + 1)
     tree[0] = RodNode(0, 0)
     falls: i64 = 0
-    climb: i64 = _MAX_CLIMB
+    ascent: i64 = _MAX_ASCENT
     index: u32
     for index in range(1, count + 1):
         cells = cython.cast(Text, cython.address(rods[index].cells))
@@ -220,9 +220,9 @@ def _settle(rods: Rods, count: i64, tree: RodNodes, holds: cython.pointer[u8]) -
                 other = other & 0xFFFF if other ^ best <= 0xFFFF else parent
                 while other != parent:  # a parent has a lower number than its child
                     other, parent = tree[max(other, parent)].parent, min(other, parent)
-                    climb -= 1
+                    ascent -= 1
                 cell += second - first
-            if rarely(climb < 0):
+            if rarely(ascent < 0):
                 return -1, 0
         else:
             holds[parent] = True

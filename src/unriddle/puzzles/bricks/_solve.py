@@ -1,4 +1,10 @@
-"""Choose the route for a pile, and word the answer."""
+"""Choose the route for a pile, and word the answer.
+
+The quick kernel takes a clean file of up to 128 kB, with x and y from 0 to 9 and z under 1,000. The
+general kernel takes coordinates of up to 18 digits. It finds what is under a brick with a height
+map if the floor is small, with a grid of buckets if the bricks are spread evenly, and otherwise
+with a k-d tree of the distinct footprints. The plain version takes anything.
+"""
 
 from unriddle._base.answer import PartsAnswer
 from unriddle._base.errors import LimitError

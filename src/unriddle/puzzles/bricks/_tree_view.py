@@ -62,7 +62,7 @@ class TreeView:
 def _across(parents: dict[int, int]) -> dict[int, float]:
     """Give each leaf a column, and each other node that of its widest branch, kept in the middle.
 
-    So a long trunk is straight, and no edges cross. Parents must come before their children.
+    So a long chain is straight, and no edges cross. Parents must come before their children.
     """
     children: dict[int, list[int]] = {node: [] for node in (GROUND, *parents)}
     for node, parent in parents.items():
@@ -71,7 +71,7 @@ def _across(parents: dict[int, int]) -> dict[int, float]:
     for node in reversed(children):
         children[node].sort(key=lambda child: -leaves[child])
         leaves[node] = sum(leaves[child] for child in children[node]) or 1
-    left, lean = {GROUND: 0}, {GROUND: 0}  # `lean`: more leaves to a trunk's left than its right
+    left, lean = {GROUND: 0}, {GROUND: 0}  # `lean`: more leaves to a chain's left than its right
     for node, family in children.items():
         start, end, balance = left[node], left[node] + leaves[node], lean.get(node, 0)
         for child in reversed(family[1:]):

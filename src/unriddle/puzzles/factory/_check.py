@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from unriddle._base.dice import Dice
-from unriddle.puzzles._ladder import Rung
+from unriddle.puzzles._input_kind import InputKind
 from unriddle.puzzles.factory._answer import FactoryAnswer
 from unriddle.puzzles.factory._generate import (
     REAL_MOST_COUNTER,
@@ -187,20 +187,20 @@ def _largest(dice: Dice) -> str:
     return "".join(dice.shuffled([*rest, *(write([machine]) for machine in machines)]))
 
 
-def _tiny(machines: int, most_counters: int, most_presses: int) -> Rung:
-    return Rung(lambda dice: _small(dice, machines, most_counters, most_presses), small=True)
+def _tiny(machines: int, most_counters: int, most_presses: int) -> InputKind:
+    return InputKind(lambda dice: _small(dice, machines, most_counters, most_presses), small=True)
 
 
-LADDER: Sequence[Rung] = (
+INPUT_KINDS: Sequence[InputKind] = (
     _tiny(1, 4, 2),
     _tiny(2, 4, 2),
     _tiny(3, 4, 3),
     _tiny(8, 4, 3),
     _tiny(30, 5, 2),
     _tiny(10, 5, 5),
-    Rung(partial(_usual, machines=2)),
-    Rung(lambda dice: write(_odd_ones(dice))),
-    Rung(partial(_usual, machines=16)),
-    Rung(lambda dice: write(_heavy_ones(dice))),
-    Rung(_largest),
+    InputKind(partial(_usual, machines=2)),
+    InputKind(lambda dice: write(_odd_ones(dice))),
+    InputKind(partial(_usual, machines=16)),
+    InputKind(lambda dice: write(_heavy_ones(dice))),
+    InputKind(_largest),
 )

@@ -20,10 +20,19 @@ _PIECE = re.compile(rf"""[\s,;|"]*(?:(\[[^][]*\]|\([^()]*\)|\{{[^{{}}]*\}})|{_LA
 
 
 class Machine(NamedTuple):
-    line: int  # where it starts in the input
-    lights: tuple[bool, ...] | None  # None if the input gives none
-    buttons: tuple[tuple[int, ...], ...]  # the positions that each acts on
-    targets: tuple[int, ...]  # the wanted counters
+    """One machine of the input.
+
+    Attributes:
+        line: The line on which it starts.
+        lights: The wanted lights, or None if the input gives none.
+        buttons: For each button, the positions that it acts on.
+        targets: The wanted counters.
+    """
+
+    line: int
+    lights: tuple[bool, ...] | None
+    buttons: tuple[tuple[int, ...], ...]
+    targets: tuple[int, ...]
 
 
 def parse(text: Source) -> list[Machine]:

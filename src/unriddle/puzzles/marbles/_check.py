@@ -8,7 +8,7 @@ from itertools import pairwise
 from unriddle._base.dice import Dice
 from unriddle._base.limits import Budget
 from unriddle._input.text import Text
-from unriddle.puzzles._ladder import Rung
+from unriddle.puzzles._input_kind import InputKind
 from unriddle.puzzles.marbles._generate import REAL_LARGEST_SUM, generate, split
 from unriddle.puzzles.marbles._plain import Baskets, is_equal, successors, unordered
 from unriddle.puzzles.marbles._shrink import write
@@ -87,12 +87,12 @@ def _small(dice: Dice, cases: int, sums: Sequence[int]) -> str:
     return write([tuple(split(dice, dice.pick(sums))) for _ in range(cases)])
 
 
-LADDER: Sequence[Rung] = (
-    Rung(partial(_small, cases=1, sums=[6]), small=True),
-    Rung(partial(_small, cases=2, sums=[6, 12]), small=True),
-    Rung(partial(_small, cases=8, sums=range(3, 13)), small=True),
-    Rung(partial(_small, cases=8, sums=[12, 18, 24]), small=True),
-    Rung(partial(generate, size=None, tricky=False)),
-    Rung(lambda dice: write([tuple(dice.shuffled(case)) for case in _EXTREME])),
-    Rung(partial(generate, size=200, tricky=False)),
+INPUT_KINDS: Sequence[InputKind] = (
+    InputKind(partial(_small, cases=1, sums=[6]), small=True),
+    InputKind(partial(_small, cases=2, sums=[6, 12]), small=True),
+    InputKind(partial(_small, cases=8, sums=range(3, 13)), small=True),
+    InputKind(partial(_small, cases=8, sums=[12, 18, 24]), small=True),
+    InputKind(partial(generate, size=None, tricky=False)),
+    InputKind(lambda dice: write([tuple(dice.shuffled(case)) for case in _EXTREME])),
+    InputKind(partial(generate, size=200, tricky=False)),
 )

@@ -2,7 +2,33 @@
 
 Exponentially many sequences keep to that bound until one of the two gives to the third basket. But
 if one of the two is the factor times a power of two, each of their endings shrinks to a small one,
-and those can all be tried. docs/reference/puzzles/marbles.md has the proof, and these names.
+and those can all be tried. The proof below continues that of the bound for two small baskets, in
+docs/explanation/marbles.md, and uses its names.
+
+Write the pair as d(x, y), where x or y is a power of two. Then L = floor(log2 xy). A sequence that
+meets the bound has three properties.
+
+1. One of the pair stays d times a power of two. Each move must raise L by 1. Only giving changes a
+   basket's odd part, and if 2^s gives to an odd y, L goes from at least s to L(2y, 2^s - y) = s.
+2. The end is forced: after b' gives to c', every move doubles the gcd.
+3. The product is small, since a move at most doubles it. With a' = dx' and b' = dy', we have
+   x'y' <= xy 2^(r - L - e), and at most half that if x' is odd, as that move then keeps the gcd.
+
+Call (a', b', c') an ending at level r if it has all three. Let R be the least level with
+2^R > 8d^2. If there is any ending, there is one at level R or below:
+
+Above R, x' is 1 or 2. Otherwise property 3 and d < 3 * 2^e give b' < 3 * 2^(r - 1) - 2^(r - e - 1).
+As c' <= b', x' > 2^(r - e) / d, so y' < 2d. Then a' >= 2^(r + 1), so y' <= 2 and b'c' <= 4d^2.
+Those two baskets need 2r - log2(4d^2) > r + 1 doublings, which is too many.
+
+So the move from b' to c' leads to (d, B, C), in units of the gcd, at a level p of r or r - 1. Here
+B = -3 * 2^p (mod d), and property 3 says that (3 * 2^p - d + B) / 2^p <= dxy / 2^(L + e). The next
+move doubles d: if a smaller basket were doubled instead, those two would need more than p
+doublings. That gives (d, B', C') at level p - 1 with B' <= B / 2, for which the congruence and the
+inequality still hold. A smaller ending leads there: (d, B' + C'/2, C'/2) if C' is even, and
+otherwise (2d, 2B' + C', C').
+
+We try every candidate up to level R. If none is an ending, the bound rises by one.
 """
 
 from collections.abc import Callable, Iterator

@@ -17,16 +17,28 @@ _LISTED = 10  # unproved cases in a message
 
 
 class Case(NamedTuple):
-    """The answer for one line of the input."""
+    """The answer for one line of the input. Its attributes are the keys of a case in the JSON.
+
+    Attributes:
+        line: Its line in the input.
+        start: The baskets at the start.
+        moves: The number of moves, or None if the case is impossible or unknown.
+        path: The states from the start to equal baskets, or the start alone if `moves` is None.
+        status: `solved`, `impossible`, `unproved` (a limit stopped the proof that `path` is
+            shortest) or `unknown` (no path fits in memory).
+        reason: Why the case is not solved.
+        lower_bound: No path has fewer moves. It equals `moves` when the case is solved.
+        expanded: The states expanded in all the searches for this start.
+    """
 
     line: int
     start: Baskets
-    moves: int | None  # None if impossible, or unknown because the sequence would not fit in memory
-    path: tuple[Baskets, ...]  # from the start to equal baskets; the start alone if no moves
+    moves: int | None
+    path: tuple[Baskets, ...]
     status: Status
     reason: str | None
-    lower_bound: int | None  # `moves` itself once that is proved least
-    expanded: int  # states, in all the searches for this start; 0 if arithmetic settles it
+    lower_bound: int | None
+    expanded: int
 
 
 class MarblesAnswer(Answer):

@@ -9,7 +9,7 @@ from functools import partial
 from unriddle._base.dice import Dice
 from unriddle._base.limits import Budget
 from unriddle._input.text import Text
-from unriddle.puzzles._ladder import Rung
+from unriddle.puzzles._input_kind import InputKind
 from unriddle.puzzles.memory._generate import REAL_LARGEST
 from unriddle.puzzles.memory._shrink import write
 from unriddle.puzzles.memory._solve import MemoryAnswer, solve
@@ -84,8 +84,8 @@ def _starts(dice: Dice, count: int, largest: int, zero_at: int | None = None) ->
     return write(starts)
 
 
-LADDER: Sequence[Rung] = (
-    Rung(partial(_starts, count=3, largest=6, zero_at=0), small=True, brief=True),
-    Rung(partial(_starts, count=6, largest=REAL_LARGEST, zero_at=5), small=True, brief=True),
-    Rung(partial(_starts, count=7, largest=REAL_LARGEST)),
+INPUT_KINDS: Sequence[InputKind] = (
+    InputKind(partial(_starts, count=3, largest=6, zero_at=0), small=True, brief=True),
+    InputKind(partial(_starts, count=6, largest=REAL_LARGEST, zero_at=5), small=True, brief=True),
+    InputKind(partial(_starts, count=7, largest=REAL_LARGEST)),
 )

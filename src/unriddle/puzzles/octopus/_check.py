@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from unriddle._base.dice import Dice
-from unriddle.puzzles._ladder import Rung
+from unriddle.puzzles._input_kind import InputKind
 from unriddle.puzzles.octopus._generate import generate
 from unriddle.puzzles.octopus._mistakes import contrast as contrast
 from unriddle.puzzles.octopus._mistakes import mistakes as mistakes
@@ -65,9 +65,9 @@ def _turned(dice: Dice, grid: str) -> str:
     return write(rows[::-1] if dice.chance(0.5) else rows)
 
 
-LADDER: Sequence[Rung] = (
-    Rung(partial(_turned, grid=_EARLIEST)),
-    *[Rung(partial(generate, size=None, tricky=False))] * 3,
-    Rung(partial(_turned, grid=_BRIGHTEST)),
-    Rung(partial(_turned, grid=_LATEST)),
+INPUT_KINDS: Sequence[InputKind] = (
+    InputKind(partial(_turned, grid=_EARLIEST)),
+    *[InputKind(partial(generate, size=None, tricky=False))] * 3,
+    InputKind(partial(_turned, grid=_BRIGHTEST)),
+    InputKind(partial(_turned, grid=_LATEST)),
 )

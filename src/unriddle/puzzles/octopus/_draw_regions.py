@@ -13,7 +13,7 @@ from unriddle._show import figures
 from unriddle._show.pages import counted, grouped
 
 _INCHES = 4.4
-_SEA = "#E4E9EF"
+_BACKGROUND = "#E4E9EF"
 _COLOURS = [colour for colour in colormaps["tab10"](range(10)) if len(set(colour[:3])) > 1]
 _CROWDED_SIDE = 120  # from here a cell is under three pixels
 _THIN = 16
@@ -30,11 +30,11 @@ def add_map(figure: Figure, sheet: Any, periods: Sequence[int]) -> None:
     axes = figure.add_axes((share + 0.02, 0.27, 0.96 - share, 0.58))
 
     distinct, kind_of, cells = np.unique(periods, return_inverse=True, return_counts=True)
-    sea = cells.argmax()
-    others = np.delete(np.arange(len(distinct)), sea)
+    background = cells.argmax()
+    others = np.delete(np.arange(len(distinct)), background)
     named, rest = others[-len(_COLOURS) :], others[: -len(_COLOURS)]
     palette = to_rgba_array([figures.GREY] * len(distinct))
-    palette[sea], palette[named] = to_rgba(_SEA), _COLOURS[: len(named)]
+    palette[background], palette[named] = to_rgba(_BACKGROUND), _COLOURS[: len(named)]
     kinds = kind_of[sheet]
     axes.imshow(
         np.where((sheet >= 0)[..., None], palette[kinds], 0),
@@ -48,7 +48,8 @@ def add_map(figure: Figure, sheet: Any, periods: Sequence[int]) -> None:
     axes.set(title="Each cell's own period", xticks=[], yticks=[])
 
     keys = [
-        Patch(color=palette[kind], label=grouped(int(distinct[kind]))) for kind in (sea, *named)
+        Patch(color=palette[kind], label=grouped(int(distinct[kind])))
+        for kind in (background, *named)
     ]
     if len(rest):
         keys.insert(1, Patch(color=figures.GREY, label=counted(len(rest), "other")))

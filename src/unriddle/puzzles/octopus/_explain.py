@@ -157,18 +157,19 @@ def _regions(page: Page, future: Future, totals: OctopusAnswer) -> None:
     except LimitError:
         page.say("A limit stopped the search for each cell's own period.")
         return
-    sea, *others = regions(future.rules, periods)
+    background, *others = regions(future.rules, periods)
     if not others:
-        page.say(f"No cell has a shorter period of its own: each needs all {grouped(sea.period)}.")
+        steps = grouped(background.period)
+        page.say(f"No cell has a shorter period of its own: each needs all {steps}.")
         return
     page.say(
-        f"Each cell's flashes have a period of their own. The commonest, that of the sea, is "
-        f"{grouped(sea.period)}, and other regions lie in it. The grid repeats when they all do, "
-        f"after the least common multiple of their periods: {grouped(totals.period)}."
+        f"Each cell's flashes have a period of their own. The commonest, the background's, is "
+        f"{grouped(background.period)}, and other regions lie in it. The grid repeats when they "
+        f"all do, after the least common multiple of their periods: {grouped(totals.period)}."
     )
     rows = [
-        (period, cells, patches or "the sea", ", ".join(map(str, first)))
-        for period, cells, patches, first in (sea, *others)
+        (period, cells, patches or "background", ", ".join(map(str, first)))
+        for period, cells, patches, first in (background, *others)
     ]
     page.table(("period", "cells", "regions", "first cell"), rows, most=_PERIODS)
     window = _Window(future.rules, periods, max(periods))

@@ -66,18 +66,22 @@ class Grid:
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The length of each side."""
         return self._rules.shape
 
     @property
     def base(self) -> int:
+        """The energy at which a cell flashes."""
         return self._rules.base
 
     @property
     def torus(self) -> bool:
+        """Whether opposite edges join."""
         return self._rules.torus
 
     @property
     def neighbours(self) -> str:
+        """`moore`, or `von-neumann` if diagonal cells are not neighbours."""
         return self._rules.neighbours
 
     @property

@@ -12,23 +12,23 @@ class Regions(NamedTuple):
 
     period: int
     cells: int
-    patches: int | None  # connected ones; the sea's are not counted
+    patches: int | None  # connected ones; the background's are not counted
     first: Position
 
 
 def regions(rules: Rules, periods: Sequence[int]) -> list[Regions]:
-    """Return the sea, which has the commonest period, and then the others, shortest first.
+    """Return the background, which has the commonest period, and then the others, shortest first.
 
     >>> regions(Rules((7,)), [6, 18, 18, 6, 6, 18, 6])[1]
     Regions(period=18, cells=3, patches=2, first=(1,))
     """
     cells = Counter(periods)
-    sea = max(sorted(cells), key=cells.__getitem__)
+    background = max(sorted(cells), key=cells.__getitem__)
     kind_of, around = kinds(rules.shape), offsets(rules)
-    patches, first = Counter[int](), {sea: periods.index(sea)}
+    patches, first = Counter[int](), {background: periods.index(background)}
     seen = bytearray(rules.size)
     for start, period in enumerate(periods):
-        if period == sea or seen[start]:
+        if period == background or seen[start]:
             continue
         first.setdefault(period, start)
         patches[period] += 1
@@ -41,5 +41,5 @@ def regions(rules: Rules, periods: Sequence[int]) -> list[Regions]:
                     waiting.append(cell + offset)
     return [
         Regions(period, cells[period], patches.get(period), rules.position_of(first[period]))
-        for period in (sea, *sorted(patches))
+        for period in (background, *sorted(patches))
     ]

@@ -1,10 +1,10 @@
 """Find a cycle that is far too long to run, from each cell's own rhythm.
 
-A large grid settles into a sea with one short beat, and islands with periods of their own. The
-grid's period is the least common multiple of them all, but each shows itself in a short run:
+A large grid settles into a background with one short period, and islands with periods of their own.
+The grid's period is the least common multiple of them all, but each shows itself in a short run:
 
-    sea      x.....x.....x.....x.....x.....x.....x.....x.....x.....     period 6
-    island   .x....x....x.....x......x....x....x.....x......x....x.     period 23
+    background   x.....x.....x.....x.....x.....x.....x.....x.....x.....     period 6
+    island       .x....x....x.....x......x....x....x.....x......x....x.     period 23
 
 So we listen for a while, and guess that every cell keeps its rhythm for ever. `_proof.py` then
 proves that guess, or we listen again for twice as long. Nothing rests on the guess being good.

@@ -1,4 +1,4 @@
-// The pile's card: watch it settle, turn it, zoom, climb, and pick a brick.
+// The pile's card: watch it settle, turn it, zoom, pan, and pick a brick.
 
 import { bindKeys, button, iconButton } from "../../../_show/web/controls.js";
 import { bringIntoView, card, html, row, set } from "../../../_show/web/dom.js";
@@ -46,7 +46,7 @@ export function towerCard(bricks, pick, replay) {
   let stopFall = () => {};
 
   const slider = html("input", { type: "range", min: 1, max: summit, "aria-label": "Height" });
-  const label = "The pile. Arrows turn it and climb it; plus and minus zoom";
+  const label = "The pile. Arrows turn it and pan up and down; plus and minus zoom";
   const view = surface("tower", label, (pen, width, height) => {
     Object.assign(camera, { width, height });
     aim();
@@ -94,13 +94,13 @@ export function towerCard(bricks, pick, replay) {
 
   const turn = (/** @type {number} */ way) => () => look({ turn: (way * Math.PI) / 10 });
   const zoom = (/** @type {number} */ way) => () => look({ zoom: 1.4 ** way });
-  const climb = (/** @type {number} */ pixels) =>
+  const panUp = (/** @type {number} */ pixels) =>
     look({ z: camera.target[2] + pixels / camera.scale });
   slider.addEventListener("input", () => look({ z: Number(slider.value) }));
   bindPointer(view.node, {
     drag(across, down) {
       look({ turn: -across / 120 });
-      climb(1.1 * down);
+      panUp(1.1 * down);
     },
     zoom: (factor) => look({ zoom: factor }),
     tap(x, y) {
@@ -115,8 +115,8 @@ export function towerCard(bricks, pick, replay) {
   bindKeys(view.node, {
     ArrowLeft: turn(1),
     ArrowRight: turn(-1),
-    ArrowUp: () => climb(60),
-    ArrowDown: () => climb(-60),
+    ArrowUp: () => panUp(60),
+    ArrowDown: () => panUp(-60),
     "+": zoom(1),
     "=": zoom(1),
     "-": zoom(-1),
@@ -146,7 +146,7 @@ export function towerCard(bricks, pick, replay) {
 
     /**
      * Drop the bricks from where they were given, starting with all of them in the picture. The
-     * view closes in on a low pile as it shrinks, and climbs a tall one with the bricks that land.
+     * view closes in on a low pile as it shrinks, and pans up a tall one with the bricks that land.
      */
     settleAll(/** @type {() => void} */ done) {
       const start = startingBottoms(bricks, LEVELS_IN_VIEW);

@@ -4,7 +4,7 @@ import { fill, html, svg } from "../../../_show/web/dom.js";
 import { grouped, range } from "../../../_show/web/numbers.js";
 
 const [TOP, HIGH, GAP] = [92, 54, 6]; // of a tile, in pixels
-const LINE = 6; // digits; a longer number is folded
+const LINE = 6; // digits; a longer number is wrapped
 
 /**
  * @param {() => {said: Float64Array, starts: number[], turn: number}} now

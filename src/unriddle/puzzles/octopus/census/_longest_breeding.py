@@ -1,10 +1,10 @@
 """Make new grids for a search for long cycles, from parents that are on their cycles.
 
 A child is its parent at some step, turned or mirrored, and then changed: in a few cells close
-together, in a small box, or by a graft of another grid's corner. A graft takes best if the seas
-meet in phase, so it comes from the donor and the step at which the cells along the seam agree most.
+together, in a small box, or by a graft of another grid's corner. A graft works best if the
+backgrounds meet in phase, so it comes from the donor and step whose cells agree most on the seam.
 
-The first grids are mostly mirror-symmetric, as those find a fast sea hundreds of times as often.
+The first grids are mostly mirror-symmetric, which gives a fast background far more often.
 """
 
 from collections.abc import Iterable, Sequence
@@ -70,7 +70,7 @@ class Breeder:
         levels = self._dice.picks(self._levels, self._rules.size)
         return bytes(map(levels.__getitem__, self._mirrored) if self._dice.chance(0.8) else levels)
 
-    def litters(self, parents: Sequence[Trial], size: int) -> list[bytes]:
+    def offspring(self, parents: Sequence[Trial], size: int) -> list[bytes]:
         dice, children = self._dice, []
         beats = [self._beat(parent, *dice.pick(self._poses)) for parent in parents]
         for parent, beat in zip(parents, beats, strict=True):

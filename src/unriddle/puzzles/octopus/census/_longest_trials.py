@@ -25,7 +25,7 @@ _FLASHED = bytes([1] + [0] * 255)
 class Trial(NamedTuple):
     period: int
     beat: int  # the commonest period of a cell
-    sea: int  # the cells that have it
+    background: int  # the cells that have it
     longest: int  # period of a cell
     spot: int  # a cell that has it
     cells: bytes
@@ -53,9 +53,11 @@ class Trials:
         for periods, cells in self._in_lanes(grids) if self._studio else map(self._plainly, grids):
             if 0 not in (distinct := set(periods)):
                 beat, longest = periods[self._centre], max(distinct)
-                if 2 * (sea := periods.count(beat)) <= len(periods):
-                    sea, beat = max((periods.count(period), period) for period in distinct)
-                yield Trial(lcm(*distinct), beat, sea, longest, periods.index(longest), cells)
+                if 2 * (background := periods.count(beat)) <= len(periods):
+                    background, beat = max((periods.count(period), period) for period in distinct)
+                yield Trial(
+                    lcm(*distinct), beat, background, longest, periods.index(longest), cells
+                )
             else:
                 unsettled.append(cells)
 

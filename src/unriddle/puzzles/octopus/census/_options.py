@@ -47,7 +47,7 @@ OPTIONS = (
         "--samples",
         "N",
         whole_number(1),
-        "take N random grids; with --longest, make N climbs",
+        "take N random grids; with --longest, run N epochs",
     ),
     Option("seed", "--seed", "S", _seed, "the seed of the random grids (default: 0)"),
     Option("exhaustive", "--all", None, switch, "take every grid of the shape"),

@@ -1,7 +1,7 @@
 """Cut the symbolic census into pieces of like size, leaving out mirror images.
 
-The boxes form a tree, with all the grids at its root. Its *trunk* is the few boxes of most effort.
-A piece is a share of the branches that leave the trunk at one of them. Of branches that are images
+The boxes form a tree, with all the grids at its root. Its top is the few boxes of most effort.
+A piece is a share of the branches that leave the top at one of them. Of branches that are images
 of one another only the least is taken, and weighs as much as all.
 
 Stores refer to pieces by number, so nothing here may change without a new format.
@@ -19,52 +19,52 @@ from unriddle.puzzles.octopus.census._plan import Plan
 
 Symmetry = tuple[int, ...]  # where each cell goes
 
-_MOST_TRUNK_FLASHES = 2  # in one step; a branch with more is small enough as it is
-_FINE_TRUNK = 256
+_MOST_TOP_FLASHES = 2  # in one step; a branch with more is small enough as it is
+_FINE_TOP = 256
 
 
 class Piece(NamedTuple):
     box: Box
     weight: int
     symmetries: list[Symmetry]  # those that leave the box as it is
-    trunk: set[int]  # the branches that other pieces see to
+    top: set[int]  # the branches that other pieces see to
     share: int = 0
     shares: int = 1
 
     def branches(self, every: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
         """Yield those of the box's outcomes that are this piece's, each with its whole weight."""
         for flashed, ways in every:
-            ours = flashed % self.shares == self.share and flashed not in self.trunk
+            ours = flashed % self.shares == self.share and flashed not in self.top
             if ours and (copies := _copies(flashed, self.symmetries)):
                 yield flashed, self.weight * ways * copies
 
 
-def pieces(plan: Plan, trunk_size: int, check: Callable[[], object]) -> list[Piece]:
-    """Return the pieces for a trunk of so many boxes, those of most effort first."""
+def pieces(plan: Plan, top_size: int, check: Callable[[], object]) -> list[Piece]:
+    """Return the pieces for a top of so many boxes, those of most effort first."""
     network, found = network_of(plan), count()
     root = Piece(whole(network), 1, _symmetries(plan, network), set())
     # Each candidate has its effort, its place in the order of finding, and its parent's branch.
     candidates = [(-effort(network, root.box), next(found), root, set[int](), 0)]
-    trunk: list[tuple[int, Piece]] = []
-    while candidates and len(trunk) < trunk_size:
+    top: list[tuple[int, Piece]] = []
+    while candidates and len(top) < top_size:
         check()
         negated, _, piece, siblings, flashed = heapq.heappop(candidates)
         siblings.add(flashed)
-        trunk.append((-negated, piece))
-        for flashed, weight in piece.branches(outcomes(network, piece.box, _MOST_TRUNK_FLASHES)):
+        top.append((-negated, piece))
+        for flashed, weight in piece.branches(outcomes(network, piece.box, _MOST_TOP_FLASHES)):
             box = after(network, piece.box, flashed)
             if box.unknown:
                 left = [each for each in piece.symmetries if _image(flashed, each) == flashed]
                 child = Piece(box, weight, left, set())
-                entry = (-effort(network, box), next(found), child, piece.trunk, flashed)
+                entry = (-effort(network, box), next(found), child, piece.top, flashed)
                 heapq.heappush(candidates, entry)
-        if len(candidates) > 2 * trunk_size:  # the others will never be reached
-            candidates = heapq.nsmallest(trunk_size, candidates)
-    least = min(size for size, _ in trunk)
+        if len(candidates) > 2 * top_size:  # the others will never be reached
+            candidates = heapq.nsmallest(top_size, candidates)
+    least = min(size for size, _ in top)
     cut = []
-    for size, piece in trunk:
+    for size, piece in top:
         # Odd, so that every cell has a say in the share. A small census is not worth cutting finer.
-        shares = isqrt(size // least) * min(trunk_size, _FINE_TRUNK) // _FINE_TRUNK | 1
+        shares = isqrt(size // least) * min(top_size, _FINE_TOP) // _FINE_TOP | 1
         cut += [piece._replace(share=share, shares=shares) for share in range(shares)]
     return cut
 

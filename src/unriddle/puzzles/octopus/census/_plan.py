@@ -43,8 +43,8 @@ class Plan(NamedTuple):
         """Yield, for each cell, the free cell that it copies."""
         if not self.symmetric:
             return iter(range(self.rules.size))
-        folded = ([min(at, side - 1 - at) for at in range(side)] for side in self.rules.shape)
-        return map(self.free_rules().cell_at, product(*folded))
+        halves = ([min(at, side - 1 - at) for at in range(side)] for side in self.rules.shape)
+        return map(self.free_rules().cell_at, product(*halves))
 
     def cells(self, number: int) -> Iterator[int]:
         """Yield the cells of the grid with this number."""

@@ -12,7 +12,17 @@ _MOST_CELLS_SHOWN = 150
 
 
 class Census(Answer):
-    """How many grids fall into each period. Its attributes are the keys of the JSON."""
+    """How many grids fall into each period. Its attributes are the keys of the JSON.
+
+    Attributes:
+        grids: The number of grids counted.
+        synchronised: How many of them synchronise.
+        undecided: How many repeat no state within `max_steps`.
+        periods: For each period, its number of grids. That of the base includes the synchronised.
+        longest_transient: The longest among the decided grids. None for the symbolic method.
+        complete: False if a limit stopped the census.
+        settings: Everything that decides the result.
+    """
 
     puzzle = "octopus"
     _keys = (
@@ -66,6 +76,7 @@ class Census(Answer):
 
     @property
     def longest_transient_witness(self) -> str | None:
+        """The text of the first grid that has the longest transient."""
         return self._text(self._tally.longest[1]) if self._tally.longest else None
 
     def _text(self, number: int) -> str:

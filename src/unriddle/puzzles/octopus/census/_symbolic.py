@@ -29,21 +29,22 @@ _MOST_BYTES = 2**36  # is asked for, though seldom touched, where the limit is l
 _BRANCH_BYTES = 80
 _SLOT_BYTES = 8 * 16  # in all the kernel's large tables together
 _MOST_SLOT_BITS = 18  # larger tables lose in cache misses what they gain in merges
-_LARGEST_TRUNK = 2**12
+_LARGEST_TOP = 2**12
 
 
 class SymbolicCount:
     def __init__(self, plan: Plan, workers: int | None, budget: Budget) -> None:
         self._plan, self._budget, self._network = plan, budget, network_of(plan)
-        self.chunks = _trunk_size(self._network)
-        self.division = ("trunk", self.chunks)  # there is at least a chunk for each of its boxes
+        self.chunks = _top_size(self._network)
+        # Each box at the top of the tree has at least a chunk. The key is the store format's.
+        self.division = ("trunk", self.chunks)
         share = min(budget.memory(), _MOST_BYTES) // 2 // (workers or usable_cores())
         self.bytes_each = max(_LEAST_BYTES, share)
 
-    def tasks(self, trunk: int) -> Iterator[Task]:
+    def tasks(self, top: int) -> Iterator[Task]:
         if _symbolic_kernel and not _fits_kernel(self._network):
             feedback.note("these rules are past the symbolic kernel's range, so this will be slow")
-        for number, piece in enumerate(pieces(self._plan, trunk, self._budget.check)):
+        for number, piece in enumerate(pieces(self._plan, top, self._budget.check)):
             yield Task(number, count, (self._network, piece, self.bytes_each))
 
     def tally(self, task: Task, fields: Any) -> Tally | None:
@@ -80,8 +81,8 @@ def _fits_kernel(network: Network) -> bool:
     return cells <= _KERNEL_CELLS and network.base <= _KERNEL_BASE and cells * bits <= 64
 
 
-def _trunk_size(network: Network) -> int:
-    return min(_LARGEST_TRUNK, isqrt(isqrt(_effort(network))) // 8 + 1)
+def _top_size(network: Network) -> int:
+    return min(_LARGEST_TOP, isqrt(isqrt(_effort(network))) // 8 + 1)
 
 
 def _effort(network: Network) -> int:

@@ -25,9 +25,9 @@ function layOut(/** @type {number[]} */ shape) {
   const [rows, columns] = [1, ...shape].slice(-2);
   const layers = size / rows / columns;
   const abreast = shape.length === 4 ? shape[1] : Math.ceil(Math.sqrt(layers));
-  const fold = Math.max(LONGEST_ROW, Math.ceil(Math.sqrt(2 * size)));
+  const wrapAt = Math.max(LONGEST_ROW, Math.ceil(Math.sqrt(2 * size)));
   const places = range(size).map((cell) => {
-    if (size === columns) return [cell % fold, 2 * Math.floor(cell / fold)]; // folded, as text is
+    if (size === columns) return [cell % wrapAt, 2 * Math.floor(cell / wrapAt)];
     const layer = Math.floor(cell / rows / columns);
     const x = (layer % abreast) * (columns + 1) + (cell % columns);
     return [x, Math.floor(layer / abreast) * (rows + 1) + (Math.floor(cell / columns) % rows)];
