@@ -1,4 +1,4 @@
-"""Print the tables of docs/explanation/octopus.md, and draw its plots into docs/images.
+"""Print the tables behind docs/explanation/octopus.md, and draw its plots into docs/images.
 
     python docs/octopus_survey.py FOLDER [SECTION...]
 
