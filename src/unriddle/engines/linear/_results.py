@@ -19,28 +19,32 @@ _REASONS = {
 
 
 class Solution(NamedTuple):
-    """A value for each variable, and what they cost."""
+    """A value for each variable in `x`, and their total `cost`."""
 
     x: tuple[int, ...]
     cost: int
 
 
 class Partial(NamedTuple):
-    """What was known when a limit stopped a search: the `partial` of its LimitError."""
+    """What was known when a limit stopped a search: the `partial` of its LimitError.
 
-    best: Solution | None  # valid, but not proved least
-    bound: int | None  # no solution costs less
+    `best` is the best solution found, and none costs less than `bound`. Either may be None.
+    """
+
+    best: Solution | None
+    bound: int | None
 
 
 class Eased(NamedTuple):
-    """How far an answer leans on the last digits of computed floats.
+    """How far a model was eased, to allow for the last digits of computed floats.
 
-    Each part goes by name or, from `milp`, by number.
+    `rows` and `bounds` tell by how much the solution passes each side or bound, and `costs` by how
+    much each cost was made worse. The keys are names or, from `milp`, numbers.
     """
 
-    rows: "dict[Any, int | Fraction]"  # by how much the solution passes a side
-    bounds: "dict[Any, int | Fraction]"  # or a variable's bound
-    costs: "dict[Any, int | Fraction]"  # by how much a variable's cost was made worse
+    rows: "dict[Any, int | Fraction]"
+    bounds: "dict[Any, int | Fraction]"
+    costs: "dict[Any, int | Fraction]"
 
 
 class Multiplier(NamedTuple):
@@ -54,14 +58,22 @@ class Multiplier(NamedTuple):
 
 
 class Contradiction(NamedTuple):
-    """The limits, each written with >= and multiplied, add up to 0 >= `gap`."""
+    """A proof of infeasibility: the limits, written with >= and multiplied, add up to 0 >= `gap`.
+
+    Each multiplier has a `kind` ("row" or "bound"), a `name`, a `side` ("lower" or "upper"), that
+    side's `value`, and the positive factor `times`. The first factor is 1, so the gap is in that
+    limit's units.
+    """
 
     gap: "int | Fraction"
     multipliers: list[Multiplier]
 
 
 class Ranges(NamedTuple):
-    """How far each cost or side can move, alone, while the basis stays optimal."""
+    """How far each cost or side can move, alone, while the basis stays optimal.
+
+    Each range is a least and a greatest value, by name, with None for no end.
+    """
 
     costs: "dict[str, Range]"
     sides: "dict[str, Range]"
@@ -74,8 +86,8 @@ class Infeasible(Exception):
     "non-negative", which stands for all bounds and inequalities. `str(error)` is the reason.
 
     From a `Model`, `kind` is "model", and `conflict` names rows that cannot all hold. None of
-    them is spare if `conflict_is_minimal`. If only rounding gave the model solutions, `eased` and
-    `solved_model` are as in a result. So are `conflict_bounds` and `contradiction`.
+    them is spare if `conflict_is_minimal`. `conflict_bounds` and `contradiction` are as in a
+    Result. So are `eased` and `solved_model`, if only rounding gave the model solutions.
     """
 
     conflict_is_minimal = False

@@ -35,7 +35,11 @@ _REMEMBERED = 2**21  # bytes of numbers
 
 
 class Verdict(NamedTuple):
-    """What a certificate proves. It is true unless it is invalid, and `reason` says it in words."""
+    """What a certificate proves, which `reason` says in words. It is true unless it is invalid.
+
+    The status "bounded" proves no optimum: at most, a solution reaches `objective`, and none is
+    better than `bound`.
+    """
 
     status: Literal["optimal", "infeasible", "bounded", "invalid"]
     reason: str

@@ -80,7 +80,13 @@ class Violation(NamedTuple):
 
 @dataclass
 class Audit:
-    """What is proved about another solver's answer. It is true if the answer stands."""
+    """What is proved about another solver's answer. It is true if the answer stands.
+
+    `verdict` is "optimal", "suboptimal", "infeasible", "feasible", "confirmed", "refuted" or
+    "unknown", and `causes` explains it. `violations` lists what the answer breaks as written.
+    `values` and `objective` are those of the exact solution near it. `status`, `optimum`, `best`
+    and `bound` describe the model's own answer.
+    """
 
     verdict: str = "unknown"
     violations: list[Violation] = field(default_factory=list)  # as written, and worst first

@@ -118,7 +118,7 @@ def relax(
     time_limit: float | None = None,
     memory_limit: int | None = None,
 ) -> Relaxation:
-    """Do as `minimize`, but allow fractions: solve the linear relaxation by an exact simplex.
+    """Solve the linear relaxation: take the arguments of `minimize`, but allow fractions.
 
     The result is a vertex, if each variable has a bound. A LimitError has no partial result.
 

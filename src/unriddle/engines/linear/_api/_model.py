@@ -82,7 +82,10 @@ class Model:
         time_limit: float | None = 0,
         memory_limit: int | None = None,
     ) -> "Model":
-        """Read a CPLEX LP or MPS file, which may be gzipped. Raises InputError with the line."""
+        """Read a CPLEX LP or MPS file, which may be gzipped. Raises InputError with the line.
+
+        `maximize` overrides the sense that the file gives. By default there is no time limit.
+        """
         problem = _formats.read_problem(path, open_ended_budget(time_limit, memory_limit), maximize)
         model = cls._of(problem)
         model._path = os.path.abspath(path)
@@ -128,6 +131,7 @@ class Model:
 
     @property
     def objective(self) -> Expression:
+        """The present objective."""
         problem = self._problem
         return Expression(problem.columns, list(problem.costs.items()), problem.constant)
 
@@ -143,7 +147,7 @@ class Model:
     ) -> Variable:
         """Add a continuous variable. None or an infinity is no bound.
 
-        `cost` is its coefficient in the objective, and `column` has those in rows that exist.
+        `cost` is its coefficient in the objective. `column` maps existing rows to coefficients.
         With `or_zero` it is semi-continuous: 0, or else within its bounds.
         """
         name = _new_name(name, self._variables, "variable", "x")
@@ -196,7 +200,8 @@ class Model:
         """Add a row, such as `x + y <= 3` or `(x - y).between(1, 2)`.
 
         Unnamed rows are R1, R2 and so on. A bool is a row too, since `sum([]) >= 1` makes one.
-        The row need hold `only_if` a binary variable is 1 or, given as `switch == 0`, is 0.
+        With `only_if=switch` the row applies only while that binary variable is 1, and with
+        `only_if=switch == 0` only while it is 0.
         """
         if was_bool := isinstance(constraint, bool):
             constraint = expression(0) >= (not constraint)
@@ -262,14 +267,14 @@ class Model:
     def minimize(
         self, objective: Expression | Scalar | None = None, **settings: Unpack[_Settings]
     ) -> Result:
-        """Make `objective`, or else the present one, least. The rest is as for `optimize`."""
+        """Minimise `objective`, or else the present one. The settings are those of `optimize`."""
         self.set_objective(self.objective if objective is None else objective)
         return self.optimize(**settings)
 
     def maximize(
         self, objective: Expression | Scalar | None = None, **settings: Unpack[_Settings]
     ) -> Result:
-        """Make `objective`, or else the present one, greatest. The rest is as for `optimize`."""
+        """Maximise `objective`, or else the present one. The settings are those of `optimize`."""
         self.set_objective(self.objective if objective is None else objective, maximize=True)
         return self.optimize(**settings)
 
@@ -296,6 +301,8 @@ class Model:
 
         An integer search begins from the values in `start`, and treats `node_limit` as it does the
         time limit. Within a `gap`, such as 0.01, it may return a result whose status is "unknown".
+        It shares its tree among `workers` (default 1), or those of the Dask `scheduler`.
+        `memory_limit` is in bytes, and is half of the machine's by default.
         """
         budget, columns = open_ended_budget(time_limit, memory_limit), self._problem.columns
         options = search_options(

@@ -23,7 +23,8 @@ class PulpSolver(LpSolver):  # type: ignore[misc]
     `result` then holds the exact values, the bound, any conflict and what was eased, by name.
 
     It takes the arguments of PuLP's solvers, of which `mip`, `timeLimit` (default none), `gapRel`,
-    `maxNodes` and `warmStart` apply. The other three are as for a Model.
+    `maxNodes` and `warmStart` apply. `memory_limit`, `certificate` and `minimal_conflict` are as
+    for `Model.optimize`.
     """
 
     name = "unriddle"

@@ -26,10 +26,13 @@ _SHOWN_NAMES = 10
 class Result:
     """A solution, and what is proved about it. Index it by a variable, its name or an expression.
 
-    `values` and `reduced_costs` go by a variable's name and `duals` by a row's. Only the optimum of
-    a model without integers has duals and reduced costs. What is not known is None.
+    `status` is "optimal", "infeasible", "unbounded", or "unknown" if the search stopped early.
+    `objective` is the best value found, and no solution is better than `bound`. `conflict` names
+    rows that cannot all hold, of which none is spare if `conflict_is_minimal`. `eased` is None,
+    unless the answer hangs on the last digits of computed floats.
 
-    `eased` is None, unless the answer hangs on the last digits of computed floats.
+    Numbers are ints or Fractions, and what is not known is None. Only the optimum of a model
+    without integers has duals, reduced costs, a basis and ranges.
     """
 
     def __init__(self, answer: Answer, owner: list[Column]) -> None:
@@ -49,7 +52,7 @@ class Result:
 
     @cached_property
     def basis(self) -> dict[str, dict[str, str]] | None:
-        """Of the "variables" and the "rows", whether each is basic or at which limit it rests."""
+        """The state of each of the "variables" and "rows": basic, lower, upper or free."""
         return _explanation.basis(self._answer.variant.problem, self._answer.proved)
 
     @cached_property
@@ -66,7 +69,10 @@ class Result:
         return _explanation.conflict_bounds(self._answer.problem, self._outcome, self.contradiction)
 
     def ranges(self, *, time_limit: float | None = None, memory_limit: int | None = None) -> Ranges:
-        """Return how far each cost and side can move, alone, while the basis stays optimal."""
+        """Return how far each cost and side can move, alone, while the basis stays optimal.
+
+        This takes about one exact solve of a linear system for each row.
+        """
         budget, answer = self._budget(time_limit, memory_limit), self._answer
         if (found := _explanation.ranges(answer.variant.problem, answer.proved, budget)) is None:
             raise InputError("only a linear program has ranges; fix the integers, and solve again")
@@ -74,14 +80,17 @@ class Result:
 
     @cached_property
     def values(self) -> dict[str, Number] | None:
+        """Each variable's value, by name."""
         return by_column(self._answer.problem, self._outcome.values)
 
     @cached_property
     def duals(self) -> dict[str, Number] | None:
+        """By row, the objective's change for each unit that the binding side rises."""
         return by_row(self._answer.problem, self._outcome.duals)
 
     @cached_property
     def reduced_costs(self) -> dict[str, Number] | None:
+        """By variable, the objective's change for each unit that the binding bound rises."""
         return by_column(self._answer.problem, self._outcome.reduced_costs)
 
     @property
@@ -111,8 +120,8 @@ class Result:
     ) -> Iterator["Result"]:
         """Yield an optimal solution for each optimal assignment of the integer variables, lazily.
 
-        There may be no end to them, which `count` tells; then these lie along one line. The time
-        limit takes in the caller's time between solutions, so by default there is none.
+        If `count` is infinite, the solutions yielded lie along one line. The time limit includes
+        the caller's time between solutions, so by default there is none.
         """
         from unriddle.engines.linear._analysis import _optima
 
