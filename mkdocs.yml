@@ -36,7 +36,7 @@ plugins:
         python:
           paths: [src]
           options:
-            extensions: ["docs/site_hooks.py:FenceDoctests"]
+            extensions: ["docs/site_hooks.py:TidyReference"]
             filters: public
             heading_level: 2
             inherited_members: true
@@ -52,6 +52,11 @@ plugins:
 
 nav:
   - index.md
+  - Tutorials:
+      - tutorials/first-model.md
+      - tutorials/infeasible.md
+      - tutorials/contest-bug.md
+      - tutorials/one-puzzle.md
   - Guides:
       - Optimisation:
           - guides/optimize.md
@@ -86,9 +91,12 @@ nav:
           - reference/puzzles/bricks.md
           - reference/puzzles/memory.md
       - reference/performance.md
+      - reference/glossary.md
   - Explanation:
+      - explanation/exact.md
       - explanation/floats.md
       - explanation/method.md
       - explanation/lattice.md
       - explanation/octopus.md
+      - explanation/marbles.md
       - explanation/architecture.md

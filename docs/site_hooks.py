@@ -52,11 +52,13 @@ def on_page_markdown(markdown: str, page: Page, **_: Any) -> str:
     return re.sub("<!-- the help of each command -->", lambda _: _commands(), markdown)
 
 
-class FenceDoctests(griffe.Extension):
-    """Mark a docstring's examples as code, since Markdown takes `>>>` for a quotation."""
+class TidyReference(griffe.Extension):
+    """Hide undocumented special members, and fence examples, which Markdown would quote."""
 
     def on_instance(self, *, obj: griffe.Object, **_: Any) -> None:
-        if obj.docstring:
+        if obj.is_special and not obj.docstring and obj.name != "__init__":
+            obj.public = False
+        elif obj.docstring:
             example = r"(?m)^>>> .*(\n.+)*"
             obj.docstring.value = re.sub(example, r"```pycon\n\g<0>\n```", obj.docstring.value)
 

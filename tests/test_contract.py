@@ -130,7 +130,7 @@ def test_the_recipe_adds_a_puzzle(tmp_path):
     """Follow the page, and run the tests that take every puzzle on the new one."""
     puzzles = copy_of_source(tmp_path)
     shutil.copytree(ROOT / "tests", tmp_path / "tests")
-    page = (ROOT / "docs/explanation/architecture.md").read_text()
+    page = (ROOT / "CONTRIBUTING.md").read_text()
     recipe = re.search(r"(?s)## Adding a puzzle.*?```sh\n(.*?)```", page)[1]
     subprocess.run(["sh", "-ec", recipe], cwd=tmp_path, check=True)
     # In place of `make build`: with no kernel, part 2 would take a quarter of a minute.

@@ -1,11 +1,11 @@
 """The site's reference is complete, its links are checked, and it needs no network."""
 
-import importlib
 import pkgutil
 import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 from bs4 import BeautifulSoup
@@ -38,19 +38,19 @@ def test_every_public_name_is_in_the_reference(site):
     names = {
         f"{module}.{name}"
         for module in modules
-        for name in getattr(importlib.import_module(module), "__all__", ())
+        for name in getattr(import_module(module), "__all__", ())
     }
     assert {"unriddle.solve", "unriddle.engines.linear.Model"} <= names
     shown = {heading["id"] for heading in read(site / "reference/library.html").select("h3[id]")}
     assert not names - shown
 
 
-@pytest.mark.parametrize("command", _COMMANDS)
-def test_every_command_is_in_the_reference(site, command):
+def test_every_command_is_in_the_reference(site):
     page = read(site / "reference/commands.html")
-    parser = importlib.import_module(f"unriddle._cli.{command}").parser()
-    assert parser.format_help().strip() in page.find(id=f"unriddle-{command}").find_next("pre").text
-    assert command in [cell.text for cell in page.select("td:first-child")]
+    assert {cell.text for cell in page.select("td:first-child")} == set(_COMMANDS)
+    for command in _COMMANDS:
+        shown = page.find(id=f"unriddle-{command}").find_next("pre").text
+        assert import_module(f"unriddle._cli.{command}").parser().format_help().strip() in shown
 
 
 def test_pages_load_nothing_from_the_network(site):

@@ -1,4 +1,4 @@
-"""Exact, very fast solvers for five search and simulation puzzles.
+"""Exact solvers for five puzzles. The engines under them are in `unriddle.engines`.
 
 >>> import unriddle
 >>> unriddle.solve("memory", "0,3,6", part=1).part1

@@ -24,10 +24,10 @@ _FEWEST_LANDMARKS = 4
 
 
 class Cycle(NamedTuple):
-    """How an orbit repeats."""
+    """How an orbit repeats: after `transient` steps, it goes round a cycle of `period` steps."""
 
-    transient: int  # steps before the first state that recurs
-    period: int  # steps once round the cycle
+    transient: int
+    period: int
 
     def earliest(self, steps: int) -> int:
         """Return the fewest steps that reach the same state as `steps` do.
@@ -45,7 +45,9 @@ class Orbit(Generic[State]):
 
     `step` must return a new state that depends on its argument alone. States are told apart by
     `key(state)`, or without a key by themselves, and these must be hashable. At most `max_states`
-    states are kept. If `step` raises, the search can be taken up again where it stopped.
+    states are kept, which is 1,024 by default and at least 4. If `step` raises or a limit is hit,
+    the search can be taken up again where it stopped. A `step` that changes its argument raises
+    InputError where that would spoil the answer.
 
     >>> digit_squares = Orbit(2, lambda n: sum(int(digit) ** 2 for digit in str(n)))
     >>> digit_squares.cycle(), digit_squares.state_after(10**18)

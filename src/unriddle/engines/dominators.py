@@ -84,7 +84,10 @@ class DominatorTree(Generic[Node]):
         self._nodes.append(node)
 
     def dominators(self, node: Node) -> Iterator[Node]:
-        """Yield the other nodes that dominate `node`, from the immediate one to the root."""
+        """Yield the other nodes that dominate `node`, from the immediate one to the root.
+
+        Raises KeyError if the node is not in the tree.
+        """
         index = self._index[node]
         while index:
             index = self._parent[index]

@@ -116,9 +116,21 @@ def check(
     `reference_time_limit` for any problem; and `sanitize`, `save`, `input_name`, `time_limit`,
     `memory_limit`, `budget`, `seed`, `runs` and `workers` for both.
 
-    The report has a `verdict`, is true only if that is "passed", and holds the smallest failing
-    `input` with its `output` and what was `expected`. Raises InputError for a bad argument or
-    input, or a program that cannot be built or started.
+    The report is true only if the program passed, and `str(report)` is what the command prints.
+    Its attributes are:
+
+    - `verdict`: "passed"; a fault of the program, which is "wrong", "crash", "silent", "unclear",
+      "deadlock", "flood", "slow" or "memory"; "broken", for a fault of the tool that `culprit`
+      names; or "unfinished", if a limit left the program unjudged.
+    - `input`, `output` and `expected`: the smallest failing input and both outputs on it, as
+      bytes or None.
+    - `mistakes`: the well-known mistakes that give the program's answer.
+    - `inputs`, `skipped` and `runs`: how many inputs passed, how many the reference was too slow
+      for, and how many runs there were in all.
+    - `slowest` and `peak_memory`: the most seconds and bytes that a passing run used, or None.
+    - `stopped`: "budget" if that cut the search short, or None.
+
+    Raises InputError for a bad argument or input, or a program that cannot be built or started.
 
     >>> report = check(["echo", "Part 1: 436"], "memory", "0,3,6", part=1)
     >>> report.verdict

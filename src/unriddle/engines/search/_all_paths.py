@@ -29,6 +29,9 @@ class AllPaths(Generic[State, Cost]):
 
     A path ends at the first goal it meets and never repeats a state. Paths differ in their
     states, or in their keys if there is a key, so parallel steps count once.
+    `count` takes linear time, except that it must list the routes among cycles of zero cost. The
+    search's limits apply afresh to that listing.
+
     Make one with `bfs_all` or `dijkstra_all`; the constructor is private.
     """
 

@@ -8,10 +8,13 @@ from unriddle._base.limits import Budget
 
 
 class Progress(NamedTuple):
-    """How far a search had come when a limit stopped it: the `partial` of its LimitError."""
+    """How far a search had come when a limit stopped it: the `partial` of its LimitError.
+
+    No path that is still to be found costs less than `lower_bound`.
+    """
 
     expanded: int
-    lower_bound: Any  # no path still to be found costs less
+    lower_bound: Any
 
 
 def budget_of(max_states: int | None, time_limit: float | None) -> Budget:

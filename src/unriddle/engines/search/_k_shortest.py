@@ -46,7 +46,9 @@ def k_shortest_paths(
     """Yield the `k` cheapest paths, or all of them, cheapest first and each only when asked for.
 
     A path ends at the first goal it meets and never repeats a state; parallel steps count once, at
-    their least cost. Each state is expanded once, however many paths there are. Otherwise as
+    their least cost. Each state is expanded once, however many paths there are, and only a
+    little farther out than the next path needs. So the graph may be endless, as long as another
+    path exists. Float costs that differ only by rounding may come in either order. Otherwise as
     `dijkstra`.
 
     >>> roads = {"a": {"b": 2, "c": 9}, "b": {"a": 2, "c": 3}, "c": {}}

@@ -25,12 +25,17 @@ NO_PARENT: Any = object()  # None will not do: it may be a state
 
 
 class Path(NamedTuple, Generic[State, Cost]):
-    """A way from a start to a goal."""
+    """A way from a start to a goal.
 
-    states: list[State]  # both ends included
-    actions: list[Any] | None  # one a step if the successors are `Labelled`
-    cost: Cost  # the number of steps where steps have no costs
-    expanded: int  # how many times the search asked for a state's successors
+    `states` includes both ends. `actions` has one for each step if the successors are `Labelled`,
+    and is otherwise None. `cost` is the sum of the steps' costs, or the number of steps.
+    `expanded` is how many times the search asked for a state's successors.
+    """
+
+    states: list[State]
+    actions: list[Any] | None
+    cost: Cost
+    expanded: int
 
 
 class AnyOf(Generic[State]):
