@@ -248,3 +248,72 @@ def test_a_solution_replaces_no_input_and_no_model():
     Path("plan.lp").write_text(PLAN.replace("<= 1", "<= -1"))
     assert main(["optimize", "plan.lp", "--solution", "a.sol"]) == 0
     assert Path("a.sol").read_text() == FILES["miplib"]
+
+
+@pytest.mark.parametrize("style", range(5))
+def test_a_solution_replaces_another_solvers(style):
+    by_highs("plan.lp", style)
+    assert main(["optimize", "plan.lp", "--solution", "answer.sol"]) == 0
+    assert Path("answer.sol").read_text().startswith("=obj= 5\n")
+
+
+@pytest.mark.parametrize("style", range(5))
+@pytest.mark.parametrize(("row", "verdict"), [("<= 3", "optimal"), ("<= -3", "confirmed")])
+def test_highs_with_no_value_to_list(audited, style, row, verdict):
+    Path("none.lp").write_text(f"Minimize\n x + y\nSubject To\n r: x + y {row}\nEnd\n")
+    assert audited(by_highs("none.lp", style), "none.lp")[1]["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "c Status:     INFEASIBLE (FINAL)\ns ipt 1 2 n 5.1\ni 1 2 -0\nj 1 3.55 1\nj 2 1 1\ne o f\n",
+        "Status:     INFEASIBLE (FINAL)\n\n"
+        "   No. Column name       Activity     Lower bound   Upper bound    Marginal\n------ ---\n"
+        "     1 x   3.55   0   1\n     2 y   1.55   0   1\n\nEnd of output\n",
+    ],
+)
+def test_glpks_interior_method_says_infeasible_of_the_dual_too(audited, text):
+    Path("open.lp").write_text("Maximize\n x + y\nSubject To\n r: x - y <= 3\nEnd\n")
+    assert audited(text, "open.lp")[1]["verdict"] == "confirmed"
+    assert audited(text.replace("3.55", "1"), PLANT)[1]["verdict"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "solution status: optimal solution found\nobjective value: {0}\nx {0} (obj:1)\n",
+        "# Objective value = {0}\nx {0}\n",
+        "# Primal solution values\nFeasible\n# Columns 1\nx {0}\n# Rows 0\n",
+        "s mip 0 1 o {0}\nj 1 {0}\ne o f\n",
+        "Optimal - objective value {0}\n 0 x {0} 0\n",
+        '<CPLEXSolution><variable name="x" value="{0}"/></CPLEXSolution>',
+        None,
+    ],
+)
+@pytest.mark.parametrize(
+    ("value", "verdict"), [(12345.5, "suboptimal"), (12345.55, "optimal"), (12345.6, "infeasible")]
+)
+def test_a_short_number_is_not_taken_for_coarse_printing(form, value, verdict):
+    model = Model()
+    model.set_objective(model.real("x", upper=12345.55), maximize=True)
+    Path("answer.sol").write_text((form or "").format(value))
+    assert model.audit("answer.sol" if form else {"x": value}).verdict == verdict
+
+
+def test_a_point_and_a_zero_show_no_digits(audited):
+    Path("one.lp").write_text("Maximize\n x\nSubject To\n r: x <= 12344.95\nEnd\n")
+    assert audited('{"x": 12345.0}', "one.lp")[1]["verdict"] == "infeasible"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"x": 0, "w": 0, "x": 0.25}', "'x' is given twice"),
+        ("name,solution\nx,0.33333333\n", "cut short"),
+    ],
+)
+def test_no_value_is_dropped_or_made_up(audited, text, cause):
+    status, error = audited(text)
+    assert status == 2
+    assert cause in error

@@ -252,3 +252,11 @@ def test_a_wrong_point_is_caught_although_it_was_right_before(monkeypatch):
     model.rows["spare"].upper = 1  # it has no dual, so only a check of the point can tell
     with pytest.raises(RuntimeError, match="its solution breaks a row"):
         model.optimize()
+
+
+def test_a_name_cannot_be_set_apart_from_its_model():
+    model = Model()
+    x = model.real("x")
+    for handle in x, model.add(x >= 1):
+        with pytest.raises(AttributeError):
+            handle.name = "other"

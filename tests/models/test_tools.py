@@ -15,6 +15,7 @@ import pulp
 import pyomo.environ as pyo
 import pytest
 from optlang import glpk_interface, symbolics
+from pyomo import dae
 
 from unriddle import InputError
 from unriddle.engines.linear import CvxpySolver, PulpSolver, linprog, milp, optlang
@@ -335,3 +336,28 @@ def theirs():
 
 for turn in {turns}:
     turn()""")
+
+
+def test_pyomo_refuses_a_derivative_until_it_is_discretised():
+    model = pyo.ConcreteModel()
+    model.t = dae.ContinuousSet(bounds=(0, 1))
+    model.x = pyo.Var(model.t, bounds=(0, 9))
+    model.speed = dae.DerivativeVar(model.x)
+    model.steady = pyo.Constraint(model.t, rule=lambda m, t: m.speed[t] == 1)
+    model.end = pyo.Objective(expr=model.x[1])
+    with pytest.raises(InputError, match="DerivativeVar"):
+        pyo.SolverFactory("unriddle").solve(model)
+    pyo.TransformationFactory("dae.finite_difference").apply_to(model, nfe=4)
+    pyo.SolverFactory("unriddle").solve(model)
+    assert model.x[1].value == 1
+
+
+def test_optlang_names_a_removed_switch_and_keeps_no_old_answer():
+    model, x = optlang.Model(), optlang.Variable("x", lb=0)
+    switch = optlang.Variable("on", type="binary")
+    model.add(optlang.Constraint(x, ub=4, indicator_variable=switch, name="room"))
+    assert model.optimize() == "optimal"
+    model.remove(switch)
+    with pytest.raises(InputError, match="on switches room"):
+        model.optimize()
+    assert (model.status, model.result) == (None, None)

@@ -327,15 +327,17 @@ class Model(interface.Model):  # type: ignore[misc]
         problem = Problem(columns, rows, costs, constant, objective.direction == "max")
         for each in constraints:
             if (switch := each._indicator_variable) is not None:
+                if switch.name not in self._variables:
+                    raise InputError(f"{switch.name} switches {each.name}, but is not in the model")
                 at = self._places[id(self._variables[switch.name])]
                 problem.conditions.switches[each.name] = Switch(at, int(each.active_when))
         return problem
 
     def optimize(self) -> str:
+        self._solved = self._status = None
         config, self.problem = self.configuration, self._read()
         settings = Settings(config.timeout, *(getattr(config, key) for key in Settings._fields[1:]))
         start = config.start and [config.start.get(each.name) for each in self.problem.columns]
-        self._solved = self._status = None
         self._solved = solved = settings.solve(self.problem, start, self._solver, conflict=False)
         self._settings = settings
         self._result: Result | None = None

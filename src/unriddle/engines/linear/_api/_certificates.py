@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 _HEAD_BYTES = 2**20
 _MODEL_NAME = r"(?i)\.(lp|mps)(\.gz)?$"
-_CERTIFICATE_START = rb'(\s*+%.*+)*+\s*+VER\b|=obj= |\{"status": '  # or a solution's
+_CERTIFICATE_START = rb"(\s*+%.*+)*+\s*+VER\b"
+_SOLUTION_START = (  # as we and other solvers write one
+    rb'=obj= |\{"status": |Model status\n|solution status:|Problem: .*\n+Rows: |Columns\n+ +Index '
+)
 _MODEL_HEADING = rb"(?im)^\W{0,80}((min|max)(imi[sz]e|imum)?|subject to|rows|columns)\b"
 
 
@@ -42,7 +45,7 @@ def _holds_a_model(path: FilePath) -> bool:
         with suppress(zlib.error):
             head = zlib.decompressobj(wbits=31).decompress(head, _HEAD_BYTES)
     head = head.replace(b"\0", b"").replace(b"\r", b"\n")  # as in UTF-16, and on old Macs
-    if not head or re.match(_CERTIFICATE_START, head):
+    if not head or re.match(_CERTIFICATE_START, head) or re.match(_SOLUTION_START, head):
         return False
     return bool(re.search(_MODEL_NAME, os.path.realpath(path)) or re.search(_MODEL_HEADING, head))
 

@@ -19,8 +19,8 @@ _SHOWN_TERMS = 12
 class Expression:
     """A sum of multiples of one model's variables, and a constant. It never changes.
 
-    Its terms are the start of a list that may be shared. Adding to the expression that ends the
-    list extends it in place, so that `sum` takes linear time.
+    Compare it with `<=`, `>=` or `==` to make a Constraint. Python's `sum` of many takes linear
+    time, because an expression shares its list of terms with those that extend it.
     """
 
     __slots__ = ("_columns", "_constant", "_length", "_listed")
@@ -150,6 +150,7 @@ class Limited:
 
     @property
     def lower(self) -> Number | float | None:
+        """The lower limit, or None if there is none."""
         return (lower := self._stored().lower) and as_given(lower)
 
     @lower.setter
@@ -158,6 +159,7 @@ class Limited:
 
     @property
     def upper(self) -> Number | float | None:
+        """The upper limit, or None if there is none."""
         return (upper := self._stored().upper) and as_given(upper)
 
     @upper.setter
@@ -166,13 +168,17 @@ class Limited:
 
 
 class Variable(Expression, Limited):
-    """Its `lower`, `upper`, `cost` and `is_integer` can be read and set."""
+    """A model's variable. Its `lower`, `upper`, `cost` and `is_integer` can be read and set."""
 
-    __slots__ = ("_index", "_problem", "name")
+    __slots__ = ("_index", "_problem")
 
     def __init__(self, problem: Problem, index: int) -> None:
         super().__init__(problem.columns, [(index, 1)], 0)
-        self._problem, self._index, self.name = problem, index, problem.columns[index].name
+        self._problem, self._index = problem, index
+
+    @property
+    def name(self) -> str:
+        return self._problem.columns[self._index].name
 
     def _place(self) -> tuple[list[Any], int]:
         return self._problem.columns, self._index
@@ -229,7 +235,7 @@ def as_given(number: Number) -> Number | float:
 
 
 class Constraint:
-    """lower <= expression <= upper, for `Model.add`."""
+    """A comparison of expressions, such as `x + y <= 3`, which `Model.add` makes into a row."""
 
     __slots__ = ("_expression", "_lower", "_upper")
 

@@ -47,7 +47,8 @@ class _Reading:
     def __init__(self, model: Any) -> None:
         kinds = core.Objective, core.Constraint, core.SOSConstraint
         for kind in model.collect_ctypes(active=True) - {*kinds, core.Block, core.Suffix}:
-            if issubclass(kind, ActiveComponent):
+            is_derivative = issubclass(kind, core.Var) and kind is not core.Var
+            if is_derivative or issubclass(kind, ActiveComponent):
                 raise InputError(f"the model has an active {kind.__name__}; transform it first")
         self.problem = problem = Problem()
         self.variables: list[Any] = []
@@ -145,7 +146,8 @@ def _results(solved: Solved) -> Any:
     results, problem, outcome = opt.SolverResults(), solved.answer.problem, solved.answer.outcome
     status, condition, _ = _ENDINGS[solved.ending]
     solver, summary = results.solver, results.problem
-    solver.name, solver.termination_message = "unriddle", MESSAGES[solved.ending]
+    solver.name = "unriddle"
+    solver.message = solver.termination_message = MESSAGES[solved.ending]
     # Pyomo raises an error on loading "aborted" with no solution.
     solver.status = opt.SolverStatus("warning" if solved.values is None else status)
     solver.termination_condition = opt.TerminationCondition(condition)

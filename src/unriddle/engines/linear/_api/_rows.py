@@ -18,14 +18,21 @@ from unriddle.engines.linear._problem import Number, Problem
 
 
 class Row(Limited):
-    """`lower` <= `expression` <= `upper`. Index it by a variable, to read or set a coefficient."""
+    """A model's row, which says that `lower` <= `expression` <= `upper`.
 
-    __slots__ = ("_index", "_problem", "_was_bool", "name")
+    Its sides can be read and set. Index it by a variable, to read or set a coefficient.
+    """
+
+    __slots__ = ("_index", "_name", "_problem", "_was_bool")
 
     def __init__(self, problem: Problem, index: int) -> None:
-        self._problem, self.name = problem, problem.rows[index].name
+        self._problem, self._name = problem, problem.rows[index].name
         self._index: int | None = index  # None once it is removed
         self._was_bool = False
+
+    @property
+    def name(self) -> str:
+        return self._name
 
     def _place(self) -> tuple[list[Any], int]:
         if self._index is None:

@@ -6,12 +6,13 @@ See docs/guides/audit.md.
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Context
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from unriddle._base.errors import InputError, printable
 from unriddle._base.limits import MAX_DIGITS, Budget
@@ -30,13 +31,25 @@ _STATUS = (
     r"(?im)^(?:c )?(?:model status:?\s+|solution status:|status:|(?=.* - objective value|=infeas=))"
     r"(.*)"
 )
+_INTERIOR = (
+    r"^s ipt |No\. Column name +Activity +Lower bound +Upper bound +Marginal"  # GLPK's method
+)
 _CLAIMS = {"infeasible": "infeas|empty", "unbounded": "unbounded"}
 _NOT_VALUES = r"(?i)[#*]|=obj=|(solution status|objective value):|name[,;\t](solution|value)$"
-_TABLE_DIGITS, _USUAL_DIGITS = 6, 8
 _DOUBLE = Context(prec=17)
 _CUT = "the file is cut short, or is not about this model"
 
 Entry = tuple[str | int, str, int | None]  # a variable's name or number, its value, and the line
+
+
+class _Digits(NamedTuple):
+    """How many a format prints: `usual`, unless a decimal of `fewest` or more shows otherwise."""
+
+    fewest: int
+    usual: int
+
+
+_UNKNOWN, _TABLE, _CBC, _FULL = _Digits(6, 8), _Digits(6, 6), _Digits(8, 8), _Digits(9, 15)
 
 
 @dataclass
@@ -47,7 +60,7 @@ class _File:
     status: str = ""
     objective: str | None = None
     is_whole: bool = False  # the format lists zeros too
-    digits: int | None = _USUAL_DIGITS  # at least this many are printed; None if all are
+    digits: _Digits | None = _UNKNOWN  # None if the values are exact
 
 
 def read_solution(
@@ -80,7 +93,7 @@ def given_point(values: Mapping[Any, Any], problem: Problem, budget: Budget) -> 
         number = exact(value, f"the value of {printable(str(name), 40)}")
         is_rounded = isinstance(value, Real) and not isinstance(value, Rational)
         file.entries.append((str(name), str(value) if is_rounded else as_text(number), None))
-        file.digits = _USUAL_DIGITS if is_rounded else file.digits
+        file.digits = _CBC if is_rounded else file.digits  # PuLP passes on what CBC printed
     return _point(file, problem, budget)
 
 
@@ -108,13 +121,12 @@ def _point(file: _File, problem: Problem, budget: Budget) -> Point:
         values[places[name]] = _number(word, f"{where}the value of '{shown}'", file.digits is None)
         if "/" not in word:
             digits = len(re.sub(r"[eE].*|\D", "", word).lstrip("0"))
-            is_part = not word.lstrip("+-").isdigit()
+            is_part = not re.fullmatch(r"[-+]?\d+(\.0*)?", word)
             longest[is_part] = max(longest[is_part], digits)
     if file.digits is None:
         return Point(values)
-    shows_its_digits = longest[1] >= _TABLE_DIGITS and file.digits <= _USUAL_DIGITS
     stated = _number(file.objective, "the objective") if file.objective else None
-    most = max(*longest, 0 if shows_its_digits else file.digits)
+    most = max(*longest, 0 if longest[1] >= file.digits.fewest else file.digits.usual)
     return Point(values, most, stated)
 
 
@@ -142,23 +154,32 @@ def _require_complete(file: _File, point: Point, problem: Problem, has_last_line
 
 def _json(text: str) -> _File:
     try:
-        data = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
+        data = json.loads(
+            text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_distinct
+        )
         if "SolutionInfo" in data:  # Gurobi's
             about = data["SolutionInfo"]
             status = {"3": "infeasible", "4": "infeasible or unbounded", "5": "unbounded"}
             pairs = [(each["VarName"], each["X"]) for each in data.get("Vars", ())]
-            file = _File([], status.get(about.get("Status"), ""), about.get("ObjVal"))
+            file = _File([], status.get(about.get("Status"), ""), about.get("ObjVal"), False, _FULL)
         elif "status" in data and not isinstance(values := data.get("values", ""), str):  # ours
             pairs, file = [*(values or {}).items()], _File([], data["status"], None, True, None)
         else:
             pairs, file = data.items(), _File()
         file.entries = [(str(name), str(value), None) for name, value in pairs]
         file.status, file.objective = str(file.status), file.objective and str(file.objective)
-    except (ValueError, RecursionError) as error:
+    except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"the JSON is damaged or cut short: {error}") from None
     except (KeyError, TypeError, AttributeError):
         raise InputError("the JSON does not give each variable's name and value") from None
     return file
+
+
+def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(members := dict(pairs)) < len(pairs):
+        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
+        raise InputError(f"'{printable(name, 60)}' is given twice; keep one solution in a file")
+    return members
 
 
 def _xml(text: str) -> _File:
@@ -179,6 +200,7 @@ def _xml(text: str) -> _File:
         "" if re.search("optimal|limit|abort", status) else status,  # "with infeasibilities"
         header.get("objectiveValue"),
         header.get("writeLevel") == "1",
+        _FULL,
     )
 
 
@@ -209,13 +231,13 @@ def _lines(text: str, budget: Budget) -> _File:
             file.entries.append((name(match["name"]), match["value"], number))
 
     if has(r"^# Primal solution values"):  # HiGHS's own
-        if sparse := re.search(r"(?m)^# Columns -(\d+)", text):
-            read(part(r"^# Columns -.*", r"^#|\Z"), r"(?P<name>.*\S)\s+(?P<value>\S+)\s+\d+")
+        if sparse := re.search(r"(?m)^# Columns (?:-|(?=0 sparse))(\d+)", text):
+            read(part(r"^# Columns.*", r"^#|\Z"), r"(?P<name>.*\S)\s+(?P<value>\S+)\s+\d+")
             if len(file.entries) != int(sparse[1]):
                 raise InputError("the file is cut short, within its list of variables")
         elif not has(r"^# Primal solution values\s+None"):
             read(part(r"^# Columns.*", "^# Rows"), r"(?P<name>.*\S)\s+(?P<value>\S+)")
-        file.is_whole = not sparse
+        file.is_whole, file.digits = not sparse, _FULL
     elif has(r"^\s*Index\s+Status\s+Lower"):  # HiGHS's table
         form = (
             r"\d+\s+(?:[A-Z]{2}\s+)?\S+\s+\S+\s+(?P<value>\S+)\s+(?:[-\d]\S*\s+)?"
@@ -224,14 +246,16 @@ def _lines(text: str, budget: Budget) -> _File:
         lines = [*part(r"^\s*Index\s+Status.*", r"^Rows")]
         if not re.search("(?i)infeas|unbounded", file.status):
             read(iter(lines), form)
-        file.is_whole, file.digits = True, _TABLE_DIGITS
+        file.is_whole, file.digits = True, _TABLE
     elif head := re.search(r"(?m)^s (bas|mip|ipt) \d+ \d+ (.)(?: (.))? \S+\s*$", text):  # GLPK's
         states = {"n": "infeasible", "u": "undefined", "fn": "unbounded"}
-        file.status += states.get(head[2]) or states.get(head[2] + (head[3] or ""), "")
+        file.status = (
+            file.status or states.get(head[2]) or states.get(head[2] + (head[3] or ""), "")
+        )
         lines = [*part(r"^s (bas|mip|ipt).*", "^e o f" + r"|\Z" * (head[2] in "nu"))]
         form = r"j (?P<name>\d{1,9}) (?:[a-z] )?(?P<value>\S+).*"
         read((each for each in lines if each[1][0] == "j"), form, lambda at: int(at) - 1)
-        file.is_whole = True
+        file.is_whole, file.digits = True, _FULL
     elif has(r"^\s*No\.\s+(Row|Column) name"):  # GLPK's table, which wraps after a long name
         lines = []
         for number, line in part(r"Column name.*\n+[- ]+$", r"^(Integer f|Karush|End of output)"):
@@ -239,13 +263,14 @@ def _lines(text: str, budget: Budget) -> _File:
             lines.append((number, f"{lines.pop()[1]} {line}" if is_rest else line))
         form = r"\d+\s+(?P<name>\S+)\s+(?:(?:\*|B|N[LUFS])\s+)?(?P<value>\S+).*"
         read(iter(lines), form)
-        file.is_whole, file.digits = True, _TABLE_DIGITS
+        file.is_whole, file.digits = True, _TABLE
     elif has(r"\A\s*.* - objective value"):  # CBC's, in which rows may come first
         lines = [*part(r" - objective value.*", r"\Z")]
         read(iter(lines), r"(?:\*\*\s*)?\d+\s+(?P<name>\S+)\s+(?P<value>\S+)\s+\S+")
         numbers = [int(line.lstrip("* ").split()[0][:9]) for _, line in lines]
         restarts = (at for at in range(1, len(lines)) if numbers[at] <= numbers[at - 1])
         del file.entries[: next(restarts, 0)]
+        file.digits = _CBC
     elif has(r"\A\s*\d+ \d+ : Number of columns"):  # HiGHS's old one
         lines = [*part("^Columns", "^Rows")]
         file.entries = [(at, line.split()[0], number) for at, (number, line) in enumerate(lines)]
@@ -254,9 +279,13 @@ def _lines(text: str, budget: Budget) -> _File:
         form = r"\"?(?P<name>.*?[^\s\"])\"?(?:\s*[;=]\s*|\s+|,(?=[^\s,]*$))"
         form = rf"(?:{form})(?P<value>[^\s;=]+)(?:\s+\(obj:.*\)?)?"
         read((each for each in part(r"\A", r"\Z") if not re.match(_NOT_VALUES, each[1])), form)
-        file.is_whole = has("^# Objective value")
+        file.is_whole = has(r"^# Objective value|\Aname,solution$")
+        if has("^(# Objective value|solution status:)"):
+            file.digits = _FULL
         if objective and not re.match(_NOT_VALUES, objective[0].strip()):  # a variable's own line
             file.objective = None
+    if has(_INTERIOR):  # which says "infeasible" of the dual too
+        file.status = re.sub("(?i)infeasible", "infeasible or unbounded", file.status)
     return file
 
 
