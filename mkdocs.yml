@@ -91,6 +91,7 @@ nav:
           - reference/puzzles/bricks.md
           - reference/puzzles/memory.md
       - reference/performance.md
+      - reference/optimiser-speed.md
       - reference/glossary.md
   - Explanation:
       - explanation/exact.md
