@@ -21,6 +21,18 @@ static inline i128 floor_divide(i128 value, i128 positive) {
     return quotient - (quotient * positive > value);
 }
 
+/* The compiler calls a library function for this, though x86-64 has an instruction. */
+static inline uint64_t modulo(u128 value, uint64_t divisor) {
+#ifdef __x86_64__
+    uint64_t high = value >> 64, low = value;
+    if (high >= divisor) high %= divisor;
+    __asm__("divq %2" : "+a"(low), "+d"(high) : "r"(divisor) : "cc");
+    return high;
+#else
+    return value % divisor;
+#endif
+}
+
 /* The inverse modulo 2^128, by Newton's method: each step doubles the 3 bits that are right. */
 static inline u128 odd_inverse(u128 odd) {
     uint64_t low = odd, inverse = low;

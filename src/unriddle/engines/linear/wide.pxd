@@ -10,6 +10,7 @@ cdef extern from "unriddle/engines/linear/wide.h" nogil:
     int bit_length(u128 value)
     i128 floor_divide(i128 value, i128 positive)
     int compare_products(u128 a, u128 b, u128 c, u128 d)
+    u64 modulo(u128 value, u64 divisor)
     u128 odd_inverse(u128 odd)
 
 ctypedef i128* Cells

@@ -22,7 +22,7 @@ from cython.cimports.unriddle.engines.linear._algebra._memory_kernel import (
     Longs,
     Memory,
 )
-from cython.cimports.unriddle.engines.linear.wide import i64, i128, odd_inverse, u64, u128
+from cython.cimports.unriddle.engines.linear.wide import i64, i128, modulo, odd_inverse, u64, u128
 
 
 class Lifting(Memory):
@@ -174,7 +174,8 @@ class Lifting(Memory):
         starts, places, factors, sums = self.starts, self.places, self.factors, self.sums
         prime: u64 = self.prime
         for pivot in range(self.size):
-            rest = self.carries[pivot] % self.prime if self.carries[pivot] else 0
+            carry = self.carries[pivot]
+            rest: i64 = cast(i64, carry) if -self.prime < carry < self.prime else carry % self.prime
             sums[pivot] = rest + self.prime * (rest < 0)
         for half in range(2):
             is_lower: bint = half == self.transposed
@@ -184,9 +185,9 @@ class Lifting(Memory):
                 total: u128 = sums[pivot]
                 for at in range(first, first if self.transposed else last):
                     total += cast(u128, cast(u64, factors[at])) * cast(u64, digit[places[at]])
-                value: u64 = total if total < prime else total % prime
+                value: u64 = total if total < prime else modulo(total, prime)
                 if is_lower and value and self.inverses[pivot] != 1:
-                    value = cast(u128, value) * cast(u64, self.inverses[pivot]) % prime
+                    value = modulo(cast(u128, value) * cast(u64, self.inverses[pivot]), prime)
                 for at in range(first, last if self.transposed and value else first):
                     sums[places[at]] += cast(u128, value) * cast(u64, factors[at])
                 sums[pivot] = digit[pivot] = value
@@ -236,14 +237,13 @@ class Lifting(Memory):
         self.steps += 1
         if is_over:
             return None
-        mixtures = []
-        for _ in range(5):
-            total: i128 = 0
-            for pivot in range(self.size):
-                seed = seed * cast(u64, 6364136223846793005) + 1
-                total += digit[pivot] * cast(i64, seed >> 54)
-            mixtures.append(total)
-        return mixtures
+        totals = cython.declare(i128[5])
+        memset(totals, 0, sizeof(totals))
+        for pivot in range(self.size):
+            seed = seed * cast(u64, 6364136223846793005) + 1
+            for mixture in range(5):
+                totals[mixture] += digit[pivot] * cast(i64, seed >> 54 - 9 * mixture & 1023)
+        return [totals[mixture] for mixture in range(5)]
 
     def numbers(self) -> dict[int, Any]:
         """Return the whole numbers that the digits spell, but for the zeros."""

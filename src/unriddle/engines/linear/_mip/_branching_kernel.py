@@ -12,9 +12,10 @@ from cython.cimports.libc.math import INFINITY, fabs, floor
 from cython.cimports.unriddle._native.native import const_i32, i32
 from cython.cimports.unriddle.engines.linear._algebra._memory_kernel import Memory
 from cython.cimports.unriddle.engines.linear._mip._branching_kernel import (
-    FRACTIONAL,
     GUIDED,
     LOCKS,
+    PSEUDOCOST,
+    UPWARDS,
     VECTOR_LENGTH,
 )
 from cython.cimports.unriddle.engines.linear._mip._node_lp_kernel import NodeLP
@@ -78,7 +79,7 @@ class Brancher(Memory):
             total += product if kind == RISE else 1e-4 * product / (1 + product)
         return total
 
-    def choose(self, cutoff: double) -> i32:
+    def choose(self, cutoff: double, may_probe: bint) -> i32:
         """Return a fractional column, and leave its branches' `rises`: endless if one would end."""
         count, fractional, point = self.lp.fractional_count, self.lp.fractional, self.lp.point
         for at in range(count):
@@ -87,7 +88,7 @@ class Brancher(Memory):
             down, up = part * self.mean(column, 0, RISE), (1 - part) * self.mean(column, 1, RISE)
             self.scores[at] = self.score(column, down, up)
         work, best_score = self.lp.simplex.factor.work, -1.0
-        may_probe: bint = count > 1 and 3 * self.probe_work < work + 100_000_000
+        may_probe &= count > 1 and 3 * self.probe_work < work + 100_000_000
         is_saved: bint = False
         best: i32 = fractional[0]
         fruitless: i32 = 0
@@ -113,7 +114,9 @@ class Brancher(Memory):
                 )
             if best_score == INFINITY or fruitless >= LOOKAHEAD:
                 break
-        self.probe_work += self.lp.simplex.factor.work - work
+        # Probes that show no rise tell nothing, as in a puzzle, so they use up their share sooner.
+        is_flat: bint = max(self.rises[0], self.rises[1]) < 1e-6 * self.lp.cost_unit
+        self.probe_work += (self.lp.simplex.factor.work - work) * (5 if is_flat else 1)
         self.is_up_first = point[best] - floor(point[best]) > 0.25
         if best_score == INFINITY:
             self.is_up_first = self.rises[1] == INFINITY
@@ -151,14 +154,16 @@ class Brancher(Memory):
                 is_up = cost >= 0
             elif rule == LOCKS and locks[0] != locks[1]:
                 is_up = locks[1] < locks[0]
-            elif rule not in (FRACTIONAL, GUIDED, LOCKS) and 0.3 < part < 0.7:
+            elif rule == UPWARDS:
+                is_up = True
+            elif rule == PSEUDOCOST and 0.3 < part < 0.7:
                 is_up = up < down
             score = 1 - part if is_up else part
             if rule == VECTOR_LENGTH:
                 score *= (fabs(cost) + 1e-6) / (locks[0] + locks[1] + 1)
             elif rule == LOCKS:
                 score += locks[is_up] if locks[0] and locks[1] else 1e9
-            elif rule not in (FRACTIONAL, GUIDED):
+            elif rule == PSEUDOCOST:
                 score *= (up + 1e-9) / (down + 1e-9) if is_up else (down + 1e-9) / (up + 1e-9)
             if score < least:
                 best, least, self.is_up_first = column, score, is_up

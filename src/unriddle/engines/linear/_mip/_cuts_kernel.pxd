@@ -26,6 +26,7 @@ cdef class Cuts(Memory):
     cdef void log_cases(self, i32 row, i128 below) noexcept
     cdef bint settle(self, i32 above, i32 height) noexcept
     cdef void conclude(self) noexcept
+    cdef void log_claim(self) noexcept
     cdef bint by_split(self, i128 below) noexcept
     cdef bint by_probing(self, Ints columns, i32 count, i128 wanted) noexcept
     cdef bint keep(self) noexcept

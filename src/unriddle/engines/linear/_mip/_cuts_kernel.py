@@ -18,7 +18,7 @@ from cython.cimports.unriddle.engines.linear._algebra._memory_kernel import Ints
 from cython.cimports.unriddle.engines.linear._mip._cuts_kernel import Pair
 from cython.cimports.unriddle.engines.linear._mip._domain_kernel import FAR, ONE, POINT
 from cython.cimports.unriddle.engines.linear._mip._node_lp_kernel import NodeLP
-from cython.cimports.unriddle.engines.linear.wide import i64, i128, magnitude
+from cython.cimports.unriddle.engines.linear.wide import floor_divide, i64, i128, magnitude
 
 
 class Cuts(Memory):
@@ -72,22 +72,35 @@ class Cuts(Memory):
         return True
 
     def conclude(self) -> None:
-        row, log = self.domain.height, self.domain.log
-        first, last = self.domain.starts[row], self.domain.starts[row + 1]
-        for rounding in range(1 + (self.is_whole(row) and self.least & ONE - 1 != 0)):
-            self.least = (self.least + ONE - 1) & -ONE if rounding else self.least
+        """Join the two cases. A cut on integers then loses its common factor, and is rounded."""
+        row, log, entries = self.domain.height, self.domain.log, self.domain.entries
+        if self.is_logged:
+            self.log_claim()
+            self.fact = log.unsplit(self.facts[0], self.cases[0], self.facts[1], self.cases[1])
+        if not self.is_whole(row):
+            return
+        factor: i64 = 0
+        for at in range(self.domain.starts[row], self.domain.starts[row + 1]):
+            rest = max(entries[at], -entries[at])
+            while rest:
+                factor, rest = rest, factor % rest
+        if factor > 1 or self.least & ONE - 1:
+            for at in range(self.domain.starts[row], self.domain.starts[row + 1]):
+                entries[at] //= factor
+            self.domain.measure(row)
+            self.least = -floor_divide(-self.least, cast(i128, factor) * ONE) * ONE
             if self.is_logged:
-                log.begin(self.least, POINT, last - first)
-                for at in range(first, last):
-                    log.term(self.domain.columns[at], self.domain.entries[at])
-                if rounding:
-                    log.rule(" { rnd", 1)
-                    log.premise(self.fact, 1, 0)
-                    self.fact = log.end()
-                else:
-                    self.fact = log.unsplit(
-                        self.facts[0], self.cases[0], self.facts[1], self.cases[1]
-                    )
+                self.log_claim()
+                self.fact = log.divide(" { rnd", self.fact, factor)
+
+    def log_claim(self) -> None:
+        first, last = (
+            self.domain.starts[self.domain.height],
+            self.domain.starts[self.domain.height + 1],
+        )
+        self.domain.log.begin(self.least, POINT, last - first)
+        for at in range(first, last):
+            self.domain.log.term(self.domain.columns[at], self.domain.entries[at])
 
     def by_split(self, below: i128) -> bint:
         """Derive the cut from the cases that the form is at most `below`, and that it is more."""

@@ -276,11 +276,7 @@ class Domain(Memory):
         """Write a bound from a fact about a multiple of its column."""
         self.log.begin(least, POINT, 1)
         self.log.term(bound >> 1, -1 if bound & 1 else 1)
-        self.log.rule(" { rnd" if self.integer[bound >> 1] else " { lin", 1)
-        self.log.premise(fact, 1, 0)
-        if size > 1:
-            self.log.digits(47, size)
-        return self.log.end()
+        return self.log.divide(" { rnd" if self.integer[bound >> 1] else " { lin", fact, size)
 
     def log_conflict(self) -> i64:
         if self.conflict >= 0:

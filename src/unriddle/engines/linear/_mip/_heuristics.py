@@ -10,9 +10,9 @@ from typing import Any
 
 from unriddle.engines.linear._mip._compiled import CANDIDATE, ONE, UNSURE, Compiled, Raised
 
-FRACTIONAL, GUIDED, VECTOR_LENGTH, LOCKS, PSEUDOCOST = range(1, 6)
+FRACTIONAL, GUIDED, VECTOR_LENGTH, LOCKS, PSEUDOCOST, UPWARDS = range(1, 7)
 
-_DIVES = VECTOR_LENGTH, PSEUDOCOST, LOCKS, GUIDED, FRACTIONAL
+_DIVES = VECTOR_LENGTH, PSEUDOCOST, UPWARDS, LOCKS, GUIDED, FRACTIONAL
 _LEAST_SHARE, _EARNED_SHARE = 0.03, 0.5  # of the search's work
 _SLICE = 20_000_000
 
@@ -21,7 +21,7 @@ class Heuristics:
     """`work` is their own, and `searched` that of the tree beside them."""
 
     def __init__(self, seed: int = 0) -> None:
-        self._dice, self._share_fixed, self._dives = Random(seed), 0.7, seed
+        self._dice, self._freedom, self._dives = Random(seed), 1.5, seed
         self.work = self.searched = 0
         self._success = {"dive": 0.5, "neighbourhood": 1.0}
         self._spent = dict.fromkeys(self._success, 0)
@@ -30,12 +30,17 @@ class Heuristics:
     def offshoot(self, seed: int) -> "Heuristics":
         """Return a worker's, which start from what these have learnt."""
         other = Heuristics(seed + 1)
-        other._share_fixed, other._success = self._share_fixed, dict(self._success)
+        other._freedom, other._success = self._freedom, dict(self._success)
         return other
 
     def are_due(self) -> bool:
         return (
-            self.work < (_LEAST_SHARE + _EARNED_SHARE * max(self._success.values())) * self.searched
+            self.work
+            < (
+                _LEAST_SHARE
+                + _EARNED_SHARE * max(*self._success.values(), 0 if self.guide else 0.4)
+            )
+            * self.searched
         )
 
     def turn(
@@ -49,21 +54,44 @@ class Heuristics:
             yield from self.search_near(kernel, point, effort)
 
     def dive(self, kernel: Compiled, node: list[Raised], effort: int) -> Iterator[None]:
+        if self._dives and self._dice.random() < 0.4:
+            node = self._near_the_bound(kernel)
         tree, self._dives = kernel.tree(node, is_heuristic=True), self._dives + 1
         tree.rule, tree.is_depth_first = _DIVES[(self._dives - 1) % len(_DIVES)], True
         yield from self._search(
-            "dive", kernel, tree, effort, 20 + 2 * kernel.domain.free_integers()
+            "dive",
+            kernel,
+            tree,
+            effort,
+            20 + (2 if self.guide else 10) * kernel.domain.free_integers(),
         )
+
+    def _near_the_bound(self, kernel: Compiled) -> list[Raised]:
+        """Fix the integer columns whose reduced costs at the root are not among the least."""
+        priced = [
+            (abs(x), at, x > 0) for at, x in enumerate(kernel.lp.root_prices()) if abs(x) > 1e-6
+        ]
+        changes = []
+        for _, at, is_low in sorted(priced)[int(len(priced) * self._dice.random() ** 3 / 4) :]:
+            if kernel.integer[at] and (side := kernel.domain.span(at)[not is_low]) is not None:
+                changes.append((2 * at + is_low, (-side if is_low else side) * ONE, 0))
+        return changes
 
     def search_near(self, kernel: Compiled, point: list[float], effort: int) -> Iterator[None]:
         spans = {at: kernel.domain.span(at) for at, whole in enumerate(kernel.integer) if whole}
         free = [at for at, (low, high) in spans.items() if low is None or low != high]
-        target = self.guide or [float(round(value)) for value in point]
-        noise = 1e-6 if self._dice.random() < 0.5 else 0.3
-        free.sort(key=lambda at: abs(point[at] - target[at]) + noise * self._dice.random())
-        agreeing = sum(abs(point[at] - target[at]) < 1e-6 for at in free)
+        target = (self._dice.random() < 0.7 and self.guide) or [float(round(x)) for x in point]
+        # Those that disagree stay free, and as many others as has paid, of the least reduced costs.
+        prices, noise = kernel.lp.root_prices(), self._dice.random
+        differing = sum(abs(point[at] - target[at]) > 1e-6 for at in free)
+        free.sort(
+            key=lambda at: (
+                abs(point[at] - target[at]) * 1e30 * (abs(point[at] - target[at]) > 1e-6)
+                - (abs(prices[at]) + 1e-9) * noise()
+            )
+        )
         changes: list[Raised] = []
-        for at in free[: int(self._share_fixed * (agreeing + 0.3 * (len(free) - agreeing)))]:
+        for at in free[: max(len(free) // 5, len(free) - int(self._freedom * (differing + 5)))]:
             value, (low, high) = round(target[at]), spans[at]
             if (
                 abs(value) < 2**36
@@ -71,13 +99,9 @@ class Heuristics:
                 and (high is None or value <= high)
             ):
                 changes += (2 * at, value * ONE, 0), (2 * at + 1, -value * ONE, 0)
-        tree, cost = kernel.tree(changes, is_heuristic=True), kernel.goal.cost()
+        tree = kernel.tree(changes, is_heuristic=True)
         yield from self._search("neighbourhood", kernel, tree, effort, 1000)
-        if (
-            kernel.goal.cost() == cost
-        ):  # too small a neighbourhood ends, and too large a one does not
-            free_share = (1 - self._share_fixed) * (0.6 if tree.held else 1.4)
-            self._share_fixed = 1 - min(max(free_share, 0.002), 0.8)
+        self._freedom = min(max(self._freedom * (0.7 if tree.held else 1.5), 0.2), 100)
 
     def _search(
         self, kind: str, kernel: Compiled, tree: Any, effort: int, nodes: int
@@ -89,6 +113,6 @@ class Heuristics:
                 break
             yield
         tree.leave()
-        self.work += kernel.work - start
-        self._spent[kind] += kernel.work - start + 100_000
+        work = kernel.work - start + 200_000 + 1000 * len(kernel.columns)
+        self.work, self._spent[kind] = self.work + work, self._spent[kind] + work
         self._success[kind] += ((kernel.goal.cost() != cost) - self._success[kind]) / 4

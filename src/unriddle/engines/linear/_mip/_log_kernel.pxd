@@ -23,5 +23,6 @@ cdef class Log(Memory):
     cdef void rule(self, Words name, i32 premises) noexcept nogil
     cdef void premise(self, i64 fact, i128 weight, i32 shift) noexcept nogil
     cdef i64 end(self) noexcept nogil
+    cdef i64 divide(self, Words name, i64 fact, i128 divisor) noexcept nogil
     cdef i64 assume(self, Ints columns, i64* entries, i32 count, i128 side, bint above) noexcept nogil
     cdef i64 unsplit(self, i64 below, i64 lower_case, i64 above, i64 upper_case) noexcept nogil

@@ -113,6 +113,14 @@ class Log(Memory):
         self.count += 1
         return self.count
 
+    def divide(self, name: Words, fact: i64, divisor: i128) -> i64:
+        """End a line with the reason that it is another over a whole number."""
+        self.rule(name, 1)
+        self.premise(fact, 1, 0)
+        if divisor > 1:
+            self.digits(47, divisor)
+        return self.end()
+
     def assume(self, columns: Ints, entries: Longs, count: i32, side: i128, above: bint) -> i64:
         """Write one case of a split: the terms are at most `side`, or else `above` it."""
         self.write("d G" if above else "d L")

@@ -16,7 +16,7 @@ cdef class NodeLP(Memory):
     cdef double cost_unit
     cdef bint has_root
     cdef Ints fractional, ages
-    cdef Doubles units, point, weights, root_weights, first_bounds
+    cdef Doubles units, point, weights, root_weights, prices, first_bounds
 
     cdef void take_bounds(self, bint every) noexcept nogil
     cdef i32 solve(self, double cutoff) except -1 nogil

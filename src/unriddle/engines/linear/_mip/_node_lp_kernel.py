@@ -36,6 +36,7 @@ class NodeLP(Memory):
         self.units, self.point = self.doubles(width + rows), self.doubles(width)
         self.weights, self.root_weights = self.doubles(rows), self.doubles(rows)
         self.fractional, self.ages = self.ints(width), self.ints(rows)
+        self.prices = self.doubles(width)
         self.first_bounds, self.has_root = self.doubles(2 * width), False
         for at, (lower, upper, cost) in enumerate(variables):
             self.units[at] = ldexp(1, simplex.exponents[at])
@@ -147,6 +148,8 @@ class NodeLP(Memory):
         self.take_bounds(True)
         with cython.nogil:
             self.has_root = self.solve(INFINITY) == OPTIMAL
+        for column in range(self.domain.width):
+            self.prices[column] = self.simplex.prices[column] * self.cost_unit / self.units[column]
         memcpy(self.root_weights, self.weights, self.domain.height * cython.sizeof(double))
         return bool(self.has_root and self.list_fractional())
 
@@ -191,6 +194,10 @@ class NodeLP(Memory):
         if height < domain.height:
             domain.height, domain.starts[height] = height, end
             self.simplex.keep_rows(kept)
+
+    def root_prices(self) -> list[float]:
+        """Return each column's reduced cost at the root."""
+        return [self.prices[column] for column in range(self.domain.width)]
 
     def values(self) -> list[float]:
         return [self.point[column] for column in range(self.domain.width)]

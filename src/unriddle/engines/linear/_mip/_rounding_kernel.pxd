@@ -22,5 +22,5 @@ cdef class Rounder(Cuts):
     cdef double depth(self, double divisor) noexcept
     cdef void spread(self, i32 variable, double in_cut, double in_form) noexcept
     cdef double expand(self) noexcept
-    cdef double whole_scale(self) noexcept
+    cdef double scale_for(self, bint is_short) noexcept
     cdef bint derive(self) noexcept

@@ -110,8 +110,11 @@ class Rounder(Cuts):
                 self.spread(term.variable, -term.way * rate, term.way * whole)
         return violation
 
-    def whole_scale(self) -> double:
-        """Return a factor that makes the cut's terms small integers, or else long ones."""
+    def scale_for(self, is_short: bint) -> double:
+        """Return a factor that makes the cut's terms long integers, or if it can small ones.
+
+        Then it also tries to make the weights whole, so that the derivation loses nothing.
+        """
         smallest, largest, widest = INFINITY, 1e-300, 1.0
         for at in range(self.touched_count):
             column = self.touched[at]
@@ -119,23 +122,22 @@ class Rounder(Cuts):
                 smallest, largest = min(smallest, size), max(largest, size)
                 widest = max(widest, self.upper[column] - self.lower[column])
         scale = 1 / smallest
-        for at in range(self.touched_count):
-            value = rest = fabs(self.cut[self.touched[at]]) * scale
-            before, denominator = 0.0, 1.0
-            while fabs(value * denominator - rint(value * denominator)) > 1e-7:
-                rest = 1 / (rest - floor(rest))  # the next step of its continued fraction
-                before, denominator = denominator, floor(rest) * denominator + before
-                if not scale * denominator * largest < 1e5:
-                    return 2e6 * min(widest, 1e4) / largest
-            scale *= denominator
-        return scale
+        for at in range(self.touched_count if is_short else 0):
+            scale = making_whole(self.cut[self.touched[at]], scale, 1e5 / largest)
+        if not (is_short and scale):
+            return 2e6 * min(widest, 1e4) / largest
+        exact = scale
+        for at in range(2 * self.domain.height + 4):
+            if weight := self.weights[at & 1][at >> 1]:
+                exact = making_whole(weight, exact, 1e7 / largest)
+        return exact if exact else scale
 
     def derive(self) -> bint:
         self.expand()
-        domain, scale, row = self.domain, self.whole_scale(), self.domain.height
-        below, slope = floor(self.target / self.divisor), scale / (1 - self.fraction)
+        domain, scale, row = self.domain, 1.0, self.domain.height
+        below, slope = floor(self.target / self.divisor), 1 / (1 - self.fraction)
         self.clear_weights()
-        self.weights[0][row + 1], self.weights[1][row + 1] = -scale, slope * self.fraction
+        self.weights[0][row + 1], self.weights[1][row + 1] = -1, slope * self.fraction
         for at in range(self.count):
             term = self.terms + at
             rate, own = term.weight / self.divisor, term.variable - domain.width + 1
@@ -155,6 +157,12 @@ class Rounder(Cuts):
             for own in range(1, row if margin else 0):
                 if self.weights[0][own] or self.weights[1][own]:
                     self.spread(domain.width + own - 1, 0, 0)
+            factor = self.scale_for(not margin)
+            for at in range(2 * row + 4):
+                weight = self.weights[at & 1][at >> 1] * factor / scale
+                is_whole: bint = fabs(weight - rint(weight)) < 1e-6 and not margin
+                self.weights[at & 1][at >> 1] = rint(weight) if is_whole else weight
+            scale = factor
             self.begin(row)
             for at in range(self.touched_count):
                 column = self.touched[at]
@@ -181,3 +189,17 @@ class Rounder(Cuts):
             if self.finish(row + 1) and self.by_split(cast(i128, rint(below))):
                 return self.keep()
         return False
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def making_whole(number: double, scale: double, most: double) -> double:
+    """Return the least multiple of `scale` that makes a number whole, or 0 past `most`."""
+    value = rest = fabs(number) * scale
+    before, denominator = 0.0, 1.0
+    while fabs(value * denominator - rint(value * denominator)) > 1e-7:
+        rest = 1 / (rest - floor(rest))  # the next step of its continued fraction
+        before, denominator = denominator, floor(rest) * denominator + before
+        if not scale * denominator < most:
+            return 0
+    return scale * denominator

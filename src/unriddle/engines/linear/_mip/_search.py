@@ -230,7 +230,7 @@ class BranchAndCut:
                 tree.leave()
                 self._boundings += 1
                 raise _Restart(self._with_cutoff(kernel), MISSING_BOUNDS)
-            heuristics.searched = self.work - heuristics.work
+            heuristics.searched = max(0, self.work - heuristics.work)
             if (
                 self._is_shared
                 and self.work - start > _BEFORE_WORKERS
@@ -242,7 +242,9 @@ class BranchAndCut:
             if heuristics.are_due():
                 point, node = kernel.lp.values(), kernel.domain.changes(False, True)
                 tree.leave()
-                yield from heuristics.turn(kernel, point, node, 5_000_000 + self.work // 10)
+                while heuristics.are_due():
+                    yield from heuristics.turn(kernel, point, node, 5_000_000 + self.work // 10)
+                    node = node[: len(node) // 2]  # so that the next dive differs
             if self._best()[1] is not self._guided:
                 tree.leave()
                 self._refresh(kernel)

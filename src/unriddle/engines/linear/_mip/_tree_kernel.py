@@ -120,7 +120,7 @@ class Tree(Nodes):
     def select(self) -> Link:
         """Plunge while that is not much dearer than the best bound."""
         node = self.stack
-        if node and not (self.is_depth_first and self.depth_order < 0):
+        if node and not (self.is_depth_first and (self.depth_order < 0 or self.is_heuristic)):
             least = min(self.heap[0].estimate if self.count else INFINITY, node.estimate)
             is_dear: bint = node.estimate > least + PLUNGE_SHARE * (self.lp.cutoff - least)
             is_child: bint = node.parent == self.deepest and self.depth_order < 0
@@ -209,7 +209,7 @@ class Tree(Nodes):
         if self.rule:
             column = self.brancher.choose_for_dive(self.rule)
         else:
-            column = self.brancher.choose(limit)
+            column = self.brancher.choose(limit, not self.is_heuristic)
         if (
             event := self.branch(column, self.lp.point[column], self.brancher.is_up_first)
         ) == GOING_ON:
@@ -272,6 +272,10 @@ class Tree(Nodes):
             child.branch.least = below + ONE if up else -below
             child.next, self.stack, self.current = self.stack, child, cython.NULL
             node.waiting = node.unclosed = turn + 1
+            if self.rule:  # a dive fixes the column, or it could follow one without end
+                change = child.changes = cast(Changes, self.allot(sizeof(Change)))
+                change.bound, change.least = child.branch.bound ^ 1, -child.branch.least
+                child.change_count = 1
         node.mark = self.domain.size
         return GOING_ON
 
