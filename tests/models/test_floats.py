@@ -317,7 +317,7 @@ def test_long_decimals_that_matter_little_cost_no_second_solve(run, solves):
 
 
 def test_a_large_search_is_repeated_only_on_request(run, monkeypatch):
-    monkeypatch.setattr(_solving, "_SECOND_SEARCH_SECONDS", 0)
+    monkeypatch.setattr(_solving, "_SECOND_SEARCH_EFFORT", 0)
     monkeypatch.setattr(_solving, "_SECOND_SEARCH_SHARE", 0)
     others = " + ".join(f"{Random(at).randint(1, 9)} y{at}" for at in range(120))
     text = f"max\n x\nst\n 0.666666666667 x + {others} <= 2\ngeneral\n x\nend"

@@ -7,6 +7,7 @@ from threading import Thread
 import pytest
 
 from unriddle import LimitError
+from unriddle._cli import main
 from unriddle.engines.linear import Model
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
@@ -66,3 +67,13 @@ def test_a_stalled_pipe_takes_only_the_certificate(pipe, monkeypatch, has_reader
         pytest.warns(RuntimeWarning, match="no certificate.*time limit"),
     ):
         assert wide_model(name_length).optimize(certificate=pipe).objective == 200
+
+
+def test_a_stalled_pipe_takes_only_the_saved_solution(pipe, monkeypatch, capsys):
+    def time_is_up(_):
+        monkeypatch.setattr("unriddle._base.limits.monotonic", lambda: float("inf"))
+
+    monkeypatch.setattr("unriddle._base.saving.sleep", time_is_up)
+    (model := pipe.with_name("a.lp")).write_bytes(TEXT)
+    assert main(["optimize", str(model), "--solution", str(pipe)]) == 3
+    assert capsys.readouterr().out.startswith("Status: optimal\nObjective: 4\n")

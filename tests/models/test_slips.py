@@ -26,7 +26,7 @@ Binary
  e1
 End
 """
-ARITHMETIC = "x/2 x/y x\xf72 x\xd73 x\xb7y x\xb2 \xbdx \uff13x |x| x. x; $x x,y"
+ARITHMETIC = "x/2 x/y x\xf72 x\xd73 x\xb7y x\xb2 \xbdx \uff13x |x| x. x; $x x,y abs(x) max(x,y)"
 BOTH = "0 <= x <= 1\n 0 <= y <= 1"
 
 
@@ -135,6 +135,7 @@ def test_a_dash_in_a_tools_file_is_never_taken_for_a_minus():
 
 def test_what_we_write_never_passes_for_a_slip(tmp_path):
     names = [*NAMES, "Y", "x,y", "y,", "y;", "x.", "(x)", "x/2", "|x|", "c1", "chairs", "chair"]
+    names += ["abs(x)"]
     rows = [Row(f"c{at}", {at: 1}, 1, None) for at in range(len(names) - 1)]
     problem = Problem([Column(name) for name in names], rows, {0: 1})
     write_problem(problem, tmp_path / "a.lp")

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+from fractions import Fraction
+from itertools import count
 
 import pulp
 import pytest
@@ -25,7 +27,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_infeasible_does_not_wait_for_a_minimal_conflict(monkeypatch, capsys):
-    monkeypatch.setattr(_solving, "_CONFLICT_SECONDS", 0)
+    monkeypatch.setattr(_solving, "_CONFLICT_EFFORT", 0)
     monkeypatch.setattr(_solving, "_CONFLICT_SHARE", 0)
     for wait, conflict in [(False, ["spare", "odd", "also"]), (True, ["odd"])]:
         with pytest.raises(Infeasible) as raised:
@@ -37,6 +39,13 @@ def test_infeasible_does_not_wait_for_a_minimal_conflict(monkeypatch, capsys):
         rows = [[1, 1], [2, -2]], [0, 1], [99, 1]
         result = milp([0, 0], constraints=rows, integrality=1, options={"minimal_conflict": wait})
         assert (result.status, result.conflict_is_minimal) == (2, wait)
+
+
+def test_a_slow_machine_gives_the_same_conflict(monkeypatch):
+    monkeypatch.setattr("unriddle._base.limits.monotonic", count(step=1000).__next__)
+    with pytest.raises(Infeasible) as raised:
+        Model.read("odd.lp").optimize(time_limit=0)
+    assert (raised.value.conflict, raised.value.conflict_is_minimal) == (["odd"], True)
 
 
 @pytest.fixture
@@ -98,3 +107,11 @@ def test_a_certificate_replaces_a_certificate(name):
     for factor in (1, 2):
         model.maximize(factor * x, certificate=name)
         assert model.verify(name).objective == 3 * factor
+
+
+def test_a_long_row_of_fractions_is_refused_if_its_copies_would_not_fit():
+    model = Model()
+    weighted = sum(model.real(f"x{at}") * Fraction(1, at) for at in range(1, 6000))
+    model.add(weighted <= 1)
+    with pytest.raises(LimitError, match="a row in whole numbers"):
+        model.optimize(memory_limit=20_000_000)

@@ -32,6 +32,7 @@ class Budget:
         self.kept = 0  # bytes in use throughout, such as the input's
         self.progress: tuple[str, int, int | None, str] | None = None  # shown in place of `work`
         self._deadline = monotonic() + time_limit if time_limit else _NEVER
+        self._most_effort = _NEVER
 
     def renewed(self) -> "Budget":
         """Return the same limits, with the clock started afresh."""
@@ -44,6 +45,12 @@ class Budget:
             search.kept = self.kept
             return search
         return self
+
+    def portion(self, effort: float) -> "Budget":
+        """Return the same limits, and one on counted effort, which stops alike on every run."""
+        part = self.renewed()
+        part.kept, part._deadline, part._most_effort = self.kept, self._deadline, effort
+        return part
 
     def seconds_left(self) -> float:
         return max(0.0, self._deadline - monotonic())
@@ -63,6 +70,8 @@ class Budget:
         if monotonic() > self._deadline:
             message = f"stopped at the time limit of {self.time_limit:g} s"
             raise LimitError(message, option="time_limit")
+        if self.effort >= self._most_effort:
+            raise LimitError("stopped at the end of its share of the work")
 
     def hold(self, size: int, what: str) -> None:
         """Do as `check`, and raise LimitError if `size` bytes are too many."""

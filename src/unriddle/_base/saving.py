@@ -48,7 +48,7 @@ def saving(
     require_not_an_input(path, inputs)
     try:
         with suppress(Discard), ExitStack() as stack:
-            pipe = _Pipe(path, budget) if budget and is_pipe(path) else None
+            pipe = _Pipe(path, budget) if budget and _is_pipe(path) else None
             file: Any = stack.enter_context(io.BufferedWriter(pipe) if pipe else _destination(path))
             if path.lower().endswith(".gz"):
                 from gzip import GzipFile
@@ -74,7 +74,7 @@ def require_not_an_input(path: FilePath, inputs: Inputs) -> None:
         )
 
 
-def is_pipe(path: FilePath) -> bool:
+def _is_pipe(path: FilePath) -> bool:
     return os.name == "posix" and os.path.exists(path) and stat.S_ISFIFO(os.stat(path).st_mode)
 
 

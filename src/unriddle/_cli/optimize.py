@@ -3,7 +3,6 @@
 import os
 from argparse import Namespace
 from functools import partial
-from time import monotonic
 from typing import cast
 
 from unriddle._base import feedback
@@ -71,7 +70,6 @@ def run(arguments: Namespace) -> int:
         problem = read_model(operands[0], budget, arguments.maximize)
         if arguments.start:
             request.start = _start(arguments.start, problem, budget)
-        began = monotonic()
         answer = _solve_and_save(problem, budget, request, arguments.solution)
     except (LimitError, KeyboardInterrupt) as stop:
         partial = getattr(stop, "partial", None)
@@ -82,7 +80,7 @@ def run(arguments: Namespace) -> int:
         if arguments.certificate:
             feedback.note("no certificate was written")
         raise
-    outcome, seconds = answer.outcome, None if arguments.check_rounding else monotonic() - began
+    outcome, effort = answer.outcome, None if arguments.check_rounding else budget.effort
     if arguments.certificate and outcome.status == "unbounded":
         feedback.note("no certificate was written: the point and the direction are the proof")
     if outcome.status == "unknown":
@@ -95,7 +93,7 @@ def run(arguments: Namespace) -> int:
             report.ranges(found := ranges(problem, outcome, budget))
             if found is None:
                 feedback.note("only the optimum of a linear program has a basis and ranges")
-        _allow_for_rounding(answer, seconds, budget, search, report)
+        _allow_for_rounding(answer, effort, budget, search, report)
         if arguments.all or arguments.count:
             count = _enumerate(problem, outcome, budget, report)
     finally:
@@ -134,27 +132,32 @@ def _solve_and_save(problem: Problem, budget: Budget, request: Request, path: st
     from unriddle.engines.linear._formats._solutions import solution_lines
 
     stopped: BaseException | None = None
-    with saving_certificate(path, (), "solution") as file:
-        try:
-            answer = solve_or_stop(problem, budget, request)
-        except (LimitError, Interrupted) as stop:
-            answer, stopped = cast(Answer, stop.partial), stop
-        if answer.outcome.values is None:
-            feedback.note("no solution was saved, since none was found")
-            raise Discard
-        file.writelines(solution_lines(problem, answer.outcome, path))
+    try:
+        with saving_certificate(path, (), budget, "solution") as file:
+            try:
+                answer = solve_or_stop(problem, budget, request)
+            except (LimitError, Interrupted) as stop:
+                answer, stopped = cast(Answer, stop.partial), stop
+            if answer.outcome.values is None:
+                feedback.note("no solution was saved, since none was found")
+                raise Discard
+            file.writelines(solution_lines(problem, answer.outcome, path))
+    except LimitError as stall:  # of a pipe
+        stall.partial = answer
+        feedback.note("no solution was saved")
+        raise
     if stopped:
         raise stopped
     return answer
 
 
 def _allow_for_rounding(
-    answer: Answer, seconds: float | None, budget: Budget, search: Options, report: Report
+    answer: Answer, effort: int | None, budget: Budget, search: Options, report: Report
 ) -> None:
     try:
-        report.rounding(allowing_for_rounding(answer, seconds, budget, search))
+        report.rounding(allowing_for_rounding(answer, effort, budget, search))
     except LimitError:
-        remedy = "a higher limit" if seconds is None else "--check-rounding"
+        remedy = "a higher limit" if effort is None else "--check-rounding"
         feedback.note(f"the answer may hang on the rounding of long decimals; {remedy} would tell")
 
 

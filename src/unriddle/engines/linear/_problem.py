@@ -264,6 +264,7 @@ def cleared(
     for below in {below for _, below in ratios}:
         multiple = lcm(multiple, below)
         if budget:
-            budget.hold(len(ratios) * multiple.bit_length() // 7, "a row in whole numbers")
+            size = len(ratios) * multiple.bit_length() // 7
+            budget.hold(6 * size, "a row in whole numbers")  # a solve holds about six copies
     wholes = [above * (multiple // below) for above, below in ratios]
     return dict(zip(terms, wholes, strict=True)), multiple

@@ -145,7 +145,9 @@ def primitive(terms: Mapping[int, Number], budget: Budget | None = None) -> tupl
     ({0: 1, 4: -4}, Fraction(3, 2))
     """
     form, multiple = cleared(terms, budget)
-    if (divisor := gcd(*form.values()) or 1) > 1:
+    # The numerators have the same common divisor as the form, and may be far shorter.
+    tops = form.values() if multiple == 1 else (each.numerator for each in terms.values())
+    if (divisor := gcd(*tops) or 1) > 1:
         form = {column: entry // divisor for column, entry in form.items()}
     return form, ratio(divisor, multiple)
 

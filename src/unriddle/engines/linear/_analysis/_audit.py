@@ -28,7 +28,7 @@ from unriddle.engines.linear._solve._solver import Options, Solver
 _TOLERANCE = Fraction(1, 10**6)  # solvers' own, for rows and bounds
 _INTEGER_TOLERANCE = Fraction(1, 10**4)  # ten times the loosest of theirs
 _RELATIVE_ERROR = Fraction(1, 10**9)  # of a solve in doubles
-_CAUSE_SECONDS = 1.0
+_CAUSE_EFFORT = 10**9
 _SHOWN_ROWS = 5
 
 
@@ -263,8 +263,7 @@ class _Auditor:
         yield from (cause for _, cause in sorted(gross, key=lambda each: -each[0])[:_SHOWN_ROWS])
 
     def _conflict(self, near: Problem, outcome: Outcome) -> list[str]:
-        seconds = max(min(_CAUSE_SECONDS, self._budget.seconds_left()), 1e-9)
-        find_conflict(near, outcome, Budget(seconds, self._budget.memory_limit))
+        find_conflict(near, outcome, self._budget.portion(_CAUSE_EFFORT))
         rows = [at for at in outcome.conflict or () if at < len(self._problem.rows)]
         names = ", ".join(_quoted(near.rows[at].name) for at in rows[:_SHOWN_ROWS])
         names += f" and {len(rows) - _SHOWN_ROWS:,} more" * (len(rows) > _SHOWN_ROWS)

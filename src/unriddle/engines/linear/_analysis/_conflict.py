@@ -24,6 +24,7 @@ from unriddle.engines.linear._solve._solver import Solver
 
 _TASK = "finding the conflict"
 _SHORT_COLUMN = 8  # entries; a longer column links rows that have little to do with each other
+_EFFORT_AN_ENTRY = 1000  # for each row that is tested
 _UNCONFIRMED = 50  # rows that may be left out on the word of doubles, before an exact check
 
 
@@ -92,6 +93,7 @@ class _Filter:
                     needed.add(at)
                     continue
                 self._keep(at, False)
+                self._budget.effort += _EFFORT_AN_ENTRY * self._matrix.entries
                 status = self._guess() if trusting else None
                 found = self._witness(at) if status == OPTIMAL else None
                 if found or (status != INFEASIBLE and not self._refutation()):

@@ -24,7 +24,7 @@ _MODEL_HEADING = rb"(?im)^\W{0,80}((min|max)(imi[sz]e|imum)?|subject to|rows|col
 
 
 def saving_certificate(
-    path: FilePath, inputs: Inputs, what: str = "certificate"
+    path: FilePath, inputs: Inputs, budget: Budget, what: str = "certificate"
 ) -> AbstractContextManager[IO[str]]:
     """Do as `saving`, but raise OptionError if the file holds a model."""
     if os.path.isfile(path) and _holds_a_model(path):
@@ -32,7 +32,7 @@ def saving_certificate(
             f"{printable(os.fspath(path))} holds a model, and would be overwritten; "
             f"choose another name for the {what}"
         )
-    return saving(path, inputs=inputs)
+    return saving(path, inputs=inputs, budget=budget)
 
 
 def _holds_a_model(path: FilePath) -> bool:

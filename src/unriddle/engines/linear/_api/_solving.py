@@ -5,15 +5,14 @@ An adapter reads each number with `_numbers.exact` or `bound`, and calls `solve`
 
 import warnings
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from time import monotonic
 from typing import IO
 
 from unriddle._base import feedback
 from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
-from unriddle._base.saving import Discard, FilePath, Inputs, is_pipe, saving
+from unriddle._base.saving import Discard, FilePath, Inputs
 from unriddle.engines.linear import _optimize
 from unriddle.engines.linear._analysis._easing import Answer, Radii, centred, with_integers_fixed
 from unriddle.engines.linear._api._certificates import saving_certificate
@@ -21,10 +20,10 @@ from unriddle.engines.linear._floats import radius, written_radius
 from unriddle.engines.linear._problem import Number, Outcome, Problem
 from unriddle.engines.linear._solve._solver import Options, Solver
 
-# What follows a verdict gets this long, or this share of the verdict's own time if that is more.
-_CONFLICT_SECONDS, _CONFLICT_SHARE = 1.0, 0.5
-_LINEAR_CONFLICT_SECONDS, _LINEAR_CONFLICT_SHARE = 5.0, 20  # since no step of that is a search
-_SECOND_SEARCH_SECONDS, _SECOND_SEARCH_SHARE = 0.1, 0.1
+# What follows a verdict gets this counted effort, or this share of the verdict's if that is more.
+_CONFLICT_EFFORT, _CONFLICT_SHARE = 10**9, 0.5
+_LINEAR_CONFLICT_EFFORT, _LINEAR_CONFLICT_SHARE = 5 * 10**9, 20  # no step of it is a search
+_SECOND_SEARCH_EFFORT, _SECOND_SEARCH_SHARE = 10**8, 0.1
 _FEW_COLUMNS = 100  # with no more, a second search is always finished
 _START_NODES = 500  # to find the integers that a start leaves out
 
@@ -59,7 +58,7 @@ def solve(problem: Problem, budget: Budget, request: Request) -> Answer:
 
 def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
     """Answer for the model that is meant. LimitError and Interrupted hold an Answer so far."""
-    began, path = monotonic(), request.certificate
+    began, path = budget.effort, request.certificate
     radii = Radii.of(problem, radius, request.solver.problem)
     if path is not None:
         problem.conditions.refuse("a certificate")
@@ -68,7 +67,8 @@ def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
     try:
         if request.start is not None and problem.is_discrete:
             options = options._replace(start=_completed(request.start, given, budget))
-        with nullcontext() if path is None else _certificate_file(path, request, budget) as file:
+        saved = nullcontext() if path is None else saving_certificate(path, request.inputs, budget)
+        with saved as file:
             if radii.constrain or radii.costs:
                 from unriddle.engines.linear._analysis._rounding import Rounding
 
@@ -88,11 +88,11 @@ def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
             if file and answer.proved.status in ("unbounded", "unknown"):
                 raise Discard
         if not request.minimal_conflict:
-            seconds = max(_CONFLICT_SECONDS, _CONFLICT_SHARE * (monotonic() - began))
+            spent = budget.effort - began
+            effort = max(_CONFLICT_EFFORT, _CONFLICT_SHARE * spent)
             if answer.proved.farkas:
-                spent = monotonic() - began
-                seconds = max(_LINEAR_CONFLICT_SECONDS, _LINEAR_CONFLICT_SHARE * spent)
-            budget = _at_most(seconds, budget)
+                effort = max(_LINEAR_CONFLICT_EFFORT, _LINEAR_CONFLICT_SHARE * spent)
+            budget = budget.portion(effort)
         if request.conflict:
             _optimize.find_conflict(answer.variant.problem, answer.proved, budget)
     except (LimitError, KeyboardInterrupt) as error:
@@ -108,14 +108,6 @@ def solve_or_stop(problem: Problem, budget: Budget, request: Request) -> Answer:
     if _is_infeasible_as_read(answer):
         return Answer.plain(problem, answer.outcome)
     return answer
-
-
-def _certificate_file(
-    path: FilePath, request: Request, budget: Budget
-) -> AbstractContextManager[IO[str]]:
-    if is_pipe(path):
-        return saving(path, inputs=(), budget=budget)
-    return saving_certificate(path, request.inputs)
 
 
 def _completed(
@@ -147,12 +139,12 @@ def _certify(answer: Answer, budget: Budget, file: IO[str]) -> None:
 
 
 def allowing_for_rounding(
-    first: Answer, seconds: float | None, budget: Budget, options: Options | None = None
+    first: Answer, effort: int | None, budget: Budget, options: Options | None = None
 ) -> Answer | None:
-    """Return a file's other answer, if its first, which took `seconds`, hangs on long decimals.
+    """Return a file's other answer, if its first, which took `effort`, hangs on long decimals.
 
     Raises LimitError if that is not settled. To prove that a large integer program's optimum
-    does not hang takes a second search, which gets little time unless `seconds` is None.
+    does not hang takes a second search, which gets little work unless `effort` is None.
     """
     problem, outcome = first.problem, first.outcome
     radii = Radii.of(problem, written_radius)
@@ -161,21 +153,13 @@ def allowing_for_rounding(
     from unriddle.engines.linear._analysis._rounding import Rounding
 
     searched = outcome.status in ("optimal", "unknown") and outcome.duals is None
-    if searched and seconds is not None and len(problem.columns) > _FEW_COLUMNS and radii.constrain:
-        brief = _at_most(max(_SECOND_SEARCH_SECONDS, _SECOND_SEARCH_SHARE * seconds), budget)
+    if searched and effort is not None and len(problem.columns) > _FEW_COLUMNS and radii.constrain:
+        brief = budget.portion(max(_SECOND_SEARCH_EFFORT, _SECOND_SEARCH_SHARE * effort))
         if not Rounding(problem, radii, brief).hangs_with_these_integers(outcome):
             budget = brief
     second = Rounding(problem, radii, budget, options).reconsidered(first)
     if second is first or _is_infeasible_as_read(second):
         return None
     second = replace(second)  # which forgets the outcome that it made before the conflict
-    _optimize.find_conflict(
-        second.variant.problem, second.proved, _at_most(_CONFLICT_SECONDS, budget)
-    )
+    _optimize.find_conflict(second.variant.problem, second.proved, budget.portion(_CONFLICT_EFFORT))
     return second
-
-
-def _at_most(seconds: float, budget: Budget) -> Budget:
-    part = Budget(max(min(seconds, budget.seconds_left()), 1e-9), budget.memory_limit)
-    part.kept = budget.kept
-    return part

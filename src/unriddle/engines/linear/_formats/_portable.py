@@ -23,7 +23,7 @@ from fractions import Fraction
 from math import lcm
 
 from unriddle._base.limits import Budget
-from unriddle.engines.linear._formats._slips import ORDINARY
+from unriddle.engines.linear._formats._slips import CALL, ORDINARY
 from unriddle.engines.linear._numbers import decimal_factor
 from unriddle.engines.linear._problem import Column, Number, OrderedSet, Problem, Row, simplest
 
@@ -51,8 +51,8 @@ class Names:
 
     def _plain(self, name: str) -> str:
         name = self._odd.sub("_", name)[:_LONGEST_NAME]
-        if self._kind == "lp" and not re.fullmatch(ORDINARY, name):  # it could pass for a slip
-            name = re.sub(r"\W", "_", name)
+        if self._kind == "lp" and (not re.fullmatch(ORDINARY, name) or re.fullmatch(CALL, name)):
+            name = re.sub(r"\W", "_", name)  # it could pass for a slip
         return ("_" * bool(_RESERVED.fullmatch(name)) + name)[:_LONGEST_NAME]
 
     def new(self, hint: str) -> str:

@@ -15,6 +15,7 @@ _LETTER = r"[^\W\xb2\xb3\xb9\xbc-\xbe\u2070-\u2079\u2150-\u215e]"  # but no powe
 ORDINARY = (
     rf"[~#]?{_LETTER}(?:{_LETTER}++|[#@~']|[.$!&?%]++(?=\w)|\([^()]*\)|\[[^][]*\]|{{[^{{}}]*}})*+"
 )
+CALL = r"(?i)(abs|min|max|sum|sqrt|exp|log|ln|sin|cos|floor|ceil|round)\((.+)\)"
 _TOKEN = r"[^-+<>=:*\s]++"
 _DASH = r"[\u2010-\u2015\uff0d]"
 _TIMES = r"[\xb7\xd7\u2022\u2217\u2219\u22c5\u2715]"
@@ -107,6 +108,9 @@ def _arithmetic(typed: bool, reader: Reader) -> Iterator[tuple[str, str]]:
     for name in [each for each in names if not (each.isidentifier() and each.isascii())]:
         reader.budget.check()
         pieces = re.findall(ORDINARY, name)
+        call = typed and re.fullmatch(CALL, name)
+        if call and all(_variable(each) in names for each in call[2].split(",")):
+            yield name, f"the format has no function {call[1]}"
         if pieces == [name] and not name[0].isdigit():
             continue
         found = [each in names for each in map(_variable, pieces) if each and each != name]

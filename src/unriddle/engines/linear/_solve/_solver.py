@@ -35,6 +35,7 @@ from unriddle.engines.linear._solve._portfolio import Entrant, race
 _HEAD_START = 300_000_000  # of work, for the strategy that is likelier to win
 _TREE_SHARES = {"good": 0.4, "fair": 5.0}  # beside the lattice search's 1, by how well that suits
 _BETWEEN_REPORTS = 100_000_000
+_EFFORT_AN_ENTRY = 3000  # to prepare a search, and to check its answer
 _GRACE_SECONDS = 0.3  # after a limit, to make the last basis exact
 
 
@@ -117,7 +118,9 @@ class Solver:
         if places:
             start = _carried(old.columns, places[: len(old.columns)], problem.columns, AT_LOWER)
             start += _carried(old.rows, places[len(old.columns) :], problem.rows, BASIC)
+        work = self.lp.work
         vertex = self.lp.solve(program, budget, start)
+        budget.effort += self.lp.work - work
         self._basis = problem, vertex.places
         return vertex
 
@@ -294,13 +297,14 @@ class _Run:
                 Entrant(tree, share, delay),
                 Entrant(lattice, 1, _HEAD_START // 3 * (not delay)),
             ]
-        report_at = _BETWEEN_REPORTS
+        report_at, effort = _BETWEEN_REPORTS, budget.effort + _EFFORT_AN_ENTRY * program.entries()
         try:
             with closing(race(entrants, budget)) as steps:
                 while True:
                     next(steps)
-                    budget.check()
                     work = sum(each.strategy.work for each in entrants)
+                    budget.effort = effort + work
+                    budget.check()
                     if options.gap or work > report_at:
                         report_at = work + _BETWEEN_REPORTS + work // 20
                         self._gather(entrants, incumbent)
@@ -325,6 +329,7 @@ class _Run:
             return fact
         finally:
             budget.progress = None
+            budget.effort = effort + sum(each.strategy.work for each in entrants)
             self._gather(entrants, incumbent)
 
     def _gather(self, entrants: list[Entrant], incumbent: Incumbent) -> None:
