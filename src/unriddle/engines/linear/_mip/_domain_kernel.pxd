@@ -34,11 +34,12 @@ cdef class Domain(Memory):
 
     cdef i32 index_holders(self) except -1
     cdef bint measure(self, i32 row) noexcept nogil
-    cdef void enqueue(self, i32 side) noexcept nogil
+    cdef inline void enqueue(self, i32 side) noexcept nogil
     cdef void move(self, i32 bound, i64 least) noexcept nogil
     cdef bint tighten(self, i32 bound, i64 least, i32 reason, i64 fact) noexcept nogil
     cpdef void undo(self, i32 size) noexcept nogil
     cpdef bint propagate(self) noexcept nogil
+    cdef bint is_met(self, i32 side) noexcept nogil
     cdef void enforce(self, i32 side) noexcept nogil
     cdef bint is_fixed(self, i32 column) noexcept nogil
     cdef i32 opposing(self, i32 side, i32 at, i32 before) noexcept nogil

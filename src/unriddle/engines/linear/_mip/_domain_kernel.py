@@ -147,7 +147,7 @@ class Domain(Memory):
             side = self.holder_sides[at] ^ (bound & 1)
             self.greatest[side] -= cast(i128, self.holder_sizes[at]) * change
             self.missing[side] -= gained
-            if least > old:
+            if least > old and not self.is_queued[side]:
                 self.enqueue(side)
         self.work += 3 * (last - first) + 10
 
@@ -184,9 +184,13 @@ class Domain(Memory):
                 continue
             if not self.missing[side] and self.greatest[side] < self.sides[side]:
                 self.conflict, self.conflict_size = side, self.size
-            elif self.size < most:
+            elif self.size < most and not self.is_met(side):
                 self.enforce(side)
         return self.conflict_size < 0
+
+    def is_met(self, side: i32) -> bint:
+        """Tell whether a side holds everywhere within the bounds."""
+        return not self.missing[side ^ 1] and -self.greatest[side ^ 1] >= self.sides[side]
 
     def enforce(self, side: i32) -> None:
         slack: i128 = self.greatest[side] - self.sides[side]
@@ -200,6 +204,8 @@ class Domain(Memory):
             entry = self.entries[at]
             bound: i32 = 2 * self.columns[at] + ((entry < 0) ^ (side & 1))
             old, opposite, size = self.least[bound], self.least[bound ^ 1], max(entry, -entry)
+            if old + opposite == 0:
+                continue
             if missing:
                 if opposite != NONE:
                     continue

@@ -133,7 +133,7 @@ class BranchAndCut:
         yield from self._root(kernel, free)
         return (yield from self._tree(kernel, free))
 
-    def _refresh(self, kernel: Compiled) -> bool:
+    def _refresh(self, kernel: Compiled) -> None:
         """Take in a better solution, if there is one. The domain must be at the root."""
         values = self._best()[1]
         kernel.take_cutoff()
@@ -144,7 +144,6 @@ class BranchAndCut:
             self._heuristics.guide = guide
         if (least := kernel.lp.fix_by_root(bool(self._proof))) is not None:
             self._raise_bound(kernel.cost_of(least))
-        return is_new
 
     def _is_closed(self, kernel: Compiled) -> bool:
         """Tell whether the root's bound has, to the eye of doubles, met the cutoff."""

@@ -41,7 +41,9 @@ def _fixed(reduction: Reduction, terms: Form) -> Form:
 def _reduced(reduction: Reduction, row: ScaledRow) -> ScaledRow:
     fixed = _fixed(reduction, row.terms)
     terms = {at: each for at, each in row.terms.items() if at not in fixed} if fixed else row.terms
-    unit, whole = gcd(*terms.values()) or 1, all(map(reduction.integer.__getitem__, terms))
+    # The sum shares little with any one entry, so the divisor is short from the first step.
+    unit = gcd(sum(terms.values()), *terms.values()) or 1
+    whole = all(map(reduction.integer.__getitem__, terms))
     fractional = any(side is not None and side.denominator > 1 for side in (row.lower, row.upper))
     if not fixed and unit == 1 and not (whole and fractional):
         return row

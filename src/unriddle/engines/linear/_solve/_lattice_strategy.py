@@ -55,7 +55,7 @@ class LatticeStrategy:
     ) -> None:
         self._problem, self._incumbent, self._proof = problem, incumbent, proof
         self._turns, self._search, self._is_over = _Turns(budget), LatticeSearch(problem), False
-        self.nodes = 0
+        self.nodes, self.is_paused = 0, True
 
     @property
     def work(self) -> int:

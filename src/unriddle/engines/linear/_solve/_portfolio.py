@@ -22,6 +22,10 @@ class Strategy(Protocol):
     def work(self) -> int:
         """About the nanoseconds that it has taken, but counted."""
 
+    @property
+    def is_paused(self) -> bool:
+        """Whether it stands between two nodes."""
+
     def steps(self) -> Generator[None, None, Fact | None]:
         """Yield after each short step. Return once nothing better is left: in a proof, why."""
 
