@@ -14,7 +14,8 @@ demo: .venv/with-base
 		command="unriddle solve $$puzzle examples/inputs/$$puzzle.txt"; \
 		echo "$$ $$command"; $(BIN)/$$command || exit; \
 	done
-	@echo "$$ unriddle solve marbles 1 2 3"; $(BIN)/unriddle solve marbles 1 2 3
+	@echo "$$ unriddle solve marbles 6 7 11"; $(BIN)/unriddle solve marbles 6 7 11
+	@echo "To run these yourself, first run: . .venv/bin/activate"
 
 test: build .venv/with-dev
 	$(BIN)/python -m pytest --quiet -rfEs --numprocesses=auto --maxprocesses=4

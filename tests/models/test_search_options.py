@@ -3,6 +3,7 @@
 import json
 import math
 from fractions import Fraction
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -11,6 +12,7 @@ from unriddle import InputError, LimitError
 from unriddle._base.errors import UnriddleWarning
 from unriddle._cli import main
 from unriddle.engines.linear import Model, _optimize
+from unriddle.engines.linear._mip import _search
 
 
 def knapsack(scale=1):
@@ -122,3 +124,41 @@ def test_workers_and_a_scheduler_reach_the_solver(tmp_path, monkeypatch):
     model.write(path := tmp_path / "model.lp")
     main(["optimize", str(path), "--workers", "2", "--scheduler", "127.0.0.1:1"])
     assert asked == [(1, None), (3, "tcp://127.0.0.1:1"), (2, "127.0.0.1:1")]
+
+
+def test_the_node_limit_holds_in_the_exact_tree_that_takes_over(monkeypatch):
+    def tree(search, kernel, free):
+        search.is_paused = False
+        yield
+        raise OverflowError
+
+    monkeypatch.setattr(_search.BranchAndCut, "_tree", tree)
+    with pytest.raises(LimitError, match="20 nodes"):
+        knapsack().optimize(node_limit=20)
+
+
+def test_nodes_are_counted_when_the_relaxation_is_unbounded(tmp_path, capsys):
+    dice, model = Random(1), Model()
+    xs = [model.binary() for _ in range(70)]
+    for _ in range(8):
+        weights = [dice.randint(0, 99) for _ in xs]
+        total = sum(w * x for w, x in zip(weights, xs, strict=True))
+        model.add(total == sum(weights) // 2)
+    model.set_objective(model.real(), maximize=True)
+    model.write(path := tmp_path / "split.lp")
+    assert main(["optimize", str(path), "--node-limit", "30", "--json"]) == 3
+    assert json.loads(capsys.readouterr().out)["nodes"] >= 30
+
+
+def test_a_chain_that_outlasts_presolve(best):
+    model = knapsack()
+    chain = [model.binary(f"z{at}") for at in range(120)]
+    for before, after in pairwise(chain):
+        model.add(before <= after)
+    assert model.optimize().objective == best.objective
+
+
+def test_every_value_of_a_wide_integer_is_listed():
+    model = Model()
+    model.add(model.integer() + model.binary() <= 42_000)
+    assert sum(1 for _ in model.optimize().solutions()) == 42_001 + 42_000

@@ -9,6 +9,7 @@ from unriddle._base.limits import Budget
 from unriddle.engines.linear._lattice import _models
 from unriddle.engines.linear._lp._linear_program import LinearProgram
 from unriddle.engines.linear._optimize import optimize
+from unriddle.engines.linear._presolve import Presolver
 from unriddle.engines.linear._problem import Column, Problem, Row, Vector
 from unriddle.engines.linear._solve._check import Checker, WrongAnswer
 
@@ -95,5 +96,14 @@ def test_a_wrong_simplex_gives_no_answer(problem, spoiled, monkeypatch):
 def test_a_wrong_lattice_search_gives_no_answer(monkeypatch):
     coins = Problem([Column("x", 0, None, True)] * 2, [Row("pay", {0: 1009, 1: 2003}, 3012, 3012)])
     monkeypatch.setattr(_models.LatticeSearch, "values", lambda search: [1, 2])
+    with pytest.raises(WrongAnswer, match="solution breaks"):
+        optimize(coins, Budget())
+
+
+def test_a_wrong_postsolve_gives_no_answer(monkeypatch):
+    """Were the tree's solutions only ignored, its end would mean "infeasible"."""
+    monkeypatch.setattr(_models, "suitability", lambda problem: "none")
+    monkeypatch.setattr(Presolver, "postsolve", lambda presolver, values: [0, 0])
+    coins = Problem([Column("x", 0, 9, True)] * 2, [Row("pay", {0: 3, 1: 5}, 11, 11)])
     with pytest.raises(WrongAnswer, match="solution breaks"):
         optimize(coins, Budget())

@@ -7,11 +7,12 @@ from io import BytesIO, StringIO
 from random import Random
 
 import pytest
+from flint import fmpz_mat
 from tree_models import objectives, optimum, tree_model
 
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._optimize import optimize
-from unriddle.engines.linear._presolve._free_directions import remove_free_directions
+from unriddle.engines.linear._presolve._free_directions import _periods, remove_free_directions
 from unriddle.engines.linear._presolve._reduction import Reduction
 from unriddle.engines.linear._problem import Column, Problem, Row
 from unriddle.engines.linear._program import scale
@@ -103,3 +104,30 @@ def test_every_small_model_with_free_integers_ends(certified):
         if proof and outcome.status != "unbounded":
             verdict = verify(problem, BytesIO(proof.getvalue().encode()), Budget())
             assert verdict[::2] == (outcome.status, outcome.objective), seed
+
+
+def test_periods_against_dense_ranks():
+    def rank(forms, columns):
+        return fmpz_mat([[form.get(at, 0) for at in [*columns, -1]] for form in forms]).rank()
+
+    for seed in range(100):
+        dice, columns = Random(seed), list(range(7))
+        integer = [dice.random() < 0.6 for _ in columns]
+        forms = [
+            {at: dice.choice([-3, -1, 1, 2, 4]) for at in dice.sample(columns, dice.randint(0, 4))}
+            for _ in range(dice.randint(1, 6))
+        ]
+        periods = _periods(forms, columns, integer, Budget())
+        pivots = [at for at in columns if at not in periods]
+        reals = [at for at in columns if not integer[at]]
+        assert len(pivots) == rank(forms, pivots) == rank(forms, columns)
+        assert rank(forms, set(reals) & set(pivots)) == rank(forms, reals)
+        for moved, period in periods.items():
+            steps = [
+                Column("x", None, None, integer[at]) if at in pivots else Column("x", 0, 0)
+                for at in columns
+            ]
+            steps[moved] = Column("x", 1, None, True)
+            rows = [Row("r", form, 0, 0) for form in forms]
+            least = optimize(Problem(steps, rows, {moved: 1}), Budget()).objective
+            assert least == (period if integer[moved] else 1), seed

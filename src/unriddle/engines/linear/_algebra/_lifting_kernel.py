@@ -213,7 +213,7 @@ class Lifting(Memory):
         step, carries, side = self.steps, self.carries, self.transposed
         digit = cast(Longs, cast(Bytes, self.solution)) + cast(i64, step) * self.size
         digits = cast(Digits, cast(Bytes, self.targets))
-        for at in range(len(self.targets) // sizeof(Digit)):
+        for at in range(cast(i64, len(self.targets) // sizeof(Digit))):
             if 0 <= step - digits[at].power < len(self.denominator):
                 times: i64 = self.denominator[step - digits[at].power]
                 carries[digits[at].place[0]] += cast(i128, times) * digits[at].value

@@ -172,6 +172,8 @@ def count_optimal(
         try:
             for solutions in enumeration.steps():
                 found += len(solutions)
-        finally:
+        finally:  # at a limit, the first optimum is known though it may not be counted yet
             note(product := product * max(1, found + enumeration.counted))
+        if not found + enumeration.counted:
+            raise WrongAnswer("its count leaves out the optimum that it found")
     return product

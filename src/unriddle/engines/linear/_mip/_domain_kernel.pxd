@@ -34,6 +34,7 @@ cdef class Domain(Memory):
 
     cdef i32 index_holders(self) except -1
     cdef bint measure(self, i32 row) noexcept nogil
+    cdef i32 move_cut(self, i32 row, i32 place, i32 start) noexcept nogil
     cdef inline void enqueue(self, i32 side) noexcept nogil
     cdef void move(self, i32 bound, i64 least) noexcept nogil
     cdef bint tighten(self, i32 bound, i64 least, i32 reason, i64 fact) noexcept nogil

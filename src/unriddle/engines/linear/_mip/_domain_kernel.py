@@ -105,6 +105,17 @@ class Domain(Memory):
         self.bits[row] = bit_length(cast(cython.ulonglong, longest))
         return self.bits[row] <= ENTRY_BITS and self.starts[row + 1] - self.starts[row] < 1 << 20
 
+    def move_cut(self, row: i32, place: i32, start: i32) -> i32:
+        """Copy a cut to an earlier row, with its entries from `start`. Return where they end."""
+        first, last = self.starts[row], self.starts[row + 1]
+        self.starts[place], self.bits[place] = start, self.bits[row]
+        self.sides[2 * place] = self.sides[2 * row]
+        self.side_facts[2 * place] = self.side_facts[2 * row]
+        for at in range(first, last):
+            self.columns[start], self.entries[start] = self.columns[at], self.entries[at]
+            start += 1
+        return start
+
     def index_holders(self) -> i32:
         """List for each column the sides that its lower bound limits. Its upper has the others."""
         starts = self.holder_starts = self.ints(self.width + 1)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from unriddle._base.errors import LimitError
 from unriddle._base.limits import Budget
 from unriddle.engines.linear._mip import _kernels
 from unriddle.engines.linear._mip._compiled import FINISHED, Compiled
@@ -76,7 +77,10 @@ class Enumeration:
                 kernel.domain, self._note, self._enough
             )
         while event != FINISHED:
-            event = kernel.run(tree, _SLICE)
+            try:
+                event = kernel.run(tree, _SLICE)
+            except OverflowError:
+                raise LimitError("the search for every optimum has grown too deep") from None
             self.counted = tree.counted
             yield
 

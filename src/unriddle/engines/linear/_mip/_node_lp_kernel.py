@@ -1,7 +1,8 @@
 # cython: infer_types=True
 # mypy: warn-return-any=False, disallow-subclassing-any=False
-"""A domain's linear program in doubles, and its duals in the domain's units. It only steers.
+"""A domain's linear program in doubles, and its duals in the domain's units.
 
+The doubles only steer: a ray refutes a node only once its weights have been summed exactly.
 A column with one bound is made a little cheaper in its open direction. Its true reduced cost then
 has a safe sign, and no rounding error is charged to the bound that it lacks.
 """
@@ -172,19 +173,7 @@ class NodeLP(Memory):
             self.ages[row] = self.ages[row] + 1 if is_slack else 0
             kept[row - 1] = row < domain.given or self.ages[row] <= patience
             if row >= domain.given and kept[row - 1]:
-                first, last = domain.starts[row], domain.starts[row + 1]
-                domain.starts[height] = end
-                for at in range(first, last):
-                    domain.columns[end], domain.entries[end] = (
-                        domain.columns[at],
-                        domain.entries[at],
-                    )
-                    end += 1
-                domain.sides[2 * height], domain.bits[height] = (
-                    domain.sides[2 * row],
-                    domain.bits[row],
-                )
-                domain.side_facts[2 * height] = domain.side_facts[2 * row]
+                end = domain.move_cut(row, height, end)
                 self.units[domain.width + height - 1] = self.units[domain.width + row - 1]
                 self.ages[height], self.root_weights[height] = (
                     self.ages[row],

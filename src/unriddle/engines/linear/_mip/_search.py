@@ -103,7 +103,7 @@ class BranchAndCut:
                     raise
                 restart, is_compiled = _Restart(program), False
             self.bound()
-            self._open_bound = lambda: None
+            self._open_bound, self.is_paused = lambda: None, True
             self._earlier_work, self._kernel = self.work - self._presolver.work, None
 
     def _exact_search(self, program: Program) -> Generator[None, None, Fact | None]:

@@ -45,7 +45,7 @@ from cython.cimports.unriddle.engines.linear.wide import i64
 TIE = cython.declare(const_double, 1e-9)  # a relative difference of costs that doubles cannot judge
 PLUNGE_SHARE = cython.declare(const_double, 0.4)  # of the gap, past which the best bound is taken
 LONGEST_PLUNGE = cython.declare(const_i32, 100)
-BY_DOUBLES = cython.declare(const_i32, 0)
+UNLOGGED = cython.declare(const_i32, 0)  # why a node ends, for the proof
 BY_PROPAGATION = cython.declare(const_i32, 1)
 BY_SUM = cython.declare(const_i32, 2)
 
@@ -86,7 +86,7 @@ class Tree(Nodes):
         if parent:
             parent.waiting -= 1
         if self.domain.has_side[1] and node.bound > -self.domain.sides[1] and not self.is_logged:
-            return self.end(BY_DOUBLES)
+            return self.end(UNLOGGED)
         if self.domain.size + node.depth + 4 * self.domain.width > self.domain.room * 3 // 4:
             return DECLINED
         self.nodes += 1
@@ -114,7 +114,7 @@ class Tree(Nodes):
             self.domain.undo(self.entered_size)
             if is_counted:
                 self.counted = self.counter.found
-                return self.end(BY_DOUBLES)
+                return self.end(UNLOGGED)
         return self.examine(node)
 
     def select(self) -> Link:
@@ -167,7 +167,7 @@ class Tree(Nodes):
             if self.is_heuristic and (
                 status != OPTIMAL or is_tied or self.lp.cost > cutoff + margin
             ):
-                return self.end(BY_DOUBLES)
+                return self.end(UNLOGGED)
             if status == INFEASIBLE and self.lp.refutes_by_ray():
                 return self.end(BY_SUM)
             if status not in (OPTIMAL, CUT_OFF):
@@ -204,8 +204,13 @@ class Tree(Nodes):
                 return UNSURE
             self.patience -= 1
         if not self.lp.fractional_count:
-            column = self.least_whole()
-            return UNSURE if column < 0 else self.branch(column, self.lp.point[column], False)
+            if (column := self.least_whole()) < 0:
+                return UNSURE
+            value: double = self.lp.point[column]
+            if self.is_exhaustive:  # every value gets its turn, so halving keeps the tree shallow
+                ends = self.domain.least + 2 * column
+                value = (cast(double, ends[0]) - ends[1]) / (2 * ONE)
+            return self.branch(column, value, False)
         if self.rule:
             column = self.brancher.choose_for_dive(self.rule)
         else:

@@ -55,10 +55,13 @@ class Presolver:
         for rules in [(*RULES, *first)] + [RULES] * _MOST_ROUNDS:
             reduction.begin_round()
             for apply, keeps_optima, is_provable in rules:
-                if keeps_optima >= self._keep_optima and is_provable >= reduction.is_proving:
+                loses_optima = self._keep_optima and not keeps_optima
+                if not loses_optima and (is_provable or not reduction.is_proving):
                     apply(reduction)
             if not reduction.has_news():
                 break
+        else:  # the last round may have fixed columns, or emptied or crossed rows
+            clean_rows(reduction)
         self.work += 1500 * (program.entries() + 3 * len(program.lower))
         return reduction.program()
 

@@ -5,15 +5,18 @@ enough whole steps along it mend them. Every such direction then runs both ways,
 moves can be held within one step of zero. What remains has the same optimum, and no such direction.
 """
 
+from collections import Counter
 from functools import partial
 from math import gcd
 
+from unriddle._base.limits import Budget
+from unriddle.engines.linear._algebra._exact_solve import ExactFactors
 from unriddle.engines.linear._lp._linear_program import solve_linear
 from unriddle.engines.linear._presolve._reduction import Reduction
 from unriddle.engines.linear._problem import Number, dot, simplest
 from unriddle.engines.linear._program import Form, Program, ScaledRow
 
-_MOST_CELLS = 2_000_000  # of the dense matrix whose kernel is needed
+_MOST_CELLS = 2_000_000  # of the matrix whose kernel is needed, since that may be dense
 
 
 def remove_free_directions(reduction: Reduction) -> None:
@@ -26,7 +29,7 @@ def remove_free_directions(reduction: Reduction) -> None:
     step = _innermost_direction(list(limits.values()), reduction)
     dropped = {at: row for at, row in limits.items() if dot(row.terms, step)}
     kept = [row.terms for at, row in limits.items() if at not in dropped]
-    periods = _periods([*kept, costs], columns, integer)
+    periods = _periods([*kept, costs], columns, integer, reduction.budget)
     if not any(integer[at] for at in periods):
         return
     for at in dropped:
@@ -65,17 +68,34 @@ def _innermost_direction(limits: list[ScaledRow], reduction: Reduction) -> list[
     return [direction.get(at, 0) for at in range(width)]
 
 
-def _periods(forms: list[Form], columns: list[int], integer: list[bool]) -> dict[int, int]:
+def _periods(
+    forms: list[Form], columns: list[int], integer: list[bool], budget: Budget
+) -> dict[int, int]:
     """Return, for each vector of the forms' kernel, a column that it alone moves, and how far.
 
     The vectors are whole on the integer columns, and those of the other columns are zero there.
+    The factors' rank is found modulo a prime: if that was too low, there are no periods.
     """
-    from flint import fmpz_mat
-
-    order = sorted(columns, key=lambda at: not integer[at])
-    kernel, count = fmpz_mat([[form.get(at, 0) for at in order] for form in forms]).nullspace()
-    periods, wholes = {}, sum(integer[at] for at in order)
-    for vector in fmpz_mat(kernel.transpose().tolist()[:count]).rref()[0].tolist() if count else ():
-        place = next(at for at, entry in enumerate(vector) if entry)
-        periods[order[place]] = abs(int(vector[place])) // (gcd(*map(int, vector[:wholes])) or 1)
+    reals = [at for at in columns if not integer[at]]
+    factors = ExactFactors(dict(enumerate(forms)), reals, budget)
+    pivots, wholes = set(factors.columns), {}
+    periods = dict.fromkeys(set(reals) - pivots, 0)
+    for row in sorted(set(range(len(forms))) - set(factors.rows)):
+        targets = {at: -entry for at, entry in forms[row].items() if at in pivots}
+        weights, own = factors.solve(targets, transposed=True) if targets else ({}, 1)
+        total = Counter[int]()
+        for other, weight in (weights | {row: own}).items():
+            total.update({at: weight * entry for at, entry in forms[other].items()})
+        wholes[row] = {at: entry for at, entry in total.items() if entry}
+        if not all(integer[at] for at in wholes[row]):
+            return {}
+    factors = ExactFactors(wholes, [at for at in columns if integer[at]], budget)
+    for at in sorted(set(columns) - set(reals) - set(factors.columns)):
+        budget.check()
+        targets = {row: -wholes[row][at] for row in factors.rows if at in wholes[row]}
+        vector, own = factors.solve(targets) if targets else ({}, 1)
+        vector = vector | {at: own}
+        if any(sum(x * vector.get(at, 0) for at, x in form.items()) for form in wholes.values()):
+            return {}
+        periods[at] = abs(own) // gcd(*vector.values())
     return periods

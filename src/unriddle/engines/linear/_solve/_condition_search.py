@@ -67,7 +67,7 @@ class ConditionSearch:
         self._node_limit, self._spread = node_limit, spread
         self._choices = disjunctions(problem, program)
         self._relaxed = scale(problem.relaxed(), budget)
-        self._goal = Goal(lambda: incumbent.best[0], incumbent.offer)
+        self._goal = Goal(lambda: incumbent.best[0], incumbent.guess)
         self._lp, self._search_is_costed = LinearProgram(), False
         self._search: BranchAndCut | None = None
         self._waiting: list[_Node] = []
@@ -228,7 +228,7 @@ class ConditionSearch:
 
         def offer(values: list[Number]) -> None:
             local.offer(values)
-            incumbent.offer(values[:width])
+            incumbent.guess(values[:width])
 
         limit = self._node_limit and max(1, self._node_limit - self._nodes)
         spread = () if relaxation.open else self._spread
@@ -251,7 +251,7 @@ class ConditionSearch:
         """Take a point that breaks nothing or, with a direction, does not once it is far along."""
         problem, width = self._problem, len(self._problem.columns)
         if not direction:
-            self._incumbent.offer(values[:width])
+            self._incumbent.guess(values[:width])
             if not self._excludes(self._least):
                 raise WrongAnswer("a solution did not survive its check")
             return

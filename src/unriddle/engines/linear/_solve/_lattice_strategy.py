@@ -87,7 +87,8 @@ class LatticeStrategy:
         if (values := self._search.values()) is not None:
             self._incumbent.offer(values)
         if self._is_over:
-            self._incumbent.settle(values)
+            self._incumbent.require_best(values)
+            self._incumbent.settle()
 
     def _run(self) -> None:
         try:

@@ -117,7 +117,7 @@ class Run:
                     incumbent.raise_bound(
                         self._checker.bound(self._unscaled(duals, program.unit))[0]
                     )
-                    incumbent.offer(point.listed(self._width))
+                    incumbent.guess(point.listed(self._width))
             self._record(incumbent)
             raise
 
@@ -135,8 +135,10 @@ class Run:
             run = Run(
                 any_solution, program, checker, outcome, self._options, self._proof, self._budget
             )
-            fact = run._search(program)
-            self._outcome.nodes = outcome.nodes
+            try:
+                fact = run._search(program)
+            finally:
+                self._outcome.nodes = outcome.nodes
             if outcome.values is None:
                 self._outcome.status = "infeasible"
                 return fact
@@ -162,7 +164,7 @@ class Run:
         incumbent, options, budget = Incumbent(self._checker), self._options, self._budget
         incumbent.raise_bound(bound)
         if options.start:
-            incumbent.offer(options.start)
+            incumbent.guess(options.start)
         entrants, report_at = self._entrants(program, incumbent), _BETWEEN_REPORTS
         effort = budget.effort + _EFFORT_AN_ENTRY * program.entries()
         try:
@@ -186,7 +188,7 @@ class Run:
                             return None
                     self._require_nodes(entrants[0].strategy)
         except StopIteration as end:
-            incumbent.settle(incumbent.best[1])
+            incumbent.settle()
             fact: Fact | None = end.value
             return fact
         finally:
