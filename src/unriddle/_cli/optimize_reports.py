@@ -208,7 +208,9 @@ def readable(number: Number | None) -> str:
         return "none"
     if number.denominator == 1 or (number.denominator < 10**30 and decimal_factor(number) == 1):
         return as_decimal(number)
-    return f"{as_text(number)} (about {_ROUGHLY.divide(number.numerator, number.denominator):g})"
+    above, below = number.as_integer_ratio()
+    spare = max(0, min(above.bit_length(), below.bit_length()) - 200)  # Decimal reads them slowly
+    return f"{as_text(number)} (about {_ROUGHLY.divide(above >> spare, below >> spare):g})"
 
 
 def _table(title: str, named: Sequence[Column | Row], numbers: list[Number] | None) -> list[str]:

@@ -14,6 +14,7 @@ from unriddle.engines.linear._problem import Number, simplest
 
 _NARROW = {2: HALF, 4: SINGLE}
 _LONG_DOUBLE_DIGITS = 18
+_LONG_BITS = 2000
 _SOLVERS_INFINITY = 1e20
 
 
@@ -73,13 +74,13 @@ def _is_infinite(value: Real | Decimal, sign: int) -> bool:
 
 
 def as_text(number: Number) -> str:
-    """Do as `str`, which refuses an integer of over 4,300 digits."""
-    try:
+    """Do as `str`, which is slow on a long integer, and refuses one of over 4,300 digits."""
+    above, below = number.as_integer_ratio()
+    if max(above.bit_length(), below.bit_length()) < _LONG_BITS:
         return str(number)
-    except ValueError:
-        from flint import fmpq
+    from flint import fmpz
 
-        return str(fmpq(number.numerator, number.denominator))
+    return str(fmpz(above)) if below == 1 else f"{fmpz(above)}/{fmpz(below)}"
 
 
 def as_float(number: Number) -> float:

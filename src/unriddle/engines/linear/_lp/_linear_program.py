@@ -41,7 +41,7 @@ _TABLEAU_STEPS = 400
 _FIRST_STEPS = 20
 _MOST_REFINEMENTS = 400  # in a row
 _FIRST_DIGITS = 38  # which is two words of a Decimal
-_LARGE = 200_000_000  # rows times entries, from which HiGHS's presolve and sparse solves win
+_LARGE = 40_000_000  # rows times entries, from which HiGHS's presolve and sparse solves win
 _LARGE_WITHOUT_KERNELS = 2_000
 _ENTRY_BYTES = 200
 
