@@ -75,7 +75,7 @@ def _is_infinite(value: Real | Decimal, sign: int) -> bool:
 
 def as_text(number: Number) -> str:
     """Do as `str`, which is slow on a long integer, and refuses one of over 4,300 digits."""
-    above, below = number.as_integer_ratio()
+    above, below = number.numerator, number.denominator  # FLINT's fractions have these too
     if max(above.bit_length(), below.bit_length()) < _LONG_BITS:
         return str(number)
     from flint import fmpz

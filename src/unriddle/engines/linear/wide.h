@@ -16,6 +16,7 @@ static inline int bit_length(u128 value) {
 }
 
 static inline i128 floor_divide(i128 value, i128 positive) {
+    if (positive == 1) return value;
     i128 quotient = (magnitude(value) | positive) >> 63 ? value / positive
                                                         : (int64_t)value / (int64_t)positive;
     return quotient - (quotient * positive > value);

@@ -22,19 +22,46 @@ class Counter:
 
     def __init__(self, domain: Domain, check: Any, enough: i128) -> None:
         self.domain, self.check, self.enough = domain, check, enough
-        self.found = self.most_work = self.next_check = 0
+        self.found = self.most_work = self.next_check = self.equation_count = 0
+        self.equations = domain.ints(domain.given)
+        side: i32
+        for side in range(0, 2 * domain.given, 2):
+            has_both: cython.bint = domain.has_side[side] and domain.has_side[side + 1]
+            if has_both and domain.sides[side] == -domain.sides[side + 1]:
+                self.equations[self.equation_count] = side
+                self.equation_count += 1
 
-    def choose(self) -> i32:
-        """Return the bound to raise: of the largest free term in the side with the least slack."""
-        tightest: i32 = -1
+    def shortest_equation(self) -> i32:
+        """Return the lower side of the equation that has the least still free in it, or -1."""
+        best: i32 = -1
+        least: i128 = 0
+        greatest, bits = self.domain.greatest, self.domain.bits
+        for at in range(self.equation_count):
+            side = self.equations[at]
+            if width := greatest[side] + greatest[side + 1]:
+                width >>= bits[side >> 1]
+                if best < 0 or width < least:
+                    best, least = side, width
+        self.domain.work += self.equation_count
+        return best
+
+    def tightest_side(self) -> i32:
+        """Return the side with the least slack, of those that may yet fail, or -1."""
+        best: i32 = -1
         least: i128 = 0
         sides, greatest = self.domain.sides, self.domain.greatest
         for side in range(2 * self.domain.given):
-            if self.domain.has_side[side] and -greatest[side ^ 1] < sides[side]:  # it may yet fail
+            if self.domain.has_side[side] and -greatest[side ^ 1] < sides[side]:
                 slack = (greatest[side] - sides[side]) >> self.domain.bits[side >> 1]
-                if tightest < 0 or slack < least:
-                    tightest, least = side, slack
+                if best < 0 or slack < least:
+                    best, least = side, slack
         self.domain.work += 2 * self.domain.given
+        return best
+
+    def choose(self) -> i32:
+        """Return the bound to raise: that of the largest free term in the row with least room."""
+        if (tightest := self.shortest_equation()) < 0:
+            tightest = self.tightest_side()
         if tightest < 0:  # every point within the bounds counts
             points: i128 = 1
             for column in range(self.domain.width):

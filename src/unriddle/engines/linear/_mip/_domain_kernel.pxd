@@ -36,13 +36,13 @@ cdef class Domain(Memory):
     cdef bint measure(self, i32 row) noexcept nogil
     cdef i32 move_cut(self, i32 row, i32 place, i32 start) noexcept nogil
     cdef inline void enqueue(self, i32 side) noexcept nogil
-    cdef void move(self, i32 bound, i64 least) noexcept nogil
+    cdef inline void move(self, i32 bound, i64 least) noexcept nogil
     cdef bint tighten(self, i32 bound, i64 least, i32 reason, i64 fact) noexcept nogil
     cpdef void undo(self, i32 size) noexcept nogil
     cpdef bint propagate(self) noexcept nogil
-    cdef bint is_met(self, i32 side) noexcept nogil
+    cdef inline bint is_met(self, i32 side) noexcept nogil
     cdef void enforce(self, i32 side) noexcept nogil
-    cdef bint is_fixed(self, i32 column) noexcept nogil
+    cdef inline bint is_fixed(self, i32 column) noexcept nogil
     cdef i32 opposing(self, i32 side, i32 at, i32 before) noexcept nogil
     cdef void want(self, i32 position) noexcept nogil
     cdef void justify(self) noexcept nogil

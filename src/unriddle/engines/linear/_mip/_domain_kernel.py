@@ -154,10 +154,12 @@ class Domain(Memory):
         gained: i32 = (old == NONE) - (least == NONE)
         change: i64 = least * (least != NONE) - old * (old != NONE)
         first, last = self.holder_starts[bound >> 1], self.holder_starts[(bound >> 1) + 1]
+        sides, sizes, greatest = self.holder_sides, self.holder_sizes, self.greatest
         for at in range(first, last):
-            side = self.holder_sides[at] ^ (bound & 1)
-            self.greatest[side] -= cast(i128, self.holder_sizes[at]) * change
-            self.missing[side] -= gained
+            side = sides[at] ^ (bound & 1)
+            greatest[side] -= cast(i128, sizes[at]) * change
+            if gained:
+                self.missing[side] -= gained
             if least > old and not self.is_queued[side]:
                 self.enqueue(side)
         self.work += 3 * (last - first) + 10
@@ -212,11 +214,11 @@ class Domain(Memory):
         )
         self.work += 2 * (last - first) + 20
         for at in range(first, last):
+            if self.is_fixed(self.columns[at]):
+                continue
             entry = self.entries[at]
             bound: i32 = 2 * self.columns[at] + ((entry < 0) ^ (side & 1))
             old, opposite, size = self.least[bound], self.least[bound ^ 1], max(entry, -entry)
-            if old + opposite == 0:
-                continue
             if missing:
                 if opposite != NONE:
                     continue
