@@ -30,6 +30,7 @@ EXPECTED = {
 MISMATCHES = """
 import pathlib, sys, unriddle
 from unriddle._native import kernels
+from unriddle.engines.linear._mip import _kernels  # these must be loaded in their order
 top = pathlib.Path(unriddle.__file__).parent
 assert (top / "py.typed").exists()
 sources = list(top.rglob("*_kernel.py"))
