@@ -3,7 +3,7 @@
 No clock takes part, so a run repeats itself however busy the machine is.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import NamedTuple, Protocol
 
 from unriddle._base.errors import LimitError
@@ -31,6 +31,33 @@ class Strategy(Protocol):
 
     def bound(self) -> Number | None:
         """Return a cost that no solution better than the best is below."""
+
+
+class Deferred:
+    """A strategy that is made at its first turn, since most small models end before that."""
+
+    def __init__(self, make: Callable[[], Strategy]) -> None:
+        self._make = make
+        self._made: Strategy | None = None
+
+    @property
+    def nodes(self) -> int:
+        return self._made.nodes if self._made else 0
+
+    @property
+    def work(self) -> int:
+        return self._made.work if self._made else 0
+
+    @property
+    def is_paused(self) -> bool:
+        return not self._made or self._made.is_paused
+
+    def steps(self) -> Generator[None, None, Fact | None]:
+        self._made = self._make()
+        return (yield from self._made.steps())
+
+    def bound(self) -> Number | None:
+        return self._made.bound() if self._made else None
 
 
 class Entrant(NamedTuple):

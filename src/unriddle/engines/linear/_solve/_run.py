@@ -27,7 +27,7 @@ from unriddle.engines.linear._program import Program, least_sum, ratio
 from unriddle.engines.linear._proof import Fact, Proof, combine
 from unriddle.engines.linear._solve._check import Checker, as_vector
 from unriddle.engines.linear._solve._incumbent import Incumbent
-from unriddle.engines.linear._solve._portfolio import Entrant, Strategy, race
+from unriddle.engines.linear._solve._portfolio import Deferred, Entrant, Strategy, race
 
 _HEAD_START = 300_000_000  # of work, for the strategy that is likelier to win
 _BETWEEN_REPORTS = 100_000_000
@@ -204,19 +204,24 @@ class Run:
 
             return [Entrant(ConditionSearch(problem, program, incumbent, budget, *limits))]
         from unriddle.engines.linear._lattice._models import suitability
-        from unriddle.engines.linear._mip._search import BranchAndCut
 
-        tree = BranchAndCut(
-            program, lambda: incumbent.best, incumbent.offer, proof, budget, *limits
-        )
+        def tree() -> Strategy:
+            from unriddle.engines.linear._mip._search import BranchAndCut
+
+            return BranchAndCut(
+                program, lambda: incumbent.best, incumbent.offer, proof, budget, *limits
+            )
+
+        def lattice() -> Strategy:
+            from unriddle.engines.linear._solve._lattice_strategy import LatticeStrategy
+
+            return LatticeStrategy(problem, incumbent, proof, budget)
+
         if (fit := suitability(problem)) == "none":
-            return [Entrant(tree)]
-        from unriddle.engines.linear._solve._lattice_strategy import LatticeStrategy
-
-        lattice = LatticeStrategy(problem, incumbent, proof, budget)
+            return [Entrant(tree())]
         if fit == "good":
-            return [Entrant(tree, share=0.4, delay=_HEAD_START), Entrant(lattice)]
-        return [Entrant(tree, share=5), Entrant(lattice, delay=_HEAD_START // 3)]
+            return [Entrant(Deferred(tree), share=0.4, delay=_HEAD_START), Entrant(lattice())]
+        return [Entrant(tree(), share=5), Entrant(Deferred(lattice), delay=_HEAD_START // 3)]
 
     def _require_nodes(self, tree: Strategy) -> None:
         most = self._options.node_limit
